@@ -1,0 +1,1 @@
+"""Models and inference. Nothing here imports Django."""

@@ -1,0 +1,1 @@
+"""The visit and rating classifiers of a market."""

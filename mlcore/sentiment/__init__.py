@@ -1,0 +1,1 @@
+"""Review polarity and aspect opinions from one encoder pass."""

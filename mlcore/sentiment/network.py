@@ -1,0 +1,44 @@
+"""The encoder with one linear head that scores every token."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+
+from mlcore.sentiment.results import OPINION_KINDS
+from mlcore.sentiment.windows import Document
+
+# Columns of a token's scores: its say in the review's polarity, its vote, then the opinion kinds.
+WEIGHT, VOTE, OPINIONS = 0, 1, slice(2, None)
+
+
+class SentimentNetwork(torch.nn.Module):
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        encoder.pooler = None
+        # The word embeddings are most of the encoder. Frozen, they need not be shipped.
+        encoder.get_input_embeddings().requires_grad_(False)
+        self.encoder = encoder
+        self.head = torch.nn.Linear(encoder.config.hidden_size, 2 + len(OPINION_KINDS))
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        hidden = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+        scores: torch.Tensor = self.head(hidden.float())
+        return scores.float()
+
+    def trained_weights(self) -> dict[str, torch.Tensor]:
+        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+
+def join_windows(
+    documents: Sequence[Document], rows: Sequence[torch.Tensor]
+) -> Iterator[torch.Tensor]:
+    """Each document's token scores, from one padded row per window."""
+    remaining = iter(rows)
+    for document in documents:
+        yield torch.cat([next(remaining)[1 : len(window) - 1] for window in document.windows])
+
+
+def polarity_log_odds(token_scores: torch.Tensor) -> torch.Tensor:
+    """A weighted vote over all windows, so that one telling sentence outweighs much filler."""
+    return token_scores[:, WEIGHT].softmax(0) @ token_scores[:, VOTE]

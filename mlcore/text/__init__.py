@@ -1,0 +1,1 @@
+"""Plain-text helpers. Nothing here imports torch."""

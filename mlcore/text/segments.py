@@ -1,0 +1,36 @@
+"""Cuts text into sentences and clauses, as (start, end) offsets that cover all of it."""
+
+import re
+from itertools import pairwise
+
+Span = tuple[int, int]
+
+HAN = "\u3400-\u9fff"
+_SENTENCE_END = (
+    r"[。！？\n]+"
+    r"|[!?]+"
+    r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[a-z]\.[a-z])"
+    rf"(?<!\.)\.+(?=\s|[{HAN}])"
+)
+_CLAUSE_END = (
+    rf"{_SENTENCE_END}"
+    r"|[，；;]+"
+    rf"|(?<=[{HAN}])[, ]+(?=[{HAN}])"
+    r"|\s(?=(?:but|however|although|though|except|aber|mais|pero)\b)"
+    r"|(?<!不)(?=但是|不过|可是)"
+)
+_SENTENCES = re.compile(_SENTENCE_END)
+_CLAUSES = re.compile(_CLAUSE_END)
+
+
+def _cut(pattern: re.Pattern[str], text: str) -> list[Span]:
+    return list(pairwise(sorted({0, len(text), *(end.end() for end in pattern.finditer(text))})))
+
+
+def sentences(text: str) -> list[Span]:
+    return _cut(_SENTENCES, text)
+
+
+def clauses(text: str) -> list[Span]:
+    """Chinese is also cut at commas and spaces, since guests often write no full stops."""
+    return _cut(_CLAUSES, text)
