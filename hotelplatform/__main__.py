@@ -1,0 +1,24 @@
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hotelplatform.settings")
+    try:
+        execute_from_command_line(["hotelplatform", *sys.argv[1:]])
+    except OperationalError as error:
+        sys.exit(f"Cannot use the database: {str(error).splitlines()[0]}")
+    except BrokenPipeError:  # The reader of stdout, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""Celery carries wake-up calls only. The database records the work; see runs/worker.py."""
+
+import os
+
+from celery import Celery
+from celery.schedules import crontab
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hotelplatform.settings")
+
+SWEEP_SECONDS = 60
+
+app = Celery("hotelplatform", broker=settings.REDIS_URL, include=["hotelplatform.runs.tasks"])
+app.conf.update(
+    timezone=settings.TIME_ZONE,
+    task_default_queue="scoring",
+    task_ignore_result=True,
+    worker_concurrency=1,  # One process uses all cores, and holds one copy of each model.
+    worker_prefetch_multiplier=1,
+    broker_connection_max_retries=None,
+    broker_transport_options={"socket_connect_timeout": 2},
+    beat_schedule_filename=str(settings.DATA_FOLDER / "beat"),
+    beat_schedule={
+        "nightly": {"task": "nightly", "schedule": crontab(hour=settings.NIGHTLY_HOUR, minute=0)},
+        "sweep": {
+            "task": "sweep",
+            "schedule": SWEEP_SECONDS,
+            "options": {"expires": SWEEP_SECONDS},
+        },
+    },
+)

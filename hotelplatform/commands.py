@@ -1,0 +1,40 @@
+"""The base of our commands: results go to stdout, progress to stderr, a failure is one line."""
+
+import json
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from mlcore.errors import UserError
+
+
+class PlatformCommand(BaseCommand):
+    needs_database = True
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.needs_database:
+                _require_migrations()
+            return super().execute(*args, **options)
+        except UserError as error:
+            raise CommandError(str(error)) from error
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+
+    def say(self, progress: str) -> None:
+        self.stderr.write(progress, style_func=str)
+
+    def write_json(self, value: object) -> None:
+        line = json.dumps(value, ensure_ascii=False)
+        # JSON allows these three in strings, but many readers take them for the end of a line.
+        self.stdout.write(line.translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}))
+
+
+def _require_migrations() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise UserError("The database is not up to date. Run `hotelplatform migrate`.")

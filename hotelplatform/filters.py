@@ -1,0 +1,10 @@
+"""Template filters for every page."""
+
+from django.template import Library
+
+register = Library()
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"

@@ -1,0 +1,1 @@
+"""The property that reviews and offers belong to."""

@@ -1,0 +1,1 @@
+"""File to rows to accepted or rejected, for any kind of record."""

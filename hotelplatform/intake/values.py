@@ -1,0 +1,76 @@
+"""Reads single cells. A parser raises ValueError for a value that it cannot read."""
+
+import re
+import unicodedata
+
+from mlcore.errors import UserError
+
+_NO_VALUE = {"", "-", "n/a", "#n/a", "na", "nan", "none", "null"}
+_CURRENCY = re.compile(r"[A-Z]{0,2}\$|[A-Z]{3}|[€£¥₩₹฿元円]|kr\.?|zł")
+_NUMBER_FORMS = (  # The pattern, its thousands marks and its decimal mark.
+    (re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"), ",", "."),
+    (re.compile(r"-?\d+(\.\d+)?"), "", "."),
+    (re.compile(r"-?\d+,\d+"), "", ","),
+    (re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"), ".", ","),
+)
+_MAX_NUMBER = 1e12
+_BOOLEANS = dict.fromkeys(("t", "true", "yes", "1"), True) | dict.fromkeys(
+    ("f", "false", "no", "0"), False
+)
+
+
+def is_blank(value: str) -> bool:
+    return value.strip().lower() in _NO_VALUE
+
+
+def clean_text(value: str) -> str:
+    """One kind of line end, and no NUL, which Postgres refuses."""
+    return value.replace("\x00", "").replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def clean_name(value: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(clean_text(value).split()))
+
+
+def limited(value: str, what: str, limit: int) -> str:
+    if len(value) > limit:
+        raise UserError(f"The {what} has {len(value):,} characters; the limit is {limit:,}.")
+    return value
+
+
+def required_name(value: str, what: str, limit: int) -> str:
+    if not (name := clean_name(value)):
+        raise UserError(f"The {what} is missing.")
+    return limited(name, what, limit)
+
+
+def is_rounded_id(value: str) -> bool:
+    """Whether a spreadsheet has turned a long id into the likes of 8.88087E+17."""
+    return bool(re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", value, re.IGNORECASE))
+
+
+def parse_decimal(value: str) -> float:
+    """A small number, such as a latitude or a rating: a comma can only be its decimal mark."""
+    plain = unicodedata.normalize("NFKC", value).replace(",", ".").replace("−", "-")
+    if not abs(number := float(plain)) < _MAX_NUMBER:
+        raise ValueError(value)
+    return number
+
+
+def parse_amount(value: str) -> float:
+    """A price or a count, perhaps with a currency and marks between the thousands."""
+    digits = re.sub(r"[\s'’]", "", _CURRENCY.sub("", unicodedata.normalize("NFKC", value)))
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):  # No price or count has three decimals.
+        digits = digits.replace(".", "")
+    for form, thousands, decimal in _NUMBER_FORMS:
+        if form.fullmatch(digits):
+            number = float(digits.replace(thousands, "").replace(decimal, "."))
+            if 0 <= number < _MAX_NUMBER:
+                return number
+    raise ValueError(value)
+
+
+def parse_boolean(value: str) -> bool:
+    if value.lower() not in _BOOLEANS:
+        raise ValueError(value)
+    return _BOOLEANS[value.lower()]

@@ -1,0 +1,1 @@
+"""Trained model versions, and which one is active."""

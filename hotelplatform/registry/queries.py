@@ -1,0 +1,25 @@
+import hashlib
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.models import ModelVersion
+from mlcore.errors import UserError
+
+
+def active_versions(organisation: Organisation, task: str) -> dict[str, ModelVersion]:
+    """By scope."""
+    versions = ModelVersion.objects.of(organisation).filter(task=task, is_active=True)
+    return {version.scope: version for version in versions}
+
+
+def read_model_file(version: ModelVersion) -> bytes:
+    try:
+        with version.file.open("rb") as file:
+            content: bytes = file.read()
+    except FileNotFoundError:
+        raise UserError(
+            f"The file of the model {version.name} is missing. "
+            "Every worker needs the same HOTELPLATFORM_DATA folder."
+        ) from None
+    if hashlib.sha256(content).hexdigest() != version.digest:
+        raise UserError(f"The file of the model {version.name} is damaged. Train again.")
+    return content

@@ -1,0 +1,42 @@
+"""How a domain app describes its background work. settings.JOBS lists them by kind."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.runs.models import Run
+
+SCORING, TRAINING = QUEUES = ("scoring", "training")
+CHUNK_SIZE = 500
+
+Payload = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    label: str
+    queue: str
+    # Does one chunk and returns how many items it did. Doing a chunk twice must be harmless.
+    work: Callable[[Run, Payload], int]
+    # Cuts what is left to do into (size, payload) chunks. A job without it is a single chunk.
+    plan: Callable[[Organisation], Iterable[tuple[int, Payload]]] | None = None
+
+
+def job_of(kind: str) -> Job:
+    job: Job = import_string(settings.JOBS[kind])
+    return job
+
+
+def scoring_kinds() -> list[str]:
+    return [kind for kind in settings.JOBS if job_of(kind).queue == SCORING]
+
+
+def id_chunks(ids: Iterable[int], **payload: Any) -> Iterator[tuple[int, Payload]]:
+    ordered = sorted(ids)
+    for start in range(0, len(ordered), CHUNK_SIZE):
+        some = ordered[start : start + CHUNK_SIZE]
+        yield len(some), {"ids": some, **payload}

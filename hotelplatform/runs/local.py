@@ -1,0 +1,27 @@
+"""The worker and schedule of an installation without Redis."""
+
+import logging
+import time
+from collections.abc import Sequence
+
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from hotelplatform.runs.services import start_night_if_due
+from hotelplatform.runs.worker import work_once
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 1
+
+
+def work_forever(queues: Sequence[str]) -> None:
+    while True:
+        try:
+            start_night_if_due()
+            if any(work_once(queue) for queue in queues):
+                continue
+        except DatabaseError as error:
+            logger.warning("Cannot use the database: %s", error)
+            connection.close()
+        time.sleep(POLL_SECONDS)

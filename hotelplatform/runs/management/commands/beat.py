@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.conf import settings
+
+from hotelplatform.celery import app
+from hotelplatform.commands import PlatformCommand
+from mlcore.errors import UserError
+
+
+class Command(PlatformCommand):
+    help = "Run Celery beat, which starts the nightly job and the sweep."
+    needs_database = False
+
+    def handle(self, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise UserError("Beat needs REDIS_URL. Without Redis, `worker` keeps the schedule.")
+        app.start(["--quiet", "beat"])

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from hotelplatform.commands import PlatformCommand
+from hotelplatform.runs.foreground import score_everything
+from hotelplatform.runs.jobs import job_of, scoring_kinds
+
+
+class Command(PlatformCommand):
+    help = "The nightly job, now: score all that is unscored, and return when done."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, json: bool, **options: Any) -> None:
+        counts = dict.fromkeys(scoring_kinds(), 0)
+        for run in score_everything():
+            counts[run.kind] += run.done
+        if json:
+            self.write_json(counts)
+        else:
+            for kind, count in counts.items():
+                self.stdout.write(f"{job_of(kind).label}: {count:,} done.")

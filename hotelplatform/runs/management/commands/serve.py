@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.core.management import CommandParser, call_command
+from django.db import connection
+
+from hotelplatform.commands import PlatformCommand
+from hotelplatform.runs.supervisor import LOOPBACK, listen, serve
+
+
+class Command(PlatformCommand):
+    help = "Migrate, then run the web server, the workers and the schedule."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--all-interfaces", action="store_true", help="not just loopback")
+        parser.add_argument("--web-only", action="store_true", help="workers and beat run apart")
+
+    def handle(self, port: int, all_interfaces: bool, web_only: bool, **options: Any) -> None:
+        with listen("0.0.0.0" if all_interfaces else LOOPBACK, port) as listener:
+            call_command("migrate", verbosity=0)
+            hint = self.prepare()
+            connection.close()
+
+            def announce(address: str) -> None:
+                self.stdout.write(f"Serving at {address}\n{hint}")
+                self.stdout.flush()
+
+            serve(listener, announce, web_only=web_only)
+
+    def prepare(self) -> str:
+        """Do what must come between migrating and serving; return how to log in."""
+        return "For a login, run `create_org SLUG` and `add_member NAME --org SLUG --role owner`."

@@ -1,0 +1,31 @@
+import os
+import signal
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandParser
+from django.db import connection
+
+from hotelplatform.celery import app
+from hotelplatform.commands import PlatformCommand
+from hotelplatform.runs.jobs import QUEUES
+from hotelplatform.runs.local import work_forever
+
+
+class Command(PlatformCommand):
+    help = "Do background work: a Celery worker with REDIS_URL, else the local worker and schedule."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--queue", choices=QUEUES, action="append", help="default: both")
+        parser.add_argument("--name", default=f"worker{os.getpid()}", help="its name in Celery")
+
+    def handle(self, queue: list[str] | None, name: str, **options: Any) -> None:
+        queues = queue or QUEUES
+        if settings.REDIS_URL:
+            connection.close()  # The forked child must open its own.
+            app.worker_main(["--quiet", "worker", "-Q", ",".join(queues), "-n", f"{name}@%h"])
+        else:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            with suppress(KeyboardInterrupt):
+                work_forever(queues)

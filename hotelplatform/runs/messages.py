@@ -1,0 +1,38 @@
+"""Wakes Celery workers. A message names only a queue, so losing or doubling one is harmless."""
+
+import logging
+
+from django.conf import settings
+from kombu.exceptions import OperationalError
+
+from hotelplatform.celery import app
+from hotelplatform.runs.models import Chunk
+from mlcore.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+
+def wake_workers(queue: str, chunks: int = 1) -> None:
+    if not settings.REDIS_URL:  # The local worker polls.
+        return
+    try:
+        for _ in range(chunks):
+            app.send_task("work", [queue], queue=queue)
+    except OperationalError as error:
+        logger.warning("Cannot reach Redis; the work waits for the next sweep: %s", error)
+
+
+def resend(queue: str) -> None:
+    wake_workers(queue, Chunk.objects.available().filter(queue=queue).count())
+
+
+def require_worker(queue: str) -> None:
+    try:
+        workers = app.control.inspect(timeout=3).active_queues() or {}
+    except OperationalError as error:
+        raise UserError(f"Cannot reach Redis at REDIS_URL: {error}") from error
+    if not any(served["name"] == queue for queues in workers.values() for served in queues):
+        raise UserError(
+            f"No Celery worker serves the {queue} queue. Start `hotelplatform worker`; "
+            "it will find the work waiting."
+        )

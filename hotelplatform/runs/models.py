@@ -1,0 +1,63 @@
+import datetime as dt
+
+from django.db import models
+from django.db.models.functions import Now
+
+from hotelplatform.accounts.models import Owned
+
+LEASE = dt.timedelta(seconds=60)
+
+
+class Night(models.Model):
+    """That the nightly job has been started for a date."""
+
+    date = models.DateField(unique=True)
+
+
+class Run(Owned):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=30)
+    subject = models.CharField(max_length=50, blank=True)  # Within the kind: a market's id.
+    night = models.ForeignKey(Night, models.SET_NULL, null=True)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    total = models.PositiveIntegerField(default=0)
+    done = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["organisation", "kind", "subject"],
+                condition=models.Q(finished_at=None),
+                name="one_open_run",
+            )
+        ]
+
+
+class ChunkQuerySet(models.QuerySet["Chunk"]):
+    def available(self) -> "ChunkQuerySet":
+        """Waiting, or held by a worker that has gone silent. The database's clock decides."""
+        return self.filter(models.Q(heartbeat=None) | models.Q(heartbeat__lt=Now() - LEASE))
+
+
+class Chunk(models.Model):
+    """A piece of a run that is still to do. It is deleted once done."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="chunks")
+    queue = models.CharField(max_length=10)
+    position = models.PositiveIntegerField(default=0)
+    payload = models.JSONField(default=dict)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    heartbeat = models.DateTimeField(null=True)
+
+    objects = ChunkQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["queue", "position"], name="next_chunk")]

@@ -1,0 +1,43 @@
+"""Starts runs."""
+
+import datetime as dt
+from functools import partial
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.runs.jobs import job_of, scoring_kinds
+from hotelplatform.runs.messages import wake_workers
+from hotelplatform.runs.models import Night, Run
+
+
+@transaction.atomic
+def request_run(organisation: Organisation, kind: str, subject: str = "") -> Run:
+    """Queue a run, or join the open one, which looks for more work before it ends."""
+    organisation.lock()
+    run, created = Run.objects.get_or_create(
+        organisation=organisation, kind=kind, subject=subject, finished_at=None
+    )
+    if created:
+        chunk = run.chunks.create(queue=job_of(kind).queue)
+        transaction.on_commit(partial(wake_workers, chunk.queue))
+    return run
+
+
+def request_all_scoring() -> list[Run]:
+    organisations = Organisation.objects.order_by("pk")
+    return [request_run(one, kind) for one in organisations for kind in scoring_kinds()]
+
+
+def start_night_if_due() -> None:
+    """Start the latest night's scoring, once, however late and however many schedulers ask."""
+    date = (timezone.localtime() - dt.timedelta(hours=settings.NIGHTLY_HOUR)).date()
+    if Night.objects.filter(date=date).exists():
+        return
+    # The night is recorded last, so that a crash leaves it due. Asking twice joins the same runs.
+    runs = request_all_scoring()
+    night, _ = Night.objects.get_or_create(date=date)
+    for run in runs:
+        Run.objects.filter(pk=run.pk).update(night=night)

@@ -1,0 +1,1 @@
+"""The synthetic sample that the demo shows."""

@@ -1,0 +1,61 @@
+import io
+import json
+import tempfile
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.management import call_command
+
+from hotelplatform.accounts.models import Member, Organisation, Role, User
+from hotelplatform.accounts.services import add_member, create_organisation, reset_password
+from hotelplatform.registry.queries import active_versions
+from hotelplatform.runs.foreground import run_here
+from hotelplatform.runs.management.commands.serve import Command as Serve
+from hotelplatform.sample.market import sample_listings
+from hotelplatform.sample.reviews import HOTELS, sample_reviews
+from mlcore.errors import UserError
+
+NAME = "demo"  # Of the organisation and of its user.
+MARKET = "--market=Sample City"
+
+
+class Command(Serve):
+    help = "Load and score the synthetic sample, then serve it."
+
+    def prepare(self) -> str:
+        organisation = _demo_organisation()
+        self.say("Loading the synthetic sample.")
+        self._import("import_reviews", sample_reviews())
+        self._import("import_listings", sample_listings(), MARKET)
+        self.say("Scoring it. The first time, this downloads the base model (480 MB).")
+        run_here(organisation, "score_reviews")
+        if not active_versions(organisation, "offers"):
+            self._call("train_offers", MARKET)
+            for number in range(2 * len(HOTELS)):
+                hotel = list(HOTELS)[number % len(HOTELS)]
+                self._call("claim_listing", str(number + 1), MARKET, f"--hotel={hotel}")
+        password = add_member(organisation, NAME, Role.OWNER) or reset_password(
+            User.objects.get(username=NAME)
+        )
+        return f"Log in as {NAME} with the password {password}"
+
+    def _import(self, command: str, rows: Iterable[dict[str, Any]], *arguments: str) -> None:
+        with tempfile.NamedTemporaryFile("w") as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+            file.flush()
+            self._call(command, file.name, *arguments)
+
+    def _call(self, command: str, *arguments: str) -> None:
+        call_command(command, *arguments, f"--org={NAME}", stdout=io.StringIO())
+
+
+def _demo_organisation() -> Organisation:
+    """The demo resets its user's password, so it must not take over a real user."""
+    organisation = Organisation.objects.filter(slug=NAME).first()
+    elsewhere = Member.objects.filter(user__username=NAME).exclude(organisation__slug=NAME)
+    if (organisation and not organisation.is_synthetic) or elsewhere.exists():
+        raise UserError(
+            f"A real organisation or member is named {NAME!r}. "
+            "Set HOTELPLATFORM_DATA to another folder for the demo."
+        )
+    return organisation or create_organisation(NAME, "Sample Hotels", is_synthetic=True)

@@ -1,0 +1,133 @@
+"""All settings. docs/operations.md describes the environment variables."""
+
+from pathlib import Path
+
+import environ
+import platformdirs
+
+from hotelplatform.secret_key import read_or_create_secret_key
+from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
+
+env = environ.Env()
+PACKAGE = Path(__file__).parent
+
+DATA_FOLDER = Path(env.str("HOTELPLATFORM_DATA", "") or platformdirs.user_data_dir("hotelplatform"))
+DATA_FOLDER = DATA_FOLDER.expanduser().resolve()
+DATA_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
+MEDIA_ROOT = DATA_FOLDER
+SECRET_KEY = read_or_create_secret_key(DATA_FOLDER / "secret_key")
+DEBUG = False
+
+ENCODER: str = env.str("HOTELPLATFORM_ENCODER", "") or DEFAULT_ENCODER
+SENTIMENT_MODEL = BUNDLED
+
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db_url("DATABASE_URL")}
+else:
+    DATABASES = {
+        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "db.sqlite3"}
+    }
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Taking the write lock up front makes a second writer wait; otherwise it fails at once.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL: str = env.str("REDIS_URL", "")
+TIME_ZONE = env.str("HOTELPLATFORM_TIME_ZONE", "") or "UTC"
+NIGHTLY_HOUR: int = env.int("HOTELPLATFORM_NIGHTLY_HOUR", 2)
+JOBS = {
+    "score_reviews": "reviews.tasks.SCORE_REVIEWS",
+    "score_listings": "listings.tasks.SCORE_LISTINGS",
+    "train_offers": "listings.tasks.TRAIN_OFFERS",
+}
+
+PUBLIC_HOSTS = env.list("HOTELPLATFORM_HOSTS", default=[])
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
+if PUBLIC_HOSTS:  # A public name is served only through a proxy that speaks TLS.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "hotelplatform.accounts",
+    "hotelplatform.hotels",
+    "hotelplatform.registry",
+    "hotelplatform.runs",
+    "hotelplatform.sample",
+    "reviews",
+    "listings",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "hotelplatform.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PACKAGE / "templates"],
+        "OPTIONS": {
+            "builtins": ["django.contrib.humanize.templatetags.humanize", "hotelplatform.filters"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "hotelplatform.accounts.access.page_context",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [PACKAGE / "static"]
+WHITENOISE_USE_FINDERS = True  # Serves from the package, with no collectstatic step.
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "hotel-list"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["hotelplatform.api.access.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["hotelplatform.api.access.KeyAllowsMethod"],
+    "DEFAULT_PAGINATION_CLASS": "hotelplatform.api.paging.Paging",
+    "DEFAULT_PARSER_CLASSES": ["hotelplatform.api.parsing.LimitedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "hotelplatform.api.errors.handle_error",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "hotelplatform",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"Polarity": "mlcore.sentiment.results.POLARITIES"},
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["hotelplatform.api.access.KeyAllowsMethod"],
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

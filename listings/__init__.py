@@ -1,0 +1,1 @@
+"""Markets, offers, their predictions and positioning."""

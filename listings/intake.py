@@ -1,0 +1,140 @@
+"""Reads Inside Airbnb's listings files."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from hotelplatform.intake.source import Record, Source
+from hotelplatform.intake.table import Row
+from hotelplatform.intake.values import (
+    clean_name,
+    clean_text,
+    is_rounded_id,
+    limited,
+    parse_amount,
+    parse_boolean,
+    parse_decimal,
+    required_name,
+)
+from listings.models import MAX_LABEL, MAX_TEXT
+from mlcore.errors import UserError
+
+SAME_NAME = (
+    "id listing_url host_id name description neighbourhood neighbourhood_cleansed property_type "
+    "room_type latitude longitude accommodates bathrooms bathrooms_text bedrooms beds price "
+    "minimum_nights maximum_nights instant_bookable amenities last_review"
+)
+HEADERS = {name: (name,) for name in SAME_NAME.split()} | {
+    "host_listings": ("calculated_host_listings_count",),
+    "review_count": ("number_of_reviews",),
+    "reviews_last_year": ("number_of_reviews_ltm",),
+    "scraped_on": ("last_scraped",),
+    "rating": ("review_scores_rating",),
+}
+
+
+def parse_amenities(value: str) -> list[str]:
+    """A JSON list or, before 2020, the likes of {TV,"Hot water"}."""
+    limited(value, "amenity list", MAX_TEXT)
+    try:
+        if value.startswith("{") and value.endswith("}"):
+            names = next(csv.reader([value[1:-1]], escapechar="\\"), [])
+        else:
+            names = json.loads(value)
+    except (csv.Error, RecursionError):
+        raise ValueError(value) from None
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError(value)
+    cleaned = {clean_name(name.encode("utf-8", "replace").decode()) for name in names}
+    return sorted(name for name in cleaned if name and not name.startswith("translation missing"))
+
+
+def parse_bathrooms(value: str) -> float:
+    """Such as "1.5 shared baths" or "Half-bath"."""
+    return 0.5 if "half" in value.lower() else parse_decimal(value.split()[0])
+
+
+def _degrees(limit: int) -> Callable[[str], float]:
+    def parse(value: str) -> float:
+        if abs(number := parse_decimal(value)) > limit:
+            raise ValueError(value)
+        return number
+
+    return parse
+
+
+COUNTS = (
+    "accommodates bedrooms beds minimum_nights maximum_nights host_listings review_count "
+    "reviews_last_year"
+)
+PARSERS: dict[str, Callable[[str], Any]] = dict.fromkeys(COUNTS.split(), parse_amount) | {
+    "price": lambda value: parse_amount(value) or None,
+    "latitude": _degrees(90),
+    "longitude": _degrees(180),
+    "instant_bookable": parse_boolean,
+}
+
+
+class ListingSource(Source):
+    headers = HEADERS
+    date_fields = ("scraped_on", "last_review")
+    surveyed_fields = ("rating",)
+
+    def check_header(self) -> None:
+        if "id" not in self.table:
+            raise self.table.lacks("id column", "Name it with --column id=HEADER.")
+        if not any(field in self.table for field in ("name", "description", "room_type")):
+            raise self.table.lacks("name, description or room_type column")
+
+    def decide(self, columns: dict[str, Counter[str]]) -> None:
+        # Ratings went from 100 to 5 in mid-2021, under the same header.
+        over_five: Counter[bool] = Counter()
+        for value, count in columns["rating"].items():
+            with suppress(ValueError):
+                if rating := parse_decimal(value):
+                    over_five[rating > 5] += count
+        self._scale = self.options.scale or (100 if over_five[True] > over_five[False] else 5)
+
+    def parse(self, row: Row) -> Record:
+        values: dict[str, Any] = {"external_id": _listing_id(row)}
+        for field in ("name", "description"):
+            values[field] = limited(clean_text(row[field]), field, MAX_TEXT)
+        for field in ("host_id", "property_type", "room_type"):
+            values[field] = limited(clean_name(row[field]), field, MAX_LABEL)
+        for field, parser in PARSERS.items():
+            values[field] = self.read(row, field, parser)
+        for field in self.date_fields:
+            values[field] = date.day if (date := self.read_date(row, field)) else None
+        values["amenities"] = self.read(row, "amenities", parse_amenities) or []
+        values["rating"] = self.read(row, "rating", self._out_of_five)
+        values = {f: v for f, v in values.items() if f in self.table or f == "external_id"}
+
+        # In full files `neighbourhood` is the host's free text, and the cleansed one is the place.
+        for field in ("neighbourhood", "neighbourhood_cleansed"):
+            if field in self.table:
+                values["neighbourhood"] = clean_name(row[field])[:MAX_LABEL]
+        if "bathrooms" in self.table or "bathrooms_text" in self.table:
+            values["bathrooms"] = self.read(row, "bathrooms", parse_decimal) or self.read(
+                row, "bathrooms_text", parse_bathrooms
+            )
+        return Record((values["external_id"],), values)
+
+    def _out_of_five(self, value: str) -> float | None:
+        if not 0 <= (rating := parse_decimal(value)) <= self._scale:
+            raise ValueError(value)
+        return round(rating * 5 / self._scale, 4) or None  # 0 means no rating.
+
+
+def _listing_id(row: Row) -> str:
+    # A spreadsheet rounds a 19-digit id, sometimes without a trace; the address keeps it whole.
+    whole = re.search(r"/rooms/(\d+)", row["listing_url"])
+    given = row["id"].removesuffix(".0")
+    if whole and (is_rounded_id(given) or (len(given) > 15 and given[:14] == whole[1][:14])):
+        given = whole[1]
+    if is_rounded_id(given):
+        raise UserError(f"A spreadsheet has rounded its id to {given[:20]}.")
+    return required_name(given, "id", MAX_LABEL)

@@ -1,0 +1,82 @@
+from dataclasses import fields
+
+from django.db import models
+
+from hotelplatform.accounts.models import Owned
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.registry.models import ModelVersion
+from mlcore.graph.offer import Offer
+from mlcore.offers.outcomes import Outcome
+
+MAX_LABEL = 200
+MAX_TEXT = 50_000
+OFFER_FIELDS = tuple(field.name for field in fields(Offer))
+OUTCOME_FIELDS = tuple(field.name for field in fields(Outcome))
+
+
+class Market(Owned):
+    """A dated snapshot of listings to compare with."""
+
+    name = models.CharField(max_length=MAX_LABEL)
+    snapshot_date = models.DateField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organisation", "name"], name="market_name")]
+
+
+class Listing(Owned):
+    market = models.ForeignKey(Market, models.CASCADE, related_name="listings", db_index=False)
+    hotel = models.ForeignKey(Hotel, models.SET_NULL, null=True)  # Set on one's own offers.
+
+    external_id = models.CharField(max_length=MAX_LABEL)
+    host_id = models.CharField(max_length=MAX_LABEL, blank=True)
+    name = models.TextField(blank=True)
+    description = models.TextField(blank=True)
+    neighbourhood = models.CharField(max_length=MAX_LABEL, blank=True)
+    property_type = models.CharField(max_length=MAX_LABEL, blank=True)
+    room_type = models.CharField(max_length=MAX_LABEL, blank=True)
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+    accommodates = models.FloatField(null=True)
+    bathrooms = models.FloatField(null=True)
+    bedrooms = models.FloatField(null=True)
+    beds = models.FloatField(null=True)
+    price = models.FloatField(null=True)  # A night, in the market's currency.
+    minimum_nights = models.FloatField(null=True)
+    maximum_nights = models.FloatField(null=True)
+    host_listings = models.FloatField(null=True)
+    instant_bookable = models.BooleanField(null=True)
+    amenities = models.JSONField(default=list)
+
+    review_count = models.FloatField(null=True)
+    reviews_last_year = models.FloatField(null=True)
+    last_review = models.DateField(null=True)
+    scraped_on = models.DateField(null=True)
+    rating = models.FloatField(null=True)  # Out of 5.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["market", "external_id"], name="listing_identity")
+        ]
+
+    @property
+    def offer(self) -> Offer:
+        return Offer(**{name: getattr(self, name) for name in OFFER_FIELDS})
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(**{name: getattr(self, name) for name in OUTCOME_FIELDS})
+
+
+class Prediction(Owned):
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="predictions", db_index=False)
+    model_version = models.ForeignKey(ModelVersion, models.RESTRICT)
+    visit = models.FloatField()
+    rating = models.FloatField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["listing", "model_version"], name="one_prediction")
+        ]

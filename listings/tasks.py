@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.runs.jobs import SCORING, TRAINING, Job, Payload, id_chunks
+from hotelplatform.runs.models import Run
+from listings.models import Market
+from listings.queries import market_versions, unscored_listings
+from listings.scoring import score_listings, train_market
+
+
+def _plan(organisation: Organisation) -> Iterator[tuple[int, Payload]]:
+    for market_id, version in market_versions(organisation).items():
+        unscored = unscored_listings(organisation, version)
+        yield from id_chunks(unscored.values_list("pk", flat=True), market=market_id)
+
+
+def _score(run: Run, payload: Payload) -> int:
+    return score_listings(run.organisation, payload["market"], payload["ids"])
+
+
+def _train(run: Run, payload: Payload) -> int:
+    return train_market(Market.objects.of(run.organisation).get(pk=run.subject))
+
+
+SCORE_LISTINGS = Job("Score listings", SCORING, _score, _plan)
+TRAIN_OFFERS = Job("Train a market's model", TRAINING, _train)

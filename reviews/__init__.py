@@ -1,0 +1,1 @@
+"""Reviews, their scores and each hotel's sentiment."""

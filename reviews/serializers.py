@@ -1,0 +1,114 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from hotelplatform.intake.dates import YEARS
+from hotelplatform.intake.table import MAX_SCALE
+from hotelplatform.intake.values import clean_name, clean_text
+from mlcore.sentiment.results import ASPECTS, POLARITIES
+from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS, Review
+from reviews.queries import Summary
+from reviews.results import review_fields
+
+
+class SentimentSerializer(serializers.Serializer[Any]):
+    label = serializers.ChoiceField(POLARITIES)  # type: ignore[assignment]
+    positive = serializers.FloatField(help_text="The probability that the review is positive.")
+
+
+class OpinionSerializer(serializers.Serializer[Any]):
+    aspect = serializers.ChoiceField(ASPECTS)
+    polarity = serializers.ChoiceField(POLARITIES)
+    start = serializers.IntegerField(help_text="In Unicode code points of `text`.")
+    end = serializers.IntegerField()
+    quote = serializers.CharField()
+
+
+class ReviewSerializer(serializers.Serializer[Review]):
+    id = serializers.IntegerField()
+    hotel = serializers.IntegerField()
+    external_id = serializers.CharField(allow_null=True)
+    source = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    date = serializers.CharField(allow_null=True, help_text="YYYY-MM-DD, or YYYY-MM.")
+    stay_date = serializers.CharField(allow_null=True)
+    text = serializers.CharField(help_text="Title, text, liked and disliked, a line each.")
+    rating = serializers.FloatField(allow_null=True)
+    scale = serializers.IntegerField(allow_null=True)
+    language = serializers.CharField(allow_null=True)
+    status = serializers.ChoiceField(["scored", "pending", "no_text"])
+    sentiment = SentimentSerializer(allow_null=True)
+    aspects = OpinionSerializer(many=True)
+    model_version = serializers.CharField(allow_null=True)
+
+    def to_representation(self, instance: Review) -> dict[str, Any]:
+        fields = {"id": instance.pk, "hotel": instance.hotel_id, **review_fields(instance)}
+        return super().to_representation(fields)  # type: ignore[arg-type]
+
+
+def _text(limit: int) -> serializers.CharField:
+    return serializers.CharField(max_length=limit, required=False, allow_blank=True)
+
+
+class NewReviewSerializer(serializers.Serializer[Any]):
+    hotel = serializers.IntegerField()
+    external_id = _text(MAX_LABEL)
+    source = _text(MAX_LABEL)  # type: ignore[assignment]
+    title = _text(MAX_TEXT)
+    text = _text(MAX_TEXT)
+    liked = _text(MAX_TEXT)
+    disliked = _text(MAX_TEXT)
+    rating = serializers.FloatField(required=False, allow_null=True)
+    scale = serializers.IntegerField(
+        required=False, allow_null=True, min_value=2, max_value=MAX_SCALE
+    )
+    date = serializers.DateField(required=False, allow_null=True)
+    stay_date = serializers.DateField(required=False, allow_null=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        rating, scale = attrs.get("rating"), attrs.pop("scale", None)
+        if rating is not None and scale is None:
+            raise serializers.ValidationError({"scale": "A rating needs its scale."})
+        if rating is not None and not 0 <= rating <= scale:
+            raise serializers.ValidationError({"rating": f"It must be between 0 and {scale}."})
+        if "rating" in attrs:  # As in files, 0 is no rating.
+            attrs["rating"], attrs["scale"] = (rating, scale) if rating else (None, None)
+        for name in attrs.keys() & {"date", "stay_date"}:
+            if attrs[name] and attrs[name].year not in YEARS:
+                raise serializers.ValidationError({name: "The year is out of range."})
+            attrs[f"{name}_is_month"] = False
+        for name in attrs.keys() & set(TEXT_FIELDS):
+            attrs[name] = clean_text(attrs[name])
+        for name in attrs.keys() & {"external_id", "source"}:
+            attrs[name] = clean_name(attrs[name])
+        return attrs
+
+
+class ReviewFilterSerializer(serializers.Serializer[Any]):
+    hotel = serializers.IntegerField(required=False)
+    sentiment = serializers.ChoiceField(POLARITIES, required=False)
+
+
+class SummarySerializer(serializers.Serializer[Any]):
+    reviews = serializers.IntegerField()
+    scored = serializers.IntegerField()
+    pending = serializers.IntegerField()
+    positive = serializers.IntegerField()
+    negative = serializers.IntegerField()
+    positive_share = serializers.FloatField(allow_null=True)
+    interval = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, help_text="95% Wilson interval."
+    )
+    mean_rating = serializers.FloatField(allow_null=True, help_text="Out of 5.")
+
+
+class MonthSerializer(SummarySerializer):
+    month = serializers.SerializerMethodField()
+
+    def get_month(self, summary: Summary) -> str:
+        return f"{summary.month:%Y-%m}"
+
+
+class HotelSentimentSerializer(serializers.Serializer[Any]):
+    model_version = serializers.CharField(source="version.name")
+    overall = SummarySerializer()
+    months = MonthSerializer(many=True)

@@ -1,0 +1,31 @@
+import pytest
+from django.core.management import CommandError
+
+from hotelplatform.accounts.services import add_member
+from hotelplatform.runs.management.commands import serve
+from listings.models import Market, Prediction
+from reviews.models import Review, Score
+
+
+@pytest.fixture
+def demo(transactional_db, tiny_models, run, monkeypatch):
+    """Run the demo up to where it would serve, and return its password."""
+    monkeypatch.setattr(serve, "serve", lambda listener, ready, web_only: ready("here"))
+    return lambda: run("demo", "--port=0").split()[-1]
+
+
+def test_the_demo_marks_its_sample_and_can_be_run_again(demo, client):
+    first, second = demo(), demo()
+    assert not client.login(username="demo", password=first)
+    assert client.login(username="demo", password=second)
+    assert (Review.objects.count(), Score.objects.count()) == (600, 600)
+    assert Prediction.objects.count() == 400
+    hotel, market = Review.objects.first().hotel_id, Market.objects.get().pk
+    for url in ("/", f"/hotels/{hotel}/", "/markets/", f"/markets/{market}/", "/runs/"):
+        assert b"Synthetic sample" in client.get(url).content
+
+
+def test_the_demo_does_not_take_over_a_real_user(demo, org):
+    add_member(org, "demo", "owner")
+    with pytest.raises(CommandError, match="real organisation or member"):
+        demo()

@@ -1,0 +1,177 @@
+import datetime as dt
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from hotelplatform.celery import app
+from hotelplatform.runs import jobs, tasks, worker
+from hotelplatform.runs.models import LEASE, Chunk, Night, Run
+from hotelplatform.runs.services import request_run, start_night_if_due
+from reviews import scoring
+from reviews.models import Score
+
+
+@pytest.fixture
+def backlog(org, import_reviews, monkeypatch):
+    """A planned run of six reviews in three chunks."""
+    monkeypatch.setattr(jobs, "CHUNK_SIZE", 2)
+    import_reviews("text\n" + "".join(f"Clean room {n}\n" for n in range(6)), "--hotel=Inn")
+    run = request_run(org, "score_reviews")
+    worker.work_once("scoring")
+    return run
+
+
+def outcome(run):
+    run.refresh_from_db()
+    return run.state, run.done, run.total
+
+
+def expire_claims():
+    Chunk.objects.exclude(heartbeat=None).update(heartbeat=timezone.now() - 2 * LEASE)
+
+
+def test_a_run_reports_its_progress(backlog, drain):
+    assert outcome(backlog) == ("running", 0, 6)
+    worker.work_once("scoring")
+    assert outcome(backlog) == ("running", 2, 6)
+    drain()
+    assert outcome(backlog) == ("done", 6, 6)
+    assert not Chunk.objects.exists()
+
+
+def test_rows_that_arrive_during_a_run_join_it(org, backlog, import_reviews, drain):
+    import_reviews("text\nLate arrival\n", "--hotel=Inn")
+    assert request_run(org, "score_reviews") == backlog
+    drain()
+    assert outcome(backlog) == ("done", 7, 7)
+
+
+def test_a_backlog_does_not_hold_up_another_organisation(backlog, rival, run, file):
+    run("import_reviews", file("hotel,text\nLodge,Fresh\n"), "--org=rival")
+    fresh = request_run(rival, "score_reviews")
+    for _ in range(3):
+        worker.work_once("scoring")
+    assert (outcome(fresh), outcome(backlog)) == (("done", 1, 1), ("running", 2, 6))
+
+
+def test_a_dead_workers_chunk_is_taken_over_and_counted_once(backlog, drain):
+    lost = worker.claim(Chunk.objects.all())
+    drain()
+    assert outcome(backlog) == ("running", 4, 6)
+    expire_claims()
+    drain()
+    worker.perform(lost)  # It was only slow.
+    assert outcome(backlog) == ("done", 6, 6)
+    assert Score.objects.count() == 6
+
+
+def test_a_chunk_that_kills_workers_is_given_up(backlog, drain):
+    for _ in range(worker.MAX_ATTEMPTS):
+        worker.claim(Chunk.objects.filter(position=0))
+        expire_claims()
+    drain()
+    assert outcome(backlog) == ("failed", 4, 6)
+    assert "died 3 times" in backlog.error
+
+
+@pytest.mark.parametrize(("crashes", "end"), [(2, ("done", 6, 6)), (3, ("failed", 4, 6))])
+def test_a_crash_is_retried_up_to_the_cap(backlog, drain, monkeypatch, crashes, end):
+    model, left = scoring.sentiment_model(), [RuntimeError("boom")] * crashes
+
+    def flaky():
+        if left:
+            raise left.pop()
+        return model
+
+    monkeypatch.setattr(scoring, "sentiment_model", flaky)
+    drain()
+    assert outcome(backlog) == end
+
+
+def test_ctrl_c_hands_the_chunk_back(backlog, monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(scoring, "sentiment_model", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        worker.work_once("scoring")
+    assert Chunk.objects.available().filter(attempts=0).count() == 3
+
+
+def test_the_sweep_sends_again_only_what_no_one_holds(backlog, settings, monkeypatch):
+    start_night_if_due()
+    Run.objects.exclude(pk=backlog.pk).delete()
+    settings.REDIS_URL, sent = "redis://unused", []
+    monkeypatch.setattr(app, "send_task", lambda name, arguments, queue: sent.append(queue))
+    worker.claim(Chunk.objects.all())
+    tasks.sweep()
+    assert sent == ["scoring"] * 2
+    expire_claims()
+    tasks.sweep()
+    assert sent == ["scoring"] * 5
+
+
+def test_each_night_runs_once_and_a_missed_one_is_caught_up(org, drain, monkeypatch, settings):
+    settings.TIME_ZONE = "Asia/Shanghai"
+    for day, hour in [(1, 18), (1, 19), (2, 17), (5, 4)]:  # 18:00 UTC is 02:00 there.
+        now = dt.datetime(2026, 3, day, hour, tzinfo=dt.UTC)
+        monkeypatch.setattr(timezone, "now", lambda now=now: now)
+        start_night_if_due()
+        drain()
+    assert [night.date.day for night in Night.objects.order_by("date")] == [2, 5]
+    assert Run.objects.filter(kind="score_reviews", night__isnull=False).count() == 2
+
+
+def test_beat_schedules_tasks_that_exist():
+    assert {entry["task"] for entry in app.conf.beat_schedule.values()} == {"nightly", "sweep"}
+    assert {"nightly", "sweep", "work"} <= app.tasks.keys()
+
+
+def in_threads(work, count=4):
+    barrier = threading.Barrier(count)
+
+    def one(_):
+        barrier.wait()
+        try:
+            return work()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(one, range(count)))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_racing_workers_never_claim_one_chunk(backlog):
+    claimed = in_threads(lambda: worker.claim(Chunk.objects.all()))
+    assert sorted(chunk.position for chunk in claimed if chunk) == [0, 1, 2]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_racing_schedulers_start_one_night(org):
+    in_threads(start_night_if_due)
+    assert (Night.objects.count(), Run.objects.count()) == (1, 2)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_racing_imports_store_each_review_once(org, lines, file):
+    path = file("hotel,text\n" + "Inn,Good\n" * 50)
+    reports = in_threads(lambda: lines("import_reviews", path, "--org=acme", "--json")[0])
+    assert sum(report["created"] for report in reports) == 50
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_heartbeat_keeps_the_claim(backlog, monkeypatch):
+    monkeypatch.setattr(worker, "HEARTBEAT_SECONDS", 0.01)
+    chunk = worker.claim(Chunk.objects.all())
+    expire_claims()
+    with worker._heartbeat(chunk):
+        for _ in range(1000):
+            if Chunk.objects.available().count() == 2:
+                break
+            time.sleep(0.01)
+    assert chunk not in Chunk.objects.available()

@@ -1,0 +1,62 @@
+import pytest
+from django.core.management import CommandError
+
+from listings.models import Listing, Market
+
+MODERN = (
+    "id,listing_url,last_scraped,name,neighbourhood,neighbourhood_cleansed,bathrooms,"
+    "bathrooms_text,amenities,price,review_scores_rating,host_name\n"
+    '8.88087E+17,https://example.com/rooms/888087123456789012,12/27/23,Loft,"Nice, here",Docks,,'
+    '1.5 shared baths,"[""Wifi"", ""Pack \\u2019n play""]","$1,250.50",4.85,Pat\n'
+    "2,,12/26/23,Hut,,Hills,,Half-bath,[],,0,Sam\n"
+)
+
+
+@pytest.fixture
+def exported(lines):
+    def exported():
+        rows = lines("export_listings", "--org=acme", "--market=Town")
+        return [(row["id"], row["price"], row["rating"], row["amenities"]) for row in rows]
+
+    return exported
+
+
+def test_a_modern_file_saved_from_excel(import_listings, exported):
+    assert import_listings(MODERN)["created"] == 2
+    assert import_listings(MODERN)["unchanged"] == 2
+    assert exported() == [
+        ("888087123456789012", 1250.5, 4.85, ["Pack ’n play", "Wifi"]),
+        ("2", None, None, []),
+    ]
+    places = Listing.objects.order_by("pk").values_list("neighbourhood", "bathrooms")
+    assert list(places) == [("Docks", 1.5), ("Hills", 0.5)]
+    assert str(Market.objects.get().snapshot_date) == "2023-12-27"
+
+
+def test_an_old_file(import_listings, exported):
+    amenities = '{TV,"Hot water","translation missing: en.hosting_amenity_49"}'
+    import_listings([{"id": 1, "name": "Old", "amenities": amenities, "review_scores_rating": 96}])
+    assert exported() == [("1", None, 4.8, ["Hot water", "TV"])]
+
+
+def test_a_narrower_file_updates_only_its_columns(import_listings, exported):
+    import_listings(MODERN)
+    assert import_listings("id,name,price\n888087123456789012,Loft,99\n")["updated"] == 1
+    assert exported()[0] == ("888087123456789012", 99, 4.85, ["Pack ’n play", "Wifi"])
+
+
+def test_bad_rows_and_cells(import_listings, exported):
+    report = import_listings("id,name,price\n,No id,5\n1E+18,Rounded,5\n3,Dear,ask us\n4,Cut\n")
+    assert [(problem["row"], problem["rejected"]) for problem in report["problems"]] == [
+        (2, True),
+        (3, True),
+        (4, False),
+        (5, True),
+    ]
+    assert exported() == [("3", None, None, [])]
+
+
+def test_a_file_of_reviews_makes_no_market(import_listings):
+    with pytest.raises(CommandError, match="no name, description or room_type"):
+        import_listings("listing_id,id,date,comments\n1,2,2024-01-01,Good\n")
+    assert not Market.objects.exists()

@@ -1,0 +1,154 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from hotelplatform.hotels.models import Hotel
+from reviews.models import Review, Score
+from reviews.queries import sentiment_version
+
+JSON = "application/json"
+
+
+@pytest.fixture
+def hotel(org, import_reviews):
+    """January: three positive reviews and a negative one. March: one pending, one with no text."""
+    import_reviews(
+        "hotel,date,rating,text\n"
+        + "Inn,2024-01-31,10/10,Lovely\n" * 3
+        + "Inn,2024-01-01,1/5,Awful\nInn,2024-03-01,,Waiting\nInn,2024-03-02,4/5,\n"
+    )
+    for review in Review.objects.filter(date__month=1):
+        Score.objects.create(
+            organisation=org,
+            review=review,
+            model_version=sentiment_version(),
+            positive=0.9 if review.text == "Lovely" else 0.2,
+            opinions=[{"aspect": "room", "polarity": "negative", "start": 0, "end": 5}],
+        )
+    return Hotel.objects.get()
+
+
+def test_sentiment_figures(org, hotel, partner):
+    sentiment = partner(org).get(f"/api/v1/hotels/{hotel.pk}/sentiment/").json()
+    assert sentiment["overall"] == {
+        "reviews": 6,
+        "scored": 4,
+        "pending": 1,
+        "positive": 3,
+        "negative": 1,
+        "positive_share": 0.75,
+        "interval": pytest.approx([0.3006, 0.9544], abs=1e-4),
+        "mean_rating": 4.0,
+    }
+    assert [(m["month"], m["reviews"], m["positive_share"]) for m in sentiment["months"]] == [
+        ("2024-01", 4, 0.75),
+        ("2024-03", 2, None),
+    ]
+
+
+def test_pages_show_the_same_figures(org, hotel, login):
+    browser = login(org, "viewer")
+    for url in ("/", f"/hotels/{hotel.pk}/"):
+        page = browser.get(url).text
+        assert "75%" in page
+        assert "30% to 95%" in page
+        assert "Synthetic" not in page
+    complaints = browser.get(f"/hotels/{hotel.pk}/?sentiment=negative").text
+    assert "Awful</q>" in complaints
+    assert "Lovely" not in complaints
+
+
+def test_reviews_are_paged_and_filtered(org, hotel, partner):
+    api = partner(org)
+    first = api.get("/api/v1/reviews/", {"hotel": hotel.pk, "limit": 4}).json()
+    last = api.get(first["next"]).json()
+    assert [one["status"] for one in last["results"]] == ["pending", "no_text"]
+    assert last["next"] is None
+    [negative] = api.get("/api/v1/reviews/?sentiment=negative").json()["results"]
+    assert negative["sentiment"] == {"label": "negative", "positive": 0.2}
+    assert negative["aspects"][0]["quote"] == "Awful"
+    assert negative["model_version"] == sentiment_version().name
+
+
+def test_a_posted_review_is_scored_soon_and_updated_by_its_id(org, partner, drain, import_reviews):
+    api = partner(org)
+    hotel = api.post("/api/v1/hotels/", {"name": "Inn"}, JSON).json()["id"]
+    body = {"hotel": hotel, "external_id": "a1", "text": "Lovely", "rating": 9, "scale": 10}
+    created = api.post("/api/v1/reviews/", body, JSON)
+    assert (created.status_code, created.json()["status"]) == (201, "pending")
+    drain()
+    repeated = api.post("/api/v1/reviews/", body, JSON)
+    assert (repeated.status_code, repeated.json()["status"]) == (200, "scored")
+    assert import_reviews("id,hotel,text\na1,Inn,Lovely\n")["unchanged"] == 1
+    edited = api.post(
+        "/api/v1/reviews/", {"hotel": hotel, "external_id": "a1", "text": "Bad"}, JSON
+    )
+    assert (edited.json()["status"], edited.json()["rating"]) == ("pending", 9)
+    assert Review.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"rating": 4},
+        {"rating": 6, "scale": 5},
+        {"rating": "nan", "scale": 5},
+        {"text": "a\x00"},
+        {"text": "\ud83d"},
+        {"text": "a" * 50_001},
+        {"text": "Fine", "date": "0001-01-01"},
+    ],
+)
+def test_a_bad_review_is_a_400(org, hotel, partner, fields):
+    response = partner(org).post("/api/v1/reviews/", {"hotel": hotel.pk, **fields}, JSON)
+    assert response.status_code == 400
+    assert Review.objects.count() == 6
+
+
+def test_odd_requests_are_refused(org, partner):
+    api = partner(org)
+    assert api.post("/api/v1/reviews/", "[" * 100_000, JSON).status_code == 400
+    assert api.post("/api/v1/reviews/", " " * 1_000_001, JSON).status_code == 413
+    assert api.get(f"/api/v1/hotels/{10**30}/sentiment/").status_code == 404
+    assert api.get("/api/v1/reviews/?cursor=cD14").status_code == 404  # "p=x"
+
+
+def test_an_upload_is_reported_and_scored_soon_and_markup_stays_text(org, login, drain):
+    browser, markup = login(org, "editor"), "<img src=x onerror=alert(1)>"
+    content = f"hotel,date,text\n{markup},2024-01-01,{markup}\n,{markup},Lost\n".encode()
+    report = browser.post("/reviews/import/", {"file": SimpleUploadedFile(markup, content)}).text
+    assert "2 rows: 1 created, 0 updated, 0 unchanged, 1 rejected." in report
+    drain()
+    pages = [
+        browser.get(url).text for url in ("/", f"/hotels/{Score.objects.get().review.hotel_id}/")
+    ]
+    for page in (report, *pages):
+        assert "&lt;img" in page
+        assert "<img" not in page
+
+
+def test_an_unreadable_upload_gets_its_message(org, login):
+    file = SimpleUploadedFile("a.pdf", b"%PDF-1.7")
+    response = login(org).post("/reviews/import/", {"file": file})
+    assert response.status_code == 400
+    assert "Cannot import a.pdf. It is a PDF file." in response.text
+
+
+def test_query_counts_do_not_grow_with_rows(org, hotel, login, partner, import_reviews, run):
+    browser, api = login(org), partner(org)
+
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            for url in ("/", f"/hotels/{hotel.pk}/", "/runs/"):
+                browser.get(url)
+            for url in ("/api/v1/hotels/", "/api/v1/reviews/"):
+                api.get(url)
+        return len(captured)
+
+    run("score")
+    before = queries()
+    import_reviews("hotel,text\n" + "".join(f"Inn,Good {n}\nHotel {n},Bad\n" for n in range(9)))
+    run("score")
+    assert queries() == before

@@ -1,0 +1,105 @@
+import json
+import shutil
+
+import pytest
+from django.core.management import CommandError
+
+from hotelplatform.runs.models import Run
+from mlcore.sentiment.card import CARD_FILE, read_card
+from mlcore.sentiment.model import SentimentModel
+from reviews.models import Review, Score
+
+PRAISE = "The staff were warm and helpful. Highly recommended."
+COMPLAINT = "The receptionist was rude. Very disappointing. Never again."
+REVIEWS = f"id,hotel,rating,text\n1,Inn,5/5,{PRAISE}\n2,Inn,1/5,{COMPLAINT}\n3,Inn,4/5,\n"
+
+
+@pytest.fixture
+def inferred(monkeypatch):
+    """The texts that reach the model. Functions in `.during` run once, during inference."""
+
+    class Texts(list):
+        during = []
+
+    texts, predict = Texts(), SentimentModel.predict
+
+    def spy(self, given, *arguments):
+        texts.extend(given)
+        while texts.during:
+            texts.during.pop()()
+        return predict(self, given, *arguments)
+
+    monkeypatch.setattr(SentimentModel, "predict", spy)
+    return texts
+
+
+def labels(rows):
+    return [row["sentiment"] and row["sentiment"]["label"] for row in rows]
+
+
+def test_a_second_score_does_no_inference(import_reviews, lines, exported, inferred):
+    import_reviews(REVIEWS)
+    assert labels(exported()) == [None, None, None]
+    assert lines("score", "--json") == [{"score_reviews": 2, "score_listings": 0}]
+    assert labels(exported()) == ["positive", "negative", None]
+    import_reviews(REVIEWS)
+    assert lines("score", "--json") == [{"score_reviews": 0, "score_listings": 0}]
+    assert inferred == [PRAISE, COMPLAINT]
+
+
+def test_only_a_changed_text_is_scored_again(import_reviews, run, exported, inferred):
+    import_reviews(REVIEWS)
+    run("score")
+    import_reviews(REVIEWS.replace(PRAISE, COMPLAINT).replace("1/5", "2/5"))
+    assert [row["status"] for row in exported()] == ["pending", "scored", "no_text"]
+    run("score")
+    assert labels(exported()) == ["negative", "negative", None]
+    assert len(inferred) == 3
+
+
+def test_an_edit_or_deletion_during_inference_wins(import_reviews, run, exported, inferred):
+    import_reviews(REVIEWS)
+    inferred.during += [
+        Review.objects.filter(external_id="2").delete,
+        lambda: import_reviews(f"id,hotel,text\n1,Inn,{COMPLAINT}\n"),
+    ]
+    run("score")
+    assert labels(exported()) == ["negative", None]
+
+
+def test_new_weights_never_mix_with_old_scores(import_reviews, run, exported, settings, tmp_path):
+    import_reviews(REVIEWS)
+    run("score")
+    folder = shutil.copytree(settings.SENTIMENT_MODEL, tmp_path / "next")
+    (folder / CARD_FILE).write_text(json.dumps(read_card(folder) | {"digest": "0" * 64}))
+    settings.SENTIMENT_MODEL = folder
+    assert [row["status"] for row in exported()] == ["pending", "pending", "no_text"]
+
+
+def test_without_the_base_model_nothing_is_made_up(
+    import_reviews, run, settings, tmp_path, org, login
+):
+    import_reviews(REVIEWS)
+    settings.ENCODER = str(tmp_path)
+    with pytest.raises(CommandError, match="HOTELPLATFORM_ENCODER"):
+        run("score")
+    assert not Score.objects.exists()
+    assert Run.objects.get(kind="score_reviews").state == "failed"
+    assert b"HOTELPLATFORM_ENCODER" in login(org).get("/runs/").content
+
+
+def test_analyze_answers_each_row_in_order_without_a_database(tiny_models, lines, file):
+    texts = [PRAISE, "   ", "😀 前台态度很差，再也不会来了\u2028", PRAISE]
+    results = lines("analyze", file([{"text": text} for text in texts]), "--prior=0.5")
+    assert labels(results) == ["positive", None, "negative", "positive"]
+    assert [result["language"] for result in results] == ["en", None, "zh", "en"]
+    assert results[0]["aspects"]
+    for text, result in zip(texts, results, strict=True):
+        assert all(text[one["start"] : one["end"]] == one["quote"] for one in result["aspects"])
+
+
+def test_analyze_refuses_what_would_shift_its_answers(tiny_models, run, file):
+    with pytest.raises(CommandError, match="Row 2"):
+        run("analyze", file('{"text": "Good"}\nnot json\n'))
+    with pytest.raises(CommandError, match="--prior"):
+        run("analyze", file("text\nGood\n"), "--prior=1")
