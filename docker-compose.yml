@@ -1,0 +1,99 @@
+name: hotelplatform
+
+x-app: &app
+  build: .
+  init: true
+  restart: unless-stopped
+  environment:
+    DATABASE_URL: postgres://hotelplatform:${POSTGRES_PASSWORD:?see docs/operations.md}@postgres/hotelplatform
+    REDIS_URL: redis://redis:6379/0
+    HOTELPLATFORM_HOSTS: ${HOTELPLATFORM_HOSTS:-}
+    HOTELPLATFORM_ENCODER: ${HOTELPLATFORM_ENCODER:-}
+    HOTELPLATFORM_TIME_ZONE: ${HOTELPLATFORM_TIME_ZONE:-UTC}
+    HOTELPLATFORM_NIGHTLY_HOUR: ${HOTELPLATFORM_NIGHTLY_HOUR:-2}
+  volumes:
+    - data:/data
+    - model-cache:/cache
+
+x-worker: &worker
+  <<: *app
+  command: worker --queue scoring --name worker
+  stop_grace_period: 1m
+  depends_on:
+    web: {condition: service_healthy}  # It migrates.
+  healthcheck:
+    test: celery --app hotelplatform.celery inspect ping --timeout 10 --destination "worker@$$(hostname)"
+    interval: 1m
+    timeout: 30s
+    start_period: 1m
+
+services:
+  web:
+    <<: *app
+    command: serve --web-only --all-interfaces
+    ports:
+      - 127.0.0.1:${PORT:-8000}:8000
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_healthy}
+    healthcheck:
+      test: python -c "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"
+      interval: 10s
+      timeout: 5s
+      start_period: 2m
+
+  worker:
+    <<: *worker
+
+  # Apart, so that training never holds up scoring.
+  trainer:
+    <<: *worker
+    command: worker --queue training --name worker
+
+  gpu-worker:
+    <<: *worker
+    profiles: [gpu]
+    build:
+      context: .
+      args: {TORCH_INDEX: ""}
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - {driver: nvidia, count: 1, capabilities: [gpu]}
+
+  beat:
+    <<: *worker
+    command: beat
+    healthcheck:
+      # Beat writes its schedule file about every three minutes.
+      test: find /data -maxdepth 1 -name 'beat*' -mmin -10 | grep -q .
+      interval: 1m
+      start_period: 1m
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: hotelplatform
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/operations.md}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username hotelplatform
+      interval: 5s
+      start_period: 1m
+
+  # No volume: the database records all work, and the sweep replaces lost messages.
+  redis:
+    image: redis:7
+    command: redis-server --save ""
+    restart: unless-stopped
+    healthcheck:
+      test: redis-cli ping
+      interval: 5s
+
+volumes:
+  data:
+  model-cache:
+  postgres:
