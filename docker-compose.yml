@@ -5,7 +5,7 @@ x-app: &app
   init: true
   restart: unless-stopped
   environment:
-    DATABASE_URL: postgres://hotelplatform:${POSTGRES_PASSWORD:?see docs/operations.md}@postgres/hotelplatform
+    DATABASE_URL: postgres://hotelplatform:${POSTGRES_PASSWORD:?put a random hex string in .env}@postgres/hotelplatform
     REDIS_URL: redis://redis:6379/0
     HOTELPLATFORM_HOSTS: ${HOTELPLATFORM_HOSTS:-}
     HOTELPLATFORM_ENCODER: ${HOTELPLATFORM_ENCODER:-}
@@ -76,7 +76,7 @@ services:
     restart: unless-stopped
     environment:
       POSTGRES_USER: hotelplatform
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/operations.md}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put a random hex string in .env}
     volumes:
       - postgres:/var/lib/postgresql/data
     healthcheck:

@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -7,6 +8,8 @@ from django.db import OperationalError
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hotelplatform.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # JSON is UTF-8, whatever the locale.
     try:
         execute_from_command_line(["hotelplatform", *sys.argv[1:]])
     except OperationalError as error:

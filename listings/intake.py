@@ -11,6 +11,7 @@ from typing import Any
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Row
 from hotelplatform.intake.values import (
+    clean_id,
     clean_name,
     clean_text,
     is_rounded_id,
@@ -101,9 +102,10 @@ class ListingSource(Source):
 
     def parse(self, row: Row) -> Record:
         values: dict[str, Any] = {"external_id": _listing_id(row)}
-        for field in ("name", "description"):
-            values[field] = limited(clean_text(row[field]), field, MAX_TEXT)
-        for field in ("host_id", "property_type", "room_type"):
+        values["host_id"] = limited(clean_id(row["host_id"]), "host_id", MAX_LABEL)
+        values["name"] = limited(clean_name(row["name"]), "name", MAX_TEXT)
+        values["description"] = limited(clean_text(row["description"]), "description", MAX_TEXT)
+        for field in ("property_type", "room_type"):
             values[field] = limited(clean_name(row[field]), field, MAX_LABEL)
         for field, parser in PARSERS.items():
             values[field] = self.read(row, field, parser)
@@ -132,9 +134,11 @@ class ListingSource(Source):
 def _listing_id(row: Row) -> str:
     # A spreadsheet rounds a 19-digit id, sometimes without a trace; the address keeps it whole.
     whole = re.search(r"/rooms/(\d+)", row["listing_url"])
-    given = row["id"].removesuffix(".0")
+    given = clean_id(row["id"])
     if whole and (is_rounded_id(given) or (len(given) > 15 and given[:14] == whole[1][:14])):
         given = whole[1]
     if is_rounded_id(given):
         raise UserError(f"A spreadsheet has rounded its id to {given[:20]}.")
+    if given and not re.search(r"\d", given):  # Such as a row of totals.
+        raise UserError(f"The id {given[:20]!r} has no digit.")
     return required_name(given, "id", MAX_LABEL)

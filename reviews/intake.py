@@ -8,6 +8,7 @@ from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Options, Row
 from hotelplatform.intake.values import (
+    clean_id,
     clean_name,
     clean_text,
     is_blank,
@@ -100,6 +101,6 @@ class ReviewSource(Source):
         elif is_rounded_id(row["id"]):
             raise UserError(f"A spreadsheet has rounded its id to {row['id'][:20]}.")
         else:
-            values["external_id"] = limited(clean_name(row["id"]), "id", MAX_LABEL)
+            values["external_id"] = limited(clean_id(row["id"]), "id", MAX_LABEL)
             key = key_by_id(source, values["external_id"])
         return Record((values.pop("hotel"), key), values)

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from hotelplatform.intake.dates import YEARS
 from hotelplatform.intake.table import MAX_SCALE
-from hotelplatform.intake.values import clean_name, clean_text
+from hotelplatform.intake.values import clean_id, clean_name, clean_text
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS, Review
 from reviews.queries import Summary
@@ -78,8 +78,9 @@ class NewReviewSerializer(serializers.Serializer[Any]):
             attrs[f"{name}_is_month"] = False
         for name in attrs.keys() & set(TEXT_FIELDS):
             attrs[name] = clean_text(attrs[name])
-        for name in attrs.keys() & {"external_id", "source"}:
-            attrs[name] = clean_name(attrs[name])
+        for name, clean in (("external_id", clean_id), ("source", clean_name)):
+            if name in attrs:
+                attrs[name] = clean(attrs[name])
         return attrs
 
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import math
 import zlib
 from collections import deque
 from collections.abc import Iterator
@@ -56,9 +57,12 @@ def read_text(file: IO[bytes], encoding: str | None) -> Text:
         if content.startswith(signature):
             raise UserError(f"It is {kind} file. Save it as CSV.")
     if not encoding:
-        best = charset_normalizer.from_bytes(
-            content, cp_isolation=ENCODINGS, preemptive_behaviour=False
-        ).best()
+        # The library takes emoji and "★" for signs of a wrong guess, so its threshold is off,
+        # and UTF-8 wins wherever it fits: other text is hardly ever valid UTF-8.
+        fitting = charset_normalizer.from_bytes(
+            content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        best = min(fitting, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise UserError("It is not text in an encoding that we know. Name its --encoding.")
         encoding = best.encoding

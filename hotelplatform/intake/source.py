@@ -34,6 +34,8 @@ class Source(ABC):
         try:
             self.table = Table(file, self.headers, options)
             self.check_header()
+            if not self.table.encoding.startswith("utf"):
+                self.note(f"Read as {self.table.encoding} text; --encoding overrules that.")
             columns = self._survey()
             self._date_orders = {
                 field: decide_order(columns[field], self.table.header_of(field), options.date_order)

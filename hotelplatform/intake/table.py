@@ -12,6 +12,7 @@ from mlcore.errors import UserError
 SEPARATORS = ",\t;|"
 HEADER_WITHIN_ROWS = 20
 MAX_SCALE = 100
+_JSON_START = re.compile(r"\s*(\{|\[\s*(\{|$))")
 
 Headers = Mapping[str, Sequence[str]]  # Each field, and the headers that it goes by.
 
@@ -63,8 +64,9 @@ class Table:
         fields |= {header_key(header): name for name, header in options.columns.items()}
 
         self._text = read_text(file, options.encoding)
+        self.encoding = self._text.encoding
         self._separator: str | None = None
-        if next(filter(str.strip, self._text.lines()), "").lstrip().startswith("{"):
+        if _JSON_START.match(next(filter(str.strip, self._text.lines()), "")):
             self.header = _json_keys(self._text)
         else:
             self._separator, self._header_row, self.header = _find_header(self._text, fields)

@@ -44,6 +44,11 @@ def required_name(value: str, what: str, limit: int) -> str:
     return limited(name, what, limit)
 
 
+def clean_id(value: str) -> str:
+    """pandas saves the id 11 as 11.0 when its column has a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", clean_name(value))
+
+
 def is_rounded_id(value: str) -> bool:
     """Whether a spreadsheet has turned a long id into the likes of 8.88087E+17."""
     return bool(re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", value, re.IGNORECASE))

@@ -45,13 +45,21 @@ def test_a_narrower_file_updates_only_its_columns(import_listings, exported):
     assert exported()[0] == ("888087123456789012", 99, 4.85, ["Pack ’n play", "Wifi"])
 
 
+def test_ids_saved_as_decimals_are_the_same_ids(import_listings):
+    import_listings("id,host_id,name\n7,11,Loft\n")
+    assert import_listings("id,host_id,name\n7.0,11.0,Loft\n")["unchanged"] == 1
+
+
 def test_bad_rows_and_cells(import_listings, exported):
-    report = import_listings("id,name,price\n,No id,5\n1E+18,Rounded,5\n3,Dear,ask us\n4,Cut\n")
+    report = import_listings(
+        "id,name,price\n,No id,5\n1E+18,Rounded,5\n3,Dear,ask us\n4,Cut\nTotal,,10\n"
+    )
     assert [(problem["row"], problem["rejected"]) for problem in report["problems"]] == [
         (2, True),
         (3, True),
         (4, False),
         (5, True),
+        (6, True),
     ]
     assert exported() == [("3", None, None, [])]
 

@@ -49,6 +49,12 @@ def test_a_resaved_file_holds_the_same_reviews(import_reviews, form):
     assert counts(import_reviews(RESAVED[form])) == [3, 0, 0, 3, 0]
 
 
+@pytest.mark.parametrize("text", ["★Quiet★Central★Garden", "✔️Spa✔️Gym❤️", "Café★★★"])
+def test_a_short_file_of_symbols_is_still_utf8(import_reviews, exported, text):
+    import_reviews(f"hotel,text\nInn,{text}\n")
+    assert exported()[0]["text"] == text
+
+
 def test_look_alikes_both_stay_and_overlaps_add_nothing(import_reviews):
     head, good = "hotel,date,text\n", "Inn,2024-01-01,Good\n"
     assert counts(import_reviews(head + good * 2)) == [2, 2, 0, 0, 0]
