@@ -9,16 +9,17 @@ from django.conf import settings
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hotelplatform.settings")
 
 SWEEP_SECONDS = 60
+SCHEDULE_QUEUE = "schedule"  # Every worker serves it, so the sweep waits behind no backlog.
 
 app = Celery("hotelplatform", broker=settings.REDIS_URL, include=["hotelplatform.runs.tasks"])
 app.conf.update(
     timezone=settings.TIME_ZONE,
-    task_default_queue="scoring",
+    task_default_queue=SCHEDULE_QUEUE,
     task_ignore_result=True,
     worker_concurrency=1,  # One process uses all cores, and holds one copy of each model.
     worker_prefetch_multiplier=1,
     broker_connection_max_retries=None,
-    broker_transport_options={"socket_connect_timeout": 2},
+    broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
     beat_schedule_filename=str(settings.DATA_FOLDER / "beat"),
     beat_schedule={
         "nightly": {"task": "nightly", "schedule": crontab(hour=settings.NIGHTLY_HOUR, minute=0)},

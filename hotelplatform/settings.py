@@ -1,5 +1,7 @@
 """All settings. docs/operations.md describes the environment variables."""
 
+import sys
+import zoneinfo
 from pathlib import Path
 
 import environ
@@ -21,7 +23,9 @@ DEBUG = False
 ENCODER: str = env.str("HOTELPLATFORM_ENCODER", "") or DEFAULT_ENCODER
 SENTIMENT_MODEL = BUNDLED
 
-if env.str("DATABASE_URL", ""):
+if _database := env.str("DATABASE_URL", ""):
+    if not _database.startswith(("postgres://", "postgresql://", "sqlite://")):
+        sys.exit("DATABASE_URL must look like postgres://user:password@host/name.")
     DATABASES = {"default": env.db_url("DATABASE_URL")}
 else:
     DATABASES = {
@@ -37,8 +41,15 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL: str = env.str("REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
+    sys.exit("REDIS_URL must look like redis://host:6379/0.")
 TIME_ZONE = env.str("HOTELPLATFORM_TIME_ZONE", "") or "UTC"
-NIGHTLY_HOUR: int = env.int("HOTELPLATFORM_NIGHTLY_HOUR", 2)
+if TIME_ZONE != "UTC" and TIME_ZONE not in zoneinfo.available_timezones():
+    sys.exit("HOTELPLATFORM_TIME_ZONE must be a name such as Europe/London.")
+_hour = env.str("HOTELPLATFORM_NIGHTLY_HOUR", "") or "2"
+if not (_hour.isdecimal() and int(_hour) < 24):
+    sys.exit("HOTELPLATFORM_NIGHTLY_HOUR must be a whole number from 0 to 23.")
+NIGHTLY_HOUR = int(_hour)
 JOBS = {
     "score_reviews": "reviews.tasks.SCORE_REVIEWS",
     "score_listings": "listings.tasks.SCORE_LISTINGS",

@@ -24,6 +24,7 @@ from hotelplatform.intake.values import (
 from listings.models import MAX_LABEL, MAX_TEXT
 from mlcore.errors import UserError
 
+DESCRIBING = ("name", "description", "room_type")
 SAME_NAME = (
     "id listing_url host_id name description neighbourhood neighbourhood_cleansed property_type "
     "room_type latitude longitude accommodates bathrooms bathrooms_text bedrooms beds price "
@@ -54,6 +55,12 @@ def parse_amenities(value: str) -> list[str]:
     return sorted(name for name in cleaned if name and not name.startswith("translation missing"))
 
 
+def parse_price(value: str) -> float | None:
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", value):  # With no currency, 85.125 could be either.
+        raise ValueError(value)
+    return parse_amount(value) or None
+
+
 def parse_bathrooms(value: str) -> float:
     """Such as "1.5 shared baths" or "Half-bath"."""
     return 0.5 if "half" in value.lower() else parse_decimal(value.split()[0])
@@ -73,7 +80,7 @@ COUNTS = (
     "reviews_last_year"
 )
 PARSERS: dict[str, Callable[[str], Any]] = dict.fromkeys(COUNTS.split(), parse_amount) | {
-    "price": lambda value: parse_amount(value) or None,
+    "price": parse_price,
     "latitude": _degrees(90),
     "longitude": _degrees(180),
     "instant_bookable": parse_boolean,
@@ -88,7 +95,7 @@ class ListingSource(Source):
     def check_header(self) -> None:
         if "id" not in self.table:
             raise self.table.lacks("id column", "Name it with --column id=HEADER.")
-        if not any(field in self.table for field in ("name", "description", "room_type")):
+        if not any(field in self.table for field in DESCRIBING):
             raise self.table.lacks("name, description or room_type column")
 
     def decide(self, columns: dict[str, Counter[str]]) -> None:
@@ -101,7 +108,10 @@ class ListingSource(Source):
         self._scale = self.options.scale or (100 if over_five[True] > over_five[False] else 5)
 
     def parse(self, row: Row) -> Record:
-        values: dict[str, Any] = {"external_id": _listing_id(row)}
+        external_id = _listing_id(row)
+        if not any(row[field] for field in DESCRIBING):  # Such as a row of totals.
+            raise UserError("It has no name, description or room_type.")
+        values: dict[str, Any] = {}
         values["host_id"] = limited(clean_id(row["host_id"]), "host_id", MAX_LABEL)
         values["name"] = limited(clean_name(row["name"]), "name", MAX_TEXT)
         values["description"] = limited(clean_text(row["description"]), "description", MAX_TEXT)
@@ -113,7 +123,7 @@ class ListingSource(Source):
             values[field] = date.day if (date := self.read_date(row, field)) else None
         values["amenities"] = self.read(row, "amenities", parse_amenities) or []
         values["rating"] = self.read(row, "rating", self._out_of_five)
-        values = {f: v for f, v in values.items() if f in self.table or f == "external_id"}
+        values = {field: value for field, value in values.items() if field in self.table}
 
         # In full files `neighbourhood` is the host's free text, and the cleansed one is the place.
         for field in ("neighbourhood", "neighbourhood_cleansed"):
@@ -123,7 +133,8 @@ class ListingSource(Source):
             values["bathrooms"] = self.read(row, "bathrooms", parse_decimal) or self.read(
                 row, "bathrooms_text", parse_bathrooms
             )
-        return Record((values["external_id"],), values)
+        stated = {field: value for field, value in values.items() if field not in self.unread}
+        return Record((external_id,), {"external_id": external_id, **stated})
 
     def _out_of_five(self, value: str) -> float | None:
         if not 0 <= (rating := parse_decimal(value)) <= self._scale:
@@ -139,6 +150,4 @@ def _listing_id(row: Row) -> str:
         given = whole[1]
     if is_rounded_id(given):
         raise UserError(f"A spreadsheet has rounded its id to {given[:20]}.")
-    if given and not re.search(r"\d", given):  # Such as a row of totals.
-        raise UserError(f"The id {given[:20]!r} has no digit.")
     return required_name(given, "id", MAX_LABEL)

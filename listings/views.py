@@ -55,7 +55,7 @@ def upload_listings(request: HttpRequest, member: Member) -> HttpResponse:
         services.score_soon(member.organisation)
         return report
 
-    return upload_page(request, "Import listings", ListingUploadForm, run_import)
+    return upload_page(request, member, "Import listings", ListingUploadForm, run_import)
 
 
 @require_POST

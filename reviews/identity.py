@@ -17,7 +17,8 @@ def key_by_id(source: str, external_id: str) -> str:
 
 def key_by_content(values: dict[str, Any]) -> str:
     texts = [" ".join(values.get(name, "").split()) for name in TEXT_FIELDS]
-    return _digest("content", values.get("date"), values.get("rating"), *texts)
+    source, date = values.get("source", ""), values.get("date") or values.get("stay_date")
+    return _digest("content", source.casefold(), date, values.get("rating"), *texts)
 
 
 def identity_of(hotel_id: int, key: str) -> str:

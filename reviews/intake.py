@@ -80,8 +80,8 @@ class ReviewSource(Source):
             (row["hotel"] or self._hotel) if self._several_hotels else (self._hotel or row["hotel"])
         )
         values: dict[str, Any] = {"hotel": required_name(hotel, "hotel's name", MAX_NAME)}
-        for field in TEXT_FIELDS:
-            if field in self.table:
+        if any(clean_text(row[field]) for field in TEXT_FIELDS):  # Else a stored text stays.
+            for field in filter(self.table.__contains__, TEXT_FIELDS):
                 values[field] = limited(clean_text(row[field]), field, MAX_TEXT)
         if rating := self.read(row, "rating", lambda value: parse_rating(value, self._scale)):
             values["rating"], values["scale"] = rating

@@ -13,6 +13,8 @@ SCALE_BY_HEADER = {"reviewscore": 10, "reviewerscore": 10, "stars": 5, "starrati
 SCALES = (5, 10, 100)
 MIN_RATINGS = 3  # Out of 10, few ratings are 5 or less; three in a row point to a scale of 5.
 STRAY_SHARE = 0.05
+MAX_CHARACTERS = 60
+DECIMALS = 4
 
 _WORDS = {"one": 1.0, "two": 2.0, "three": 3.0, "four": 4.0, "five": 5.0}
 _RATING = re.compile(r"(\d+(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*(\d+)(?:[.,]0)?|(%))?\D*")
@@ -65,6 +67,8 @@ def _split(value: str) -> tuple[float, int | None]:
     plain = unicodedata.normalize("NFKC", value).lower()
     if plain in _WORDS:
         return _WORDS[plain], 5
-    if not (match := _RATING.fullmatch(plain)):
+    if len(plain) > MAX_CHARACTERS or not (match := _RATING.fullmatch(plain)):
         raise ValueError(value)
-    return parse_decimal(match[1]), 100 if match[3] else int(match[2]) if match[2] else None
+    return round(parse_decimal(match[1]), DECIMALS), 100 if match[3] else int(match[2]) if match[
+        2
+    ] else None

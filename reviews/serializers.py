@@ -8,6 +8,7 @@ from hotelplatform.intake.values import clean_id, clean_name, clean_text
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS, Review
 from reviews.queries import Summary
+from reviews.ratings import DECIMALS
 from reviews.results import review_fields
 
 
@@ -46,7 +47,9 @@ class ReviewSerializer(serializers.Serializer[Review]):
 
 
 def _text(limit: int) -> serializers.CharField:
-    return serializers.CharField(max_length=limit, required=False, allow_blank=True)
+    return serializers.CharField(
+        max_length=limit, required=False, allow_blank=True, allow_null=True
+    )
 
 
 class NewReviewSerializer(serializers.Serializer[Any]):
@@ -71,16 +74,17 @@ class NewReviewSerializer(serializers.Serializer[Any]):
         if rating is not None and not 0 <= rating <= scale:
             raise serializers.ValidationError({"rating": f"It must be between 0 and {scale}."})
         if "rating" in attrs:  # As in files, 0 is no rating.
+            rating = round(rating or 0, DECIMALS)
             attrs["rating"], attrs["scale"] = (rating, scale) if rating else (None, None)
         for name in attrs.keys() & {"date", "stay_date"}:
             if attrs[name] and attrs[name].year not in YEARS:
                 raise serializers.ValidationError({name: "The year is out of range."})
             attrs[f"{name}_is_month"] = False
         for name in attrs.keys() & set(TEXT_FIELDS):
-            attrs[name] = clean_text(attrs[name])
+            attrs[name] = clean_text(attrs[name] or "")
         for name, clean in (("external_id", clean_id), ("source", clean_name)):
             if name in attrs:
-                attrs[name] = clean(attrs[name])
+                attrs[name] = clean(attrs[name] or "")
         return attrs
 
 

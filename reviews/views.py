@@ -60,4 +60,4 @@ def upload_reviews(request: HttpRequest, member: Member) -> HttpResponse:
         score_soon(member.organisation)
         return report
 
-    return upload_page(request, "Import reviews", ReviewUploadForm, run_import)
+    return upload_page(request, member, "Import reviews", ReviewUploadForm, run_import)

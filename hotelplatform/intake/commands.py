@@ -22,9 +22,13 @@ def file_options(given: dict[str, Any]) -> Options:
     return Options(columns, given["encoding"], given["date_order"], given["scale"])
 
 
-def print_report(command: PlatformCommand, report: Report, as_json: bool) -> None:
+def print_remarks(command: PlatformCommand, report: Report) -> None:
     for remark in [*report.notes, *report.problems]:
         command.say(str(remark))
+
+
+def print_report(command: PlatformCommand, report: Report, as_json: bool) -> None:
+    print_remarks(command, report)
     if as_json:
         command.write_json(report.as_json())
     else:

@@ -20,7 +20,8 @@ _YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?!\d)")
 _EXCEL_DAYS = re.compile(r"(\d{5})(?:[.,]\d+)?$")
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
 _MONTH_NAME = re.compile(r"[^\W\d_]{3}")
-_LABEL = re.compile(r"^\D+:")
+_LEAD = re.compile(r"^\D+(?=\d+[-/.年]\d)|^\D+:")
+_WHOLE_YEAR = re.compile(r"\d{4}|^\d{1,2}[- ]\D+[- ]\d{2}$")  # In "May 12", 12 is no year.
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def decide_order(values: Iterable[str], header: str, given: str | None) -> str:
         return given
     orders, example = set(), None
     for value in values:
-        if match := _YEAR_LAST.match(value):
+        if match := _YEAR_LAST.match(_bare(value)):
             first, second = int(match[1]), int(match[2])
             if first != second:
                 example = value
@@ -53,10 +54,15 @@ def parse_date(value: str, order: str) -> Date:
     """The date as written: a time and its zone are dropped, never applied."""
     if len(value) > MAX_CHARACTERS:
         raise ValueError(value)
-    date = _read(_LABEL.sub("", unicodedata.normalize("NFKC", value)).strip(), order)
+    date = _read(_bare(value), order)
     if date.day.year not in YEARS:
         raise ValueError(value)
     return date
+
+
+def _bare(value: str) -> str:
+    """Without a label, or the words before a date in figures."""
+    return _LEAD.sub("", unicodedata.normalize("NFKC", value[:MAX_CHARACTERS])).strip()
 
 
 def _read(value: str, order: str) -> Date:
@@ -70,7 +76,8 @@ def _read(value: str, order: str) -> Date:
         return Date(dt.date(year, month, day))
     if match := _EXCEL_DAYS.match(value):
         return Date(_EXCEL_EPOCH + dt.timedelta(days=int(match[1])))
-    if _MONTH_NAME.search(value) and (found := _word_parser().get_date_data(value)).date_obj:
+    in_words = _MONTH_NAME.search(value) and _WHOLE_YEAR.search(value)
+    if in_words and (found := _word_parser().get_date_data(value)).date_obj:
         return Date(found.date_obj.date(), found.period == "month")
     raise ValueError(value)
 

@@ -58,9 +58,14 @@ def read_text(file: IO[bytes], encoding: str | None) -> Text:
             raise UserError(f"It is {kind} file. Save it as CSV.")
     if not encoding:
         # The library takes emoji and "★" for signs of a wrong guess, so its threshold is off,
-        # and UTF-8 wins wherever it fits: other text is hardly ever valid UTF-8.
+        # and UTF-8 wins wherever it fits: other text is hardly ever valid UTF-8. Its default
+        # five samples often miss the few bytes that tell Windows-1252 from GB18030.
         fitting = charset_normalizer.from_bytes(
-            content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+            content,
+            cp_isolation=ENCODINGS,
+            steps=1000,
+            threshold=math.inf,
+            preemptive_behaviour=False,
         )
         best = min(fitting, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
@@ -68,7 +73,7 @@ def read_text(file: IO[bytes], encoding: str | None) -> Text:
         encoding = best.encoding
     try:
         "a".encode(encoding)
-    except LookupError:
+    except (LookupError, ValueError):
         raise UserError(f"{encoding!r} is not an encoding.") from None
     return Text(content, encoding)
 

@@ -30,12 +30,12 @@ class Source(ABC):
 
     def __init__(self, name: str, file: IO[bytes], options: Options, report: Report) -> None:
         self.name, self.options, self.report = name, options, report
-        self._unread: list[str] = []
+        self.unread: dict[str, str] = {}  # The current row's unreadable fields, and why.
         try:
             self.table = Table(file, self.headers, options)
             self.check_header()
-            if not self.table.encoding.startswith("utf"):
-                self.note(f"Read as {self.table.encoding} text; --encoding overrules that.")
+            for note in self.table.notes:
+                self.note(note)
             columns = self._survey()
             self._date_orders = {
                 field: decide_order(columns[field], self.table.header_of(field), options.date_order)
@@ -71,7 +71,7 @@ class Source(ABC):
         try:
             return parser(row[field])
         except (ValueError, OverflowError):
-            self._unread.append(f"Cannot read {self.table.header_of(field)} {row[field][:40]!r}.")
+            self.unread[field] = f"Cannot read {self.table.header_of(field)} {row[field][:40]!r}."
             return None
 
     def read_date(self, row: Row, field: str) -> Date | None:
@@ -93,7 +93,7 @@ class Source(ABC):
         for row in self.table.rows():
             if not row.damage and not any(map(str.strip, row.cells.values())):
                 continue
-            self._unread.clear()
+            self.unread.clear()
             try:
                 if row.damage:
                     raise UserError(row.damage)
@@ -103,11 +103,11 @@ class Source(ABC):
                 if content != first_content and not keep_repeats:
                     raise UserError(f"Row {first_row} has the same id and other content.")
             except UserError as error:
-                reason = " ".join([str(error), *self._unread])
+                reason = " ".join([str(error), *self.unread.values()])
                 self.report.add_problem(Problem(self.name, row.number, reason, rejected=True))
                 continue
-            if self._unread:
-                reason = " ".join(self._unread)
+            if self.unread:
+                reason = " ".join(self.unread.values())
                 self.report.add_problem(Problem(self.name, row.number, reason, rejected=False))
             if first_row == row.number or keep_repeats:
                 yield record

@@ -64,7 +64,8 @@ class Table:
         fields |= {header_key(header): name for name, header in options.columns.items()}
 
         self._text = read_text(file, options.encoding)
-        self.encoding = self._text.encoding
+        guessed = "" if options.encoding or "utf" in self._text.encoding else self._text.encoding
+        self.notes = [f"Read as {guessed} text; --encoding overrules that."] if guessed else []
         self._separator: str | None = None
         if _JSON_START.match(next(filter(str.strip, self._text.lines()), "")):
             self.header = _json_keys(self._text)
@@ -72,8 +73,11 @@ class Table:
             self._separator, self._header_row, self.header = _find_header(self._text, fields)
 
         self._positions: dict[str, int] = {}
+        keys = [header_key(header) for header in self.header]
+        if "text" in keys and fields.get("text"):  # No other header is a rival to this one.
+            fields = {key: name for key, name in fields.items() if name != "text" or key == "text"}
         for position, header in enumerate(self.header):
-            if name := fields.get(header_key(header)):
+            if name := fields.get(keys[position]):
                 if name in self:
                     raise UserError(
                         f"Both {self.header_of(name)!r} and {header!r} could be the {name}. "
@@ -112,9 +116,9 @@ class Table:
             if cells is None:
                 yield Row(number, {}, "A quotation mark is not closed, or is out of place.")
                 continue
-            if width == 1 and cells:  # Nothing is being separated: the commas are the text's own.
+            if width == 1:  # Nothing is being separated: commas are the text's own.
                 cells = [separator.join(cells)]
-            if cells == self.header or (len(cells) != width and not "".join(cells).strip()):
+            elif cells == self.header or (len(cells) != width and not "".join(cells).strip()):
                 continue
             if len(cells) < needed or "".join(cells[width:]).strip():
                 yield Row(number, {}, f"It has {len(cells)} cells; the header has {width}.")

@@ -65,7 +65,7 @@ def parse_decimal(value: str) -> float:
 def parse_amount(value: str) -> float:
     """A price or a count, perhaps with a currency and marks between the thousands."""
     digits = re.sub(r"[\s'’]", "", _CURRENCY.sub("", unicodedata.normalize("NFKC", value)))
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):  # No price or count has three decimals.
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):  # Such as 1.250 € or 1.125 nights.
         digits = digits.replace(".", "")
     for form, thousands, decimal in _NUMBER_FORMS:
         if form.fullmatch(digits):

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from hotelplatform.accounts.models import Member
 from hotelplatform.intake.forms import UploadForm
 from hotelplatform.intake.report import Report
 from mlcore.errors import UserError
@@ -10,6 +11,7 @@ from mlcore.errors import UserError
 
 def upload_page(
     request: HttpRequest,
+    member: Member,
     title: str,
     form_class: type[UploadForm],
     run_import: Callable[[UploadForm], Report],
@@ -18,6 +20,10 @@ def upload_page(
     report = None
     if form.is_valid():
         try:
+            if request.POST.get("organisation") != member.organisation.slug:
+                raise UserError(
+                    f"You have switched to {member.organisation.name}. Check, and send it again."
+                )
             report = run_import(form)
             form = form_class()
         except UserError as error:

@@ -11,19 +11,22 @@ from mlcore.errors import UserError
 
 logger = logging.getLogger(__name__)
 
+# At one time. A worker that finds work sends the next message itself, so a few drain any backlog.
+MAX_MESSAGES = 32
+
 
 def wake_workers(queue: str, chunks: int = 1) -> None:
     if not settings.REDIS_URL:  # The local worker polls.
         return
     try:
-        for _ in range(chunks):
-            app.send_task("work", [queue], queue=queue)
+        for _ in range(min(chunks, MAX_MESSAGES)):
+            app.send_task("work", [queue], queue=queue, retry=False)
     except OperationalError as error:
         logger.warning("Cannot reach Redis; the work waits for the next sweep: %s", error)
 
 
-def resend(queue: str) -> None:
-    wake_workers(queue, Chunk.objects.available().filter(queue=queue).count())
+def resend(queue: str, most: int = MAX_MESSAGES) -> None:
+    wake_workers(queue, Chunk.objects.available().filter(queue=queue)[:most].count())
 
 
 def require_worker(queue: str) -> None:

@@ -2,6 +2,7 @@ import datetime as dt
 
 from django.db import models
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from hotelplatform.accounts.models import Owned
 
@@ -29,6 +30,7 @@ class Run(Owned):
     done = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    served_at = models.DateTimeField(default=timezone.now)  # Its place in line for a worker.
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -52,12 +54,8 @@ class Chunk(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="chunks")
     queue = models.CharField(max_length=10)
-    position = models.PositiveIntegerField(default=0)
     payload = models.JSONField(default=dict)
     attempts = models.PositiveSmallIntegerField(default=0)
     heartbeat = models.DateTimeField(null=True)
 
     objects = ChunkQuerySet.as_manager()
-
-    class Meta:
-        indexes = [models.Index(fields=["queue", "position"], name="next_chunk")]

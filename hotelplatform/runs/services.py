@@ -15,7 +15,7 @@ from hotelplatform.runs.models import Night, Run
 
 @transaction.atomic
 def request_run(organisation: Organisation, kind: str, subject: str = "") -> Run:
-    """Queue a run, or join the open one, which looks for more work before it ends."""
+    """Queue a run, or join the open one, which, if it scores, looks for more before it ends."""
     organisation.lock()
     run, created = Run.objects.get_or_create(
         organisation=organisation, kind=kind, subject=subject, finished_at=None

@@ -42,6 +42,8 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
 
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # A closed terminal, unless under nohup.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     children = []
     try:
         web = start(

@@ -9,6 +9,11 @@ from hotelplatform.runs.services import start_night_if_due
 from hotelplatform.runs.worker import work_once
 
 
+def work(queue: str) -> None:
+    if work_once(queue):
+        resend(queue, most=1)
+
+
 def sweep() -> None:
     """Send again what a lost message or a dead worker left behind; catch up on a missed night."""
     for queue in QUEUES:
@@ -20,7 +25,7 @@ def sweep_on_start(**details: Any) -> None:
     app.send_task("sweep")
 
 
-app.task(work_once, name="work")
+app.task(work, name="work")
 app.task(start_night_if_due, name="nightly")
 app.task(sweep, name="sweep")
 worker_ready.connect(sweep_on_start)

@@ -31,13 +31,15 @@ def work_once(queue: str) -> bool:
 
 
 def claim(chunks: ChunkQuerySet) -> Chunk | None:
-    # By position, so that a new run's first chunks pass another run's backlog.
-    waiting = chunks.available().select_related("run__organisation").order_by("position", "pk")
+    # The run that has waited longest goes first, so that runs take turns.
+    waiting = (
+        chunks.available().select_related("run__organisation").order_by("run__served_at", "pk")
+    )
     while chunk := waiting.first():
         if _held(chunk).available().update(heartbeat=Now(), attempts=chunk.attempts + 1):
             chunk.attempts += 1
-            Run.objects.filter(pk=chunk.run_id, state=Run.State.QUEUED).update(
-                state=Run.State.RUNNING
+            Run.objects.filter(pk=chunk.run_id, finished_at=None).update(
+                state=Run.State.RUNNING, served_at=timezone.now()
             )
             return chunk
     return None
@@ -98,8 +100,7 @@ def _plan_more(run: Run) -> bool:
     job = job_of(run.kind)
     planned = list(job.plan(run.organisation)) if job.plan else []
     Chunk.objects.bulk_create(
-        Chunk(run=run, queue=job.queue, position=position, payload=payload)
-        for position, (_, payload) in enumerate(planned)
+        Chunk(run=run, queue=job.queue, payload=payload) for _, payload in planned
     )
     run.total = run.done + sum(size for size, _ in planned)
     transaction.on_commit(partial(wake_workers, job.queue, len(planned)))

@@ -16,7 +16,7 @@ HP = Namespace("urn:hotelplatform:")
 PREFIXES = {"tao": TAO, "gr": GR, "schema": SCHEMA, "hp": HP, "rdfs": RDFS}
 
 # Snapshots from May 2023 to January 2024 put the rating in the name: "Home · ★4.78 · 2 beds".
-_RATING_IN_NAME = re.compile(r" ?[·/]? ?[★*?](?:\d[.,]\d+|New\b)")
+_RATING_IN_NAME = re.compile(r" [·/] [★*?](?:\d[.,]\d+|New\b)|★\d[.,]\d+")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 

@@ -4,7 +4,8 @@ import re
 
 _NOT_THE_GUESTS = re.compile(
     r"\(Translated by Google\).*?(?:\(Original\)|\Z)"
-    r"|(?:宾馆反馈|酒店回复[:：]|商家回复[:：]).*"
+    # After 向 or 跟, or with no date or colon, the same words are the guest's own.
+    r"|(?<![向跟和给与同对])(?:宾馆反馈(?=\s*[\d:：]|\s)|(?:酒店|商家)回复[:：]).*"
     r"|\A.*This is an automated posting\.?\s*\Z"
     r"|</?(?:br|p|b|i)\s?/?>",
     re.DOTALL,

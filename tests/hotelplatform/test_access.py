@@ -58,7 +58,9 @@ def call(ids):
         url = reverse(name, args=[ids[model]] if model else [])
         if name == "api:offers":
             return client.post(url, {"market": ids["market"], "listing": "7"}, "application/json")
-        return getattr(client, method)(url)
+        return getattr(client, method)(
+            url, {"listing": "7", "hotel": "Mine"} if method == "post" else {}
+        )
 
     return call
 

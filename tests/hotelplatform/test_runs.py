@@ -8,11 +8,13 @@ from django.db import connection
 from django.utils import timezone
 
 from hotelplatform.celery import app
+from hotelplatform.hotels.models import Hotel
 from hotelplatform.runs import jobs, tasks, worker
 from hotelplatform.runs.models import LEASE, Chunk, Night, Run
 from hotelplatform.runs.services import request_run, start_night_if_due
 from reviews import scoring
 from reviews.models import Score
+from reviews.services import receive_review
 
 
 @pytest.fixture
@@ -53,9 +55,32 @@ def test_rows_that_arrive_during_a_run_join_it(org, backlog, import_reviews, dra
 def test_a_backlog_does_not_hold_up_another_organisation(backlog, rival, run, file):
     run("import_reviews", file("hotel,text\nLodge,Fresh\n"), "--org=rival")
     fresh = request_run(rival, "score_reviews")
-    for _ in range(3):
+    for _ in range(4):
         worker.work_once("scoring")
-    assert (outcome(fresh), outcome(backlog)) == (("done", 1, 1), ("running", 2, 6))
+    assert (outcome(fresh), outcome(backlog)) == (("done", 1, 1), ("running", 4, 6))
+
+
+def test_a_stream_of_fresh_reviews_does_not_starve_a_backlog(backlog, rival):
+    hotel = Hotel.objects.create(organisation=rival, name="Lodge")
+    for _ in range(6):
+        receive_review(hotel, {"text": "Fresh"})
+        worker.work_once("scoring")
+    assert outcome(backlog) == ("done", 6, 6)
+
+
+def test_one_message_drains_a_backlog(backlog, settings, monkeypatch):
+    settings.REDIS_URL, messages = "redis://unused", ["scoring"]
+    monkeypatch.setattr(
+        app, "send_task", lambda name, arguments, queue, retry: messages.append(queue)
+    )
+    while messages:
+        tasks.work(messages.pop())
+    assert outcome(backlog) == ("done", 6, 6)
+
+
+def test_the_runs_page_shows_only_ones_own(org, backlog, rival, login):
+    assert "Score reviews" in login(org).get("/runs/").text
+    assert "Score reviews" not in login(rival).get("/runs/").text
 
 
 def test_a_dead_workers_chunk_is_taken_over_and_counted_once(backlog, drain):
@@ -70,8 +95,9 @@ def test_a_dead_workers_chunk_is_taken_over_and_counted_once(backlog, drain):
 
 
 def test_a_chunk_that_kills_workers_is_given_up(backlog, drain):
+    first = Chunk.objects.earliest("pk").pk
     for _ in range(worker.MAX_ATTEMPTS):
-        worker.claim(Chunk.objects.filter(position=0))
+        worker.claim(Chunk.objects.filter(pk=first))
         expire_claims()
     drain()
     assert outcome(backlog) == ("failed", 4, 6)
@@ -106,7 +132,7 @@ def test_the_sweep_sends_again_only_what_no_one_holds(backlog, settings, monkeyp
     start_night_if_due()
     Run.objects.exclude(pk=backlog.pk).delete()
     settings.REDIS_URL, sent = "redis://unused", []
-    monkeypatch.setattr(app, "send_task", lambda name, arguments, queue: sent.append(queue))
+    monkeypatch.setattr(app, "send_task", lambda name, arguments, queue, retry: sent.append(queue))
     worker.claim(Chunk.objects.all())
     tasks.sweep()
     assert sent == ["scoring"] * 2
@@ -148,7 +174,9 @@ def in_threads(work, count=4):
 @pytest.mark.django_db(transaction=True)
 def test_racing_workers_never_claim_one_chunk(backlog):
     claimed = in_threads(lambda: worker.claim(Chunk.objects.all()))
-    assert sorted(chunk.position for chunk in claimed if chunk) == [0, 1, 2]
+    assert sorted(chunk.pk for chunk in claimed if chunk) == sorted(
+        c.pk for c in Chunk.objects.all()
+    )
 
 
 @pytest.mark.django_db(transaction=True)

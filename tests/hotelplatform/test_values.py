@@ -23,6 +23,7 @@ DAYS = st.dates(dt.date(1990, 1, 1), dt.date(2069, 12, 31))
             ("%d.%m.%Y", DAY_FIRST),
             ("%m/%d/%y", MONTH_FIRST),
             ("%b %d, %Y", DAY_FIRST),
+            ("%a %d/%m/%Y", DAY_FIRST),
             ("Reviewed: %d %B %Y", MONTH_FIRST),
         ]
     ),
@@ -40,7 +41,9 @@ def test_an_excel_date():
     assert parse_date("45356", DAY_FIRST) == Date(dt.date(2024, 3, 5))
 
 
-@pytest.mark.parametrize("value", ["yesterday", "2024-02-30", "2024", "May 5", "5", "0001-01-01"])
+@pytest.mark.parametrize(
+    "value", ["yesterday", "2024-02-30", "2024", "May 5", "May 12", "25 October", "5", "0001-01-01"]
+)
 def test_unreadable_dates(value):
     with pytest.raises(ValueError):
         parse_date(value, DAY_FIRST)
@@ -49,6 +52,7 @@ def test_unreadable_dates(value):
 def test_day_and_month_order_comes_from_the_column_or_the_user():
     assert decide_order(["1/2/2024", "13/2/2024"], "date", None) == DAY_FIRST
     assert decide_order(["1/2/2024", "2/13/2024"], "date", None) == MONTH_FIRST
+    assert decide_order(["Reviewed: 1/2/2024", "Tue 2/13/2024"], "date", None) == MONTH_FIRST
     assert decide_order(["1/2/2024"], "date", MONTH_FIRST) == MONTH_FIRST
     for doubtful in (["1/2/2024"], ["13/2/2024", "2/13/2024"]):
         with pytest.raises(UserError, match="--date-order"):

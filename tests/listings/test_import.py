@@ -45,6 +45,15 @@ def test_a_narrower_file_updates_only_its_columns(import_listings, exported):
     assert exported()[0] == ("888087123456789012", 99, 4.85, ["Pack ’n play", "Wifi"])
 
 
+@pytest.mark.parametrize("price", ["ask", "85.125"])
+def test_an_unreadable_cell_is_reported_and_keeps_the_stored_value(
+    import_listings, exported, price
+):
+    import_listings("id,name,price\nmy-loft,Loft,80\n")
+    assert import_listings(f"id,name,price\nmy-loft,Loft,{price}\n")["problems"]
+    assert exported() == [("my-loft", 80, None, [])]
+
+
 def test_ids_saved_as_decimals_are_the_same_ids(import_listings):
     import_listings("id,host_id,name\n7,11,Loft\n")
     assert import_listings("id,host_id,name\n7.0,11.0,Loft\n")["unchanged"] == 1

@@ -40,7 +40,7 @@ def test_from_upload_to_the_hotel_page(org, login, partner, drain):
 
     def upload(rows):
         file = SimpleUploadedFile("town.jsonl", "\n".join(map(json.dumps, rows)).encode())
-        browser.post("/markets/import/", {"market": "Town", "file": file})
+        browser.post("/markets/import/", {"organisation": "acme", "market": "Town", "file": file})
 
     def status():
         url = f"/api/v1/hotels/{Hotel.objects.get().pk}/positioning/"

@@ -33,6 +33,7 @@ def test_language(text, language):
         ("(Translated by Google) Cold\n\n(Original)\n很冷", "很冷"),
         ("很冷\n\n(Translated by Google)\nCold", "很冷"),
         ("房间很小 宾馆反馈 2008年5月:感谢您的入住", "房间很小"),
+        ("空调坏了，向宾馆反馈后没人理", "空调坏了，向宾馆反馈后没人理"),
         ("Clean.<br/>Quiet.", "Clean. Quiet."),
         ("The host canceled this reservation. This is an automated posting.", ""),
         ("The host canceled on us twice.", "The host canceled on us twice."),

@@ -67,6 +67,25 @@ def test_an_id_updates_only_what_the_file_states(import_reviews, exported):
     assert [(row["text"], row["rating"]) for row in exported()] == [("Edited", 4), ("Other", 3)]
 
 
+def test_a_row_without_text_keeps_the_stored_text(import_reviews, exported):
+    head = "id,hotel,rating,title,text\n"
+    import_reviews(head + "1,Inn,4/5,Title,Text\n")
+    assert import_reviews(head + "1,Inn,4/5,,\n")["unchanged"] == 1
+    import_reviews(head + "1,Inn,4/5,,Rewritten\n")
+    assert exported()[0]["text"] == "Rewritten"
+
+
+def test_look_alikes_from_other_sources_or_stays_are_other_reviews(import_reviews):
+    for row in ("Google,2023-01", "Booking,2023-01", "Booking,2024-06"):
+        assert import_reviews(f"hotel,text,source,stay date\nInn,Good,{row}\n")["created"] == 1
+
+
+def test_a_windows_file_with_few_telling_bytes(import_reviews, exported):
+    plain = "Inn,The room was clean and the staff were kind to us\n" * 150
+    import_reviews(f"hotel,text\n{plain}Inn,We don’t mind\n{plain}".encode("cp1252"))
+    assert exported()[150]["text"] == "We don’t mind"
+
+
 def test_bad_rows_are_rejected_by_number_and_the_rest_import(import_reviews, exported):
     report = import_reviews(
         "id,hotel,text\n"

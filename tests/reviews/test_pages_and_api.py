@@ -93,6 +93,7 @@ def test_a_posted_review_is_scored_soon_and_updated_by_its_id(org, partner, drai
     [
         {},
         {"rating": 4},
+        {"rating": 5e-324, "scale": 100, "text": None},
         {"rating": 6, "scale": 5},
         {"rating": "nan", "scale": 5},
         {"text": "a\x00"},
@@ -118,7 +119,9 @@ def test_odd_requests_are_refused(org, partner):
 def test_an_upload_is_reported_and_scored_soon_and_markup_stays_text(org, login, drain):
     browser, markup = login(org, "editor"), "<img src=x onerror=alert(1)>"
     content = f"hotel,date,text\n{markup},2024-01-01,{markup}\n,{markup},Lost\n".encode()
-    report = browser.post("/reviews/import/", {"file": SimpleUploadedFile(markup, content)}).text
+    report = browser.post(
+        "/reviews/import/", {"organisation": "acme", "file": SimpleUploadedFile(markup, content)}
+    ).text
     assert "2 rows: 1 created, 0 updated, 0 unchanged, 1 rejected." in report
     drain()
     pages = [
@@ -131,9 +134,16 @@ def test_an_upload_is_reported_and_scored_soon_and_markup_stays_text(org, login,
 
 def test_an_unreadable_upload_gets_its_message(org, login):
     file = SimpleUploadedFile("a.pdf", b"%PDF-1.7")
-    response = login(org).post("/reviews/import/", {"file": file})
+    response = login(org).post("/reviews/import/", {"organisation": "acme", "file": file})
     assert response.status_code == 400
     assert "Cannot import a.pdf. It is a PDF file." in response.text
+
+
+def test_a_form_opened_for_another_organisation_imports_nothing(org, login):
+    file = SimpleUploadedFile("a.csv", b"hotel,text\nInn,Good\n")
+    response = login(org).post("/reviews/import/", {"organisation": "rival", "file": file})
+    assert "You have switched to acme" in response.text
+    assert not Review.objects.exists()
 
 
 def test_query_counts_do_not_grow_with_rows(org, hotel, login, partner, import_reviews, run):

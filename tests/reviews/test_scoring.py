@@ -98,6 +98,12 @@ def test_analyze_answers_each_row_in_order_without_a_database(tiny_models, lines
         assert all(text[one["start"] : one["end"]] == one["quote"] for one in result["aspects"])
 
 
+def test_analyze_takes_the_text_column_and_keeps_every_row(tiny_models, lines, file):
+    assert labels(lines("analyze", file([{"review": "17", "text": PRAISE}]))) == ["positive"]
+    results = lines("analyze", file("text\nGood, clean\n\ntext\nDirty\n"))
+    assert [bool(result["sentiment"]) for result in results] == [True, False, True, True]
+
+
 def test_analyze_refuses_what_would_shift_its_answers(tiny_models, run, file):
     with pytest.raises(CommandError, match="Row 2"):
         run("analyze", file('{"text": "Good"}\nnot json\n'))

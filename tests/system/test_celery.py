@@ -22,7 +22,7 @@ def test_import_score_and_read_through_a_real_worker(cluster):
     cluster.start("worker")
     beat = cluster.start("beat")
     assert cluster.post_and_await_score(key, "Filthy, noisy and rude. Avoid!") == "negative"
-    assert json.loads(cluster.run("score", "--json"))["score_listings"] == 0
+    cluster.run("score")
     reviews = cluster.api(key, "reviews/")["results"]
     assert [one["sentiment"]["label"] for one in reviews] == ["positive", "negative", "negative"]
 

@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import socket
 import stat
 import urllib.parse
@@ -33,8 +34,8 @@ def test_the_demo_serves_scores_and_stops(installation):
     key = installation.run("create_api_key", "--org=demo").strip()
     assert installation.post_and_await_score(key, "Filthy, noisy and rude. Avoid!") == "negative"
 
-    installation.stop()
-    assert demo.returncode == 0
+    os.killpg(demo.pid, signal.SIGINT)  # Ctrl-C
+    assert demo.wait(60) == 0
     with pytest.raises(ProcessLookupError):
         os.killpg(demo.pid, 0)
 
@@ -54,13 +55,45 @@ def test_failures_are_one_line(installation):
     assert "absent.csv" in failure("import_reviews", "absent.csv", "--org=acme")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in failure("serve", f"--port={taken.getsockname()[1]}")
+    for name in (
+        "HOTELPLATFORM_NIGHTLY_HOUR",
+        "HOTELPLATFORM_TIME_ZONE",
+        "REDIS_URL",
+        "DATABASE_URL",
+    ):
+        installation.env[name] = "25"
+        assert name in failure("score")
+
+
+PAGES_WITHOUT_TORCH = """
+import sys
+from django.conf import settings
+from django.test import Client
+from hotelplatform.accounts.models import User
+
+browser = Client(headers={"host": "localhost"})
+browser.force_login(User.objects.get())
+print(*(browser.get(url).status_code for url in ("/", "/hotels/1/", "/markets/1/", "/runs/")))
+print("torch" in sys.modules, settings.DEBUG)
+"""
 
 
 def test_the_secret_key_is_private_and_pages_need_no_torch(installation):
-    script = (
-        "import sys, hotelplatform.urls, listings.tasks, reviews.tasks, hotelplatform.runs.tasks;"
-        "from django.conf import settings;"
-        "print('torch' in sys.modules, settings.DEBUG)"
-    )
-    assert installation.run("shell", "--no-imports", "-c", script).split() == ["False", "False"]
+    (installation.folder / "town.csv").write_text("id,name\n1,Loft\n")
+    installation.run("migrate")
+    installation.run("create_org", "acme")
+    installation.run("add_member", "ana", "--org=acme", "--role=owner")
+    installation.run("import_listings", "town.csv", "--org=acme", "--market=Town")
+    installation.run("claim_listing", "1", "--org=acme", "--market=Town", "--hotel=Inn")
+    printed = installation.run("shell", "--no-imports", "-c", PAGES_WITHOUT_TORCH)
+    assert printed == "200 200 200 200\nFalse False\n"
     assert stat.S_IMODE((installation.folder / "data/secret_key").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_stopping_the_server_stops_its_children(installation, stop):
+    server = installation.serve("serve")
+    server.send_signal(stop)
+    assert server.wait(60) == 0
+    with pytest.raises(ProcessLookupError):
+        os.killpg(server.pid, 0)

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -50,6 +51,7 @@ class Migration(migrations.Migration):
                 ("done", models.PositiveIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("served_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("finished_at", models.DateTimeField(null=True)),
                 (
                     "night",
@@ -75,7 +77,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("queue", models.CharField(max_length=10)),
-                ("position", models.PositiveIntegerField(default=0)),
                 ("payload", models.JSONField(default=dict)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("heartbeat", models.DateTimeField(null=True)),
@@ -96,9 +97,5 @@ class Migration(migrations.Migration):
                 fields=("organisation", "kind", "subject"),
                 name="one_open_run",
             ),
-        ),
-        migrations.AddIndex(
-            model_name="chunk",
-            index=models.Index(fields=["queue", "position"], name="next_chunk"),
         ),
     ]

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.intake.commands import add_file_options, file_options
+from hotelplatform.intake.commands import add_file_options, file_options, print_remarks
 from hotelplatform.intake.report import Report
 from listings.commands import MarketCommand
 from listings.intake import ListingSource
@@ -28,5 +28,4 @@ class Command(MarketCommand):
             offers = [Listing(**record.values).offer for record in batch]
             for offer, chances in zip(offers, predict(version, offers), strict=True):
                 self.write_json({"id": offer.external_id, **vars(chances)})
-        for problem in report.problems:
-            self.say(str(problem))
+        print_remarks(self, report)

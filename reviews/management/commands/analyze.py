@@ -31,11 +31,14 @@ class Command(PlatformCommand):
         if prior is not None and not 0 < prior < 1:
             raise UserError("--prior must be above 0 and below 1.")
         try:
-            texts = _read_texts(
-                file, Options(parse_columns(options["column"]), options["encoding"])
-            )
+            with file.open("rb") as opened:
+                given = Options(parse_columns(options["column"]), options["encoding"])
+                table = Table(opened, {"text": HEADERS["text"]}, given)
+            texts = _read_texts(table)
         except UserError as error:
             raise UserError(f"Cannot read {file.name}. {error}") from error
+        for note in table.notes:
+            self.say(note)
         for start in range(0, len(texts), CHUNK_SIZE):
             self._analyze(texts[start : start + CHUNK_SIZE], prior)
 
@@ -51,9 +54,7 @@ class Command(PlatformCommand):
                 self.write_json({"language": None, **result_fields(text)})
 
 
-def _read_texts(path: Path, options: Options) -> list[str]:
-    with path.open("rb") as file:
-        table = Table(file, {"text": HEADERS["text"]}, options)
+def _read_texts(table: Table) -> list[str]:
     if "text" not in table:
         raise table.lacks("text column", "Name it with --column text=HEADER.")
     texts = []

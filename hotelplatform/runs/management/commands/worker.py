@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.db import connection
 
-from hotelplatform.celery import app
+from hotelplatform.celery import SCHEDULE_QUEUE, app
 from hotelplatform.commands import PlatformCommand
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.local import work_forever
@@ -24,7 +24,8 @@ class Command(PlatformCommand):
         queues = queue or QUEUES
         if settings.REDIS_URL:
             connection.close()  # The forked child must open its own.
-            app.worker_main(["--quiet", "worker", "-Q", ",".join(queues), "-n", f"{name}@%h"])
+            served = ",".join([*queues, SCHEDULE_QUEUE])
+            app.worker_main(["--quiet", "worker", "-Q", served, "-n", f"{name}@%h"])
         else:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
