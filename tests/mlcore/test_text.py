@@ -73,3 +73,4 @@ def test_segments_cover_the_text(text):
 def test_wilson_interval():
     assert wilson(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     assert wilson(0, 5) == pytest.approx((0, 0.4345), abs=1e-4)
+    assert (wilson(0, 4)[0], wilson(4, 4)[1]) == (0, 1)
