@@ -1,8 +1,6 @@
 """Measures the bundled model: python benchmarks/sentiment.py DATA_FOLDER"""
 
 import argparse
-import csv
-import gzip
 import random
 import time
 from pathlib import Path
@@ -11,7 +9,7 @@ import torch
 
 from mlcore.intervals import wilson
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
-from mlcore.sentiment.datasets import LANGUAGES, read_reviews, read_sentences
+from mlcore.sentiment.datasets import LANGUAGES, read_rated, read_reviews, read_sentences
 from mlcore.sentiment.model import SentimentModel
 from mlcore.sentiment.results import label_of
 from mlcore.text.guest_words import guest_words
@@ -52,17 +50,15 @@ def aspects(model: SentimentModel, data: Path, split: str) -> None:
             print(f"| {name} micro-F1, {language} | {f1:.2f} | | {len(real):,} |")
 
 
-def real_traffic(model: SentimentModel, base: str, data: Path) -> None:
-    with gzip.open(data / "reviews/ctrip.csv.gz", "rt", encoding="utf-8", newline="") as file:
-        rated = [(float(r["rating"]), r["text"]) for r in csv.DictReader(file) if r["rating"]]
-    rng = random.Random(0)
-    five_star = rng.sample([text for rating, text in rated if rating == 5], 10_000)
+def real_traffic(model: SentimentModel, base: str, data: Path, split: str) -> None:
+    rated = read_rated(data, split)
+    five_star = [text for rating, text in rated if rating == 5]
     low = [text for rating, text in rated if rating < 3]
     for name, texts in (("five-star", five_star), ("rated below 3", low)):
         hits = [label == "negative" for label in labels(model, texts) if label]
         show_share(f"Ctrip reviews {name} called negative", hits)
 
-    texts = [text for _, text in rng.sample(rated, 3000)]
+    texts = [text for _, text in random.Random(0).sample(rated, 3000)]
     found, seconds = [], []
     for one in (model, SentimentModel.load(BUNDLED, base, torch.float32)):
         started = time.perf_counter()
@@ -82,5 +78,4 @@ if __name__ == "__main__":
     print("| Measure | Result | 95% interval | Count |\n|---|---|---|---|")
     polarity(bundled, given.data, given.split)
     aspects(bundled, given.data, given.split)
-    if given.split == "test":
-        real_traffic(bundled, given.base, given.data)
+    real_traffic(bundled, given.base, given.data, given.split)

@@ -60,4 +60,10 @@ def make_data(folder):
                 csv.writer(file).writerows([("text", "label"), *rows])
         with gzip.open(folder / f"aspects/{split}.jsonl.gz", "wt") as file:
             file.writelines(json.dumps(sentence) + "\n" for sentence in sentences * 3)
+    (folder / "reviews").mkdir()
+    with gzip.open(folder / "reviews/ctrip.csv.gz", "wt", newline="") as file:
+        rated = [
+            (n, one["rating"][0], one["text"]) for n, one in enumerate(sample.sample_reviews(30))
+        ]
+        csv.writer(file).writerows([("hotel", "rating", "text"), *rated])
     return folder

@@ -2,20 +2,29 @@
 
 import argparse
 import random
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from mlcore.encoder import load_encoder
 from mlcore.sentiment.calibration import calibrate
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
-from mlcore.sentiment.datasets import LANGUAGES, passages, read_reviews, read_sentences
+from mlcore.sentiment.datasets import (
+    LANGUAGES,
+    balanced,
+    passages,
+    read_rated,
+    read_reviews,
+    read_sentences,
+)
 from mlcore.sentiment.model import save
 from mlcore.sentiment.training import Recipe, train
 
 EPOCHS = 3
+RECENT_DRAWS = 4
 CREDITS = [
     "Chinese reviews: Tan Songbo's ChnSentiCorp, and online_shopping_10_cats, "
     "from SophonPlus/ChineseNlpCorpus",
+    "Recent Chinese reviews: 15968865116/CtripHotelComment, labelled by the guests' ratings",
     "English reviews: Hongning Wang et al., LARA, labelled by the guests' ratings",
     "Aspects: Chebolu et al., OATS; Wu et al., M-ABSA",
 ]
@@ -37,11 +46,20 @@ def build(
     epochs = [chinese + english[n % 2 :: 2] + list(passages(sentences, rng)) for n in range(EPOCHS)]
     network = train(encoder, epochs, recipe, checkpoint)
 
+    # The Chinese set is old and its reviews are long. From it alone, brief praise such as
+    # 服务态度好 reads as a complaint. So a gentler pass adds recent reviews to some of the rest.
+    rated = read_rated(data, "train")
+    recent = [example for _ in range(RECENT_DRAWS) for example in balanced(rated, rng)]
+    mixed = recent + chinese + english[::8] + list(passages(sentences, rng))
+    gentle = replace(recipe, learning_rate=recipe.learning_rate / 2)
+    second = checkpoint.with_stem(f"{checkpoint.stem}-recent") if checkpoint else None
+    network = train(encoder, [mixed], gentle, second, network)
+
     held_out = [r for language in LANGUAGES for r in read_reviews(data, language, "validation")]
     calibrate(encoder, network, held_out, read_sentences(data, "validation"))
     about = {
         "base": base,
-        "recipe": {**asdict(recipe), "epochs": EPOCHS},
+        "recipe": {**asdict(recipe), "epochs": EPOCHS, "recent_draws": RECENT_DRAWS},
         "credits": CREDITS,
         "terms": "Most of the training data states no licence. None of it is distributed here.",
     }

@@ -4,14 +4,18 @@ import csv
 import gzip
 import json
 import random
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlcore.text.guest_words import guest_words
 from mlcore.text.segments import Span
 
 LANGUAGES = ("zh", "en")
+HOTEL_SPLITS = ("test", "validation", "train", "train")
+POSITIVE_RATING = 3
 Kinds = frozenset[tuple[str, str]]
 
 
@@ -34,6 +38,25 @@ def read_reviews(folder: Path, language: str, split: str) -> list[Example]:
     path = folder / "sentiment" / f"{language}-{split}.csv.gz"
     with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
         return [Example(row["text"], row["label"] == "positive") for row in csv.DictReader(file)]
+
+
+def read_rated(folder: Path, split: str) -> list[tuple[float, str]]:
+    """Recent Ctrip reviews and their ratings out of 5. All of a hotel's are in one split."""
+    with gzip.open(folder / "reviews/ctrip.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        return [
+            (float(row["rating"]), words)
+            for row in csv.DictReader(file)
+            if HOTEL_SPLITS[zlib.crc32(row["hotel"].encode()) % len(HOTEL_SPLITS)] == split
+            and row["rating"]
+            and (words := guest_words(row["text"])).strip()
+        ]
+
+
+def balanced(rated: list[tuple[float, str]], rng: random.Random) -> list[Example]:
+    """Every negative review, and as many positive ones."""
+    negative = [Example(text, False) for rating, text in rated if rating < POSITIVE_RATING]
+    positive = [Example(text, True) for rating, text in rated if rating >= POSITIVE_RATING]
+    return negative + rng.sample(positive, min(len(negative), len(positive)))
 
 
 def read_sentences(folder: Path, split: str) -> list[Sentence]:

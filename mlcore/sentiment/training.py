@@ -34,14 +34,16 @@ def train(
     epochs: Sequence[list[Example]],
     recipe: Recipe,
     checkpoint: Path | None = None,
+    network: SentimentNetwork | None = None,
 ) -> SentimentNetwork:
-    """Train on each epoch's examples in turn, resuming from `checkpoint` if it exists."""
+    """Train a new or given network on each epoch in turn; resume from `checkpoint` if it exists."""
     torch.manual_seed(recipe.seed)
     rng = random.Random(recipe.seed)
     steps = [step for examples in epochs for step in _cut_steps(encoder, examples, recipe, rng)]
     device = best_device()
-    network = SentimentNetwork(encoder.module)
-    torch.nn.init.constant_(network.head.bias[OPINIONS], -4)  # Few tokens state an opinion.
+    if network is None:
+        network = SentimentNetwork(encoder.module)
+        torch.nn.init.constant_(network.head.bias[OPINIONS], -4)  # Few tokens state an opinion.
     network.to(device).train()
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(trained, recipe.learning_rate, fused=True)

@@ -1,3 +1,4 @@
+import gzip
 import shutil
 
 import pytest
@@ -10,7 +11,7 @@ from mlcore.encoder import load_encoder
 from mlcore.errors import UserError
 from mlcore.sentiment import training
 from mlcore.sentiment.card import WEIGHTS_FILE
-from mlcore.sentiment.datasets import Example
+from mlcore.sentiment.datasets import Example, read_rated
 from mlcore.sentiment.model import SentimentModel
 from mlcore.sentiment.windows import WINDOW_TOKENS, to_documents
 from tests import tiny
@@ -29,6 +30,19 @@ def test_training_teaches_polarity(model):
     assert complaint.positive < 0.5 < praise.positive
     assert blank is None
     assert again == praise
+
+
+def test_no_hotel_is_in_two_splits(tmp_path):
+    (tmp_path / "reviews").mkdir()
+    rows = "".join(f"Inn {n % 20},5,Inn {n % 20}\n" for n in range(60))
+    (tmp_path / "reviews/ctrip.csv.gz").write_bytes(
+        gzip.compress(f"hotel,rating,text\n{rows}".encode())
+    )
+    splits = [
+        {text for _, text in read_rated(tmp_path, s)} for s in ("train", "validation", "test")
+    ]
+    assert all(splits)
+    assert sum(map(len, splits)) == len(set.union(*splits)) == 20
 
 
 def test_the_prior_multiplies_the_odds(model):
