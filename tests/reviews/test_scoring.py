@@ -89,7 +89,7 @@ def test_without_the_base_model_nothing_is_made_up(
 
 
 def test_analyze_answers_each_row_in_order_without_a_database(tiny_models, lines, file):
-    texts = [PRAISE, "   ", "😀 前台态度很差，再也不会来了\u2028", PRAISE]
+    texts = [PRAISE, "   ", "😀 前台态度很差，房间又小又暗，非常失望\u2028", PRAISE]
     results = lines("analyze", file([{"text": text} for text in texts]), "--prior=0.5")
     assert labels(results) == ["positive", None, "negative", "positive"]
     assert [result["language"] for result in results] == ["en", None, "zh", "en"]
