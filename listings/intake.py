@@ -11,6 +11,7 @@ from typing import Any
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Row
 from hotelplatform.intake.values import (
+    POINT_AND_THREE_DIGITS,
     clean_id,
     clean_name,
     clean_text,
@@ -19,7 +20,7 @@ from hotelplatform.intake.values import (
     parse_amount,
     parse_boolean,
     parse_decimal,
-    required_name,
+    whole_id,
 )
 from listings.models import MAX_LABEL, MAX_TEXT
 from mlcore.errors import UserError
@@ -56,7 +57,7 @@ def parse_amenities(value: str) -> list[str]:
 
 
 def parse_price(value: str) -> float | None:
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", value):  # With no currency, 85.125 could be either.
+    if POINT_AND_THREE_DIGITS.fullmatch(value):  # With no currency, 85.125 could be either.
         raise ValueError(value)
     return parse_amount(value) or None
 
@@ -148,6 +149,6 @@ def _listing_id(row: Row) -> str:
     given = clean_id(row["id"])
     if whole and (is_rounded_id(given) or (len(given) > 15 and given[:14] == whole[1][:14])):
         given = whole[1]
-    if is_rounded_id(given):
-        raise UserError(f"A spreadsheet has rounded its id to {given[:20]}.")
-    return required_name(given, "id", MAX_LABEL)
+    if not given:
+        raise UserError("The id is missing.")
+    return whole_id(given, MAX_LABEL)

@@ -72,8 +72,8 @@ def unscored_listings(organisation: Organisation, version: ModelVersion) -> Quer
 
 
 def exported_listings(market: Market) -> Iterator[dict[str, Any]]:
-    versions = ModelVersion.objects.filter(task=TASK, scope=str(market.pk), is_active=True)
-    active = Prediction.objects.filter(model_version__in=versions)
+    version = market_versions(market.organisation).get(market.pk)
+    active = Prediction.objects.filter(model_version=version)
     listings = market.listings.select_related("hotel").prefetch_related(
         Prefetch("predictions", active)
     )

@@ -8,13 +8,12 @@ from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Options, Row
 from hotelplatform.intake.values import (
-    clean_id,
     clean_name,
     clean_text,
     is_blank,
-    is_rounded_id,
     limited,
     required_name,
+    whole_id,
 )
 from mlcore.errors import UserError
 from reviews.identity import key_by_content, key_by_id
@@ -98,9 +97,7 @@ class ReviewSource(Source):
             content = key_by_content(values)
             self._look_alikes[values["hotel"], content] += 1
             key = f"{content}:{self._look_alikes[values['hotel'], content]}"
-        elif is_rounded_id(row["id"]):
-            raise UserError(f"A spreadsheet has rounded its id to {row['id'][:20]}.")
         else:
-            values["external_id"] = limited(clean_id(row["id"]), "id", MAX_LABEL)
+            values["external_id"] = whole_id(row["id"], MAX_LABEL)
             key = key_by_id(source, values["external_id"])
         return Record((values.pop("hotel"), key), values)

@@ -13,6 +13,7 @@ _NUMBER_FORMS = (  # The pattern, its thousands marks and its decimal mark.
     (re.compile(r"-?\d+,\d+"), "", ","),
     (re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"), ".", ","),
 )
+POINT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _MAX_NUMBER = 1e12
 _BOOLEANS = dict.fromkeys(("t", "true", "yes", "1"), True) | dict.fromkeys(
     ("f", "false", "no", "0"), False
@@ -54,6 +55,12 @@ def is_rounded_id(value: str) -> bool:
     return bool(re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", value, re.IGNORECASE))
 
 
+def whole_id(value: str, limit: int) -> str:
+    if is_rounded_id(value):
+        raise UserError(f"A spreadsheet has rounded its id to {value[:20]}.")
+    return limited(clean_id(value), "id", limit)
+
+
 def parse_decimal(value: str) -> float:
     """A small number, such as a latitude or a rating: a comma can only be its decimal mark."""
     plain = unicodedata.normalize("NFKC", value).replace(",", ".").replace("−", "-")
@@ -65,7 +72,7 @@ def parse_decimal(value: str) -> float:
 def parse_amount(value: str) -> float:
     """A price or a count, perhaps with a currency and marks between the thousands."""
     digits = re.sub(r"[\s'’]", "", _CURRENCY.sub("", unicodedata.normalize("NFKC", value)))
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):  # Such as 1.250 € or 1.125 nights.
+    if POINT_AND_THREE_DIGITS.fullmatch(digits):  # Such as 1.250 € or 1.125 nights.
         digits = digits.replace(".", "")
     for form, thousands, decimal in _NUMBER_FORMS:
         if form.fullmatch(digits):
