@@ -74,7 +74,9 @@ class Table:
 
         self._positions: dict[str, int] = {}
         keys = [header_key(header) for header in self.header]
-        if "text" in keys and fields.get("text"):  # No other header is a rival to this one.
+        if (
+            "text" in keys and fields.get("text") == "text"
+        ):  # No other header is a rival to this one.
             fields = {key: name for key, name in fields.items() if name != "text" or key == "text"}
         for position, header in enumerate(self.header):
             if name := fields.get(keys[position]):

@@ -6,7 +6,9 @@ import unicodedata
 from mlcore.errors import UserError
 
 _NO_VALUE = {"", "-", "n/a", "#n/a", "na", "nan", "none", "null"}
-_CURRENCY = re.compile(r"[A-Z]{0,2}\$|[A-Z]{3}|[€£¥₩₹฿元円]|kr\.?|zł")
+_SIGN = r"(?:[A-Z]{0,2}\$|[A-Z]{3}|[€£¥₩₹฿元円]|kr\.?|zł)"
+# Only at the ends: taken from the middle, it would turn 12€50 into 1250.
+_CURRENCY = re.compile(rf"^(?:{_SIGN} ?){{1,2}}|(?: ?{_SIGN}){{1,2}}$")
 _NUMBER_FORMS = (  # The pattern, its thousands marks and its decimal mark.
     (re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"), ",", "."),
     (re.compile(r"-?\d+(\.\d+)?"), "", "."),

@@ -62,14 +62,16 @@ def test_day_and_month_order_comes_from_the_column_or_the_user():
 @given(
     st.integers(0, 10**9),
     st.sampled_from([",.", ".,", " ,", "'."]),
-    st.sampled_from(["${}", "{} €"]),
+    st.sampled_from(["${}", "{} €", "USD ${}", "${} AUD"]),
 )
 def test_prices(cents, marks, form):
     written = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))
     assert parse_amount(form.format(written)) == cents / 100
 
 
-@pytest.mark.parametrize("value", ["free", "-5", "nan", "1e999", "1,2,3", "9" * 400, "5k", "($5)"])
+@pytest.mark.parametrize(
+    "value", ["free", "-5", "nan", "1e999", "1,2,3", "9" * 400, "5k", "12€50", "$80 $100", "($5)"]
+)
 def test_unreadable_prices(value):
     with pytest.raises(ValueError):
         parse_amount(value)

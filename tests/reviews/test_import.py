@@ -183,6 +183,11 @@ def test_named_columns_and_hotel(import_reviews, exported):
     ]
 
 
+def test_a_header_named_text_can_be_given_to_another_field(import_reviews, exported):
+    import_reviews("hotel,text,body\nInn,Short,Long\n", "--column=title=text", "--column=text=body")
+    assert exported()[0]["text"] == "Short\nLong"
+
+
 def test_naming_a_hotel_does_not_merge_a_file_of_several(import_reviews, exported):
     import_reviews("hotel,text\nA,One\nB,Two\n,Three\n", "--hotel=C")
     assert [row["hotel"] for row in exported()] == ["A", "B", "C"]
