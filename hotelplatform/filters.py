@@ -8,3 +8,8 @@ register = Library()
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def words(name: str) -> str:
+    return name.replace("_", " ")

@@ -53,6 +53,7 @@ NIGHTLY_HOUR = int(_hour)
 JOBS = {
     "score_reviews": "reviews.tasks.SCORE_REVIEWS",
     "score_listings": "listings.tasks.SCORE_LISTINGS",
+    "train_sentiment": "reviews.tasks.TRAIN_SENTIMENT",
     "train_offers": "listings.tasks.TRAIN_OFFERS",
 }
 

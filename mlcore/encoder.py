@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 import transformers
 
 from mlcore.errors import UserError
@@ -33,17 +34,26 @@ class Encoder:
         )
 
 
-def load_encoder(source: str, *, fingerprint: str | None = None, **config: Any) -> Encoder:
+def load_encoder(
+    source: str,
+    *,
+    fingerprint: str | None = None,
+    loader: Any = transformers.AutoModel,
+    setting: str = "HOTELPLATFORM_ENCODER",
+    **config: Any,
+) -> Encoder:
     """Load by Hugging Face name or from a folder; `fingerprint` demands one particular model."""
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source)
-        module = transformers.AutoModel.from_pretrained(source, use_safetensors=True, **config)
+        module = loader.from_pretrained(source, dtype=torch.float32, **config)
     except Exception as error:  # The hub, JSON and safetensors readers share no base class.
         cause = str(error).partition("\n")[0]
         raise UserError(
             f"Cannot load the base model {source!r}. Allow access to huggingface.co, or set "
-            f"HOTELPLATFORM_ENCODER to a folder that holds it. Cause: {cause}"
+            f"{setting} to a folder that holds it. Cause: {cause}"
         ) from error
+    if None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
+        raise UserError(f"{source!r} is not an encoder like BERT: it has no [CLS] or [SEP] token.")
     embeddings = module.get_input_embeddings().weight.detach()
     found = hashlib.sha256(embeddings[::101].half().numpy().tobytes()).hexdigest()
     if fingerprint not in (None, found):
@@ -52,3 +62,27 @@ def load_encoder(source: str, *, fingerprint: str | None = None, **config: Any) 
             "Correct HOTELPLATFORM_ENCODER, or train again."
         )
     return Encoder(tokenizer, module, found)
+
+
+def prepare_for_training(module: Any, *, train_words: bool = False) -> None:
+    module.get_input_embeddings().requires_grad_(train_words)
+    if not torch.cuda.is_available():
+        module.set_attn_implementation("eager")  # The fused kernel's backward pass is slow here.
+        for parent in list(module.modules()):
+            for name, child in parent.named_children():
+                if type(child) is torch.nn.Dropout:
+                    # Attention reads only the rate, and then draws its mask the slow way.
+                    is_attention = hasattr(parent, "query")
+                    setattr(parent, name, _ByteDropout(0 if is_attention else child.p))
+
+
+class _ByteDropout(torch.nn.Dropout):
+    """Takes eight draws from each random number. torch's own costs an eighth of a CPU step."""
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        if not self.training:
+            return input
+        bits = torch.empty(input.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        cut = round(self.p * 256)
+        kept = bits.view(torch.uint8)[: input.numel()].view(input.shape) >= cut
+        return input * kept.to(input.dtype).mul_(256 / (256 - cut))

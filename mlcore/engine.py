@@ -1,10 +1,11 @@
 """Runs a network over token sequences, in batches cut by a token budget."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import torch
 
 TOKEN_BUDGETS = {"cpu": 2048, "cuda": 16384}
+TRAINING_BUDGETS = {"cpu": 768, "cuda": 8192}
 
 
 def best_device() -> torch.device:
@@ -28,18 +29,25 @@ def cut_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         start += size
 
 
-def forward_in_batches(
-    network: torch.nn.Module, sequences: Sequence[list[int]], budget: int
-) -> list[torch.Tensor]:
-    """Call `network(ids, mask)` batch by batch; return each sequence's row, in the given order."""
-    device = next(network.parameters()).device
-    rows: dict[int, torch.Tensor] = {}
+def padded_batches(
+    sequences: Sequence[list[int]], budget: int, device: torch.device
+) -> Iterator[tuple[list[int], torch.Tensor, torch.Tensor]]:
+    """Each batch's indexes into `sequences`, its token ids and its mask."""
     for batch in cut_batches([len(sequence) for sequence in sequences], budget):
         lengths = torch.tensor([len(sequences[index]) for index in batch])
         mask = torch.arange(len(sequences[batch[0]])) < lengths[:, None]
         ids = torch.zeros(mask.shape, dtype=torch.long)
         ids[mask] = torch.tensor([token for index in batch for token in sequences[index]])
-        rows.update(zip(batch, network(ids.to(device), mask.to(device)).cpu(), strict=True))
+        yield batch, ids.to(device), mask.to(device)
+
+
+def forward_in_batches(
+    network: torch.nn.Module, sequences: Sequence[list[int]], budget: int
+) -> list[torch.Tensor]:
+    """Call `network(ids, mask)` batch by batch; return each sequence's row, in the given order."""
+    rows: dict[int, torch.Tensor] = {}
+    for batch, ids, mask in padded_batches(sequences, budget, next(network.parameters()).device):
+        rows.update(zip(batch, network(ids, mask).cpu(), strict=True))
     return [rows[index] for index in range(len(sequences))]
 
 
@@ -54,3 +62,11 @@ class Engine:
     def run(self, sequences: Sequence[list[int]]) -> list[torch.Tensor]:
         with torch.inference_mode():
             return forward_in_batches(self.network, sequences, TOKEN_BUDGETS[self.device.type])
+
+
+def halved(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """Weights as they are stored."""
+    return {
+        name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
+        for name, tensor in weights.items()
+    }

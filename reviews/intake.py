@@ -6,7 +6,7 @@ from typing import IO, Any
 from hotelplatform.hotels.models import MAX_NAME
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, Source
-from hotelplatform.intake.table import Options, Row
+from hotelplatform.intake.table import Options, Row, Table
 from hotelplatform.intake.values import (
     clean_name,
     clean_text,
@@ -16,6 +16,7 @@ from hotelplatform.intake.values import (
     whole_id,
 )
 from mlcore.errors import UserError
+from mlcore.text.reading import BOXES
 from reviews.identity import key_by_content, key_by_id
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
 from reviews.ratings import decide_scale, parse_rating
@@ -41,6 +42,19 @@ HEADERS = {
 }
 
 
+def require_text_column(table: Table) -> None:
+    if not any(field in table for field in ("text", *BOXES)):
+        raise table.lacks("column of review text", "Name it with --column text=HEADER.")
+
+
+def scale_of(source: Source, ratings: Counter[str]) -> int | None:
+    if source.options.scale or "rating" not in source.table:
+        return source.options.scale
+    if scale := decide_scale(ratings, source.table.header_of("rating")):
+        source.note(f"Ratings are read as out of {scale}.")
+    return scale
+
+
 class ReviewSource(Source):
     headers = HEADERS
     date_fields = ("date", "stay_date")
@@ -54,8 +68,7 @@ class ReviewSource(Source):
         super().__init__(name, file, options, report)
 
     def check_header(self) -> None:
-        if not any(field in self.table for field in ("text", "liked", "disliked")):
-            raise self.table.lacks("column of review text", "Name it with --column text=HEADER.")
+        require_text_column(self.table)
         if "hotel" not in self.table and not self._hotel:
             raise self.table.lacks(
                 "hotel column", "Name the hotel with --hotel, or use --column hotel=HEADER."
@@ -68,11 +81,7 @@ class ReviewSource(Source):
         for field in ("date", "rating"):
             if field not in self.table:
                 self.note(f"No {field} column. If there is one, use --column {field}=HEADER.")
-        self._scale = self.options.scale
-        if "rating" in self.table and not self._scale:
-            self._scale = decide_scale(columns["rating"], self.table.header_of("rating"))
-            if self._scale:
-                self.note(f"Ratings are read as out of {self._scale}.")
+        self._scale = scale_of(self, columns["rating"])
 
     def parse(self, row: Row) -> Record:
         hotel = (

@@ -3,9 +3,9 @@ from django.db import models
 from hotelplatform.accounts.models import Owned
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.registry.models import ModelVersion
-from mlcore.text.guest_words import guest_words
+from mlcore.text.reading import BOXES, Reading, join_parts
 
-TEXT_FIELDS = ("title", "text", "liked", "disliked")
+TEXT_FIELDS = ("title", "text", *BOXES)
 MAX_TEXT = 50_000
 MAX_LABEL = 200
 
@@ -36,27 +36,43 @@ class Review(Owned):
 
     @property
     def full_text(self) -> str:
-        """All parts, a line each. An opinion's offsets count characters in this."""
-        return "\n".join(part for name in TEXT_FIELDS if (part := getattr(self, name)))
+        return join_parts({name: getattr(self, name) for name in TEXT_FIELDS})
 
     @property
-    def words(self) -> str:
-        """What the model reads: `full_text`, with all but the guest's own words blanked."""
-        return "\n".join(
-            guest_words(part, in_box=name in ("liked", "disliked"))
-            for name in TEXT_FIELDS
-            if (part := getattr(self, name))
-        )
+    def reading(self) -> Reading:
+        return Reading.of({name: getattr(self, name) for name in TEXT_FIELDS})
 
 
 class Score(Owned):
     review = models.ForeignKey(Review, models.CASCADE, related_name="scores", db_index=False)
     model_version = models.ForeignKey(ModelVersion, models.RESTRICT)
-    positive = models.FloatField()
+    # Of positive, at even prior odds. The prior is applied on reading, so it can change freely.
+    log_odds = models.FloatField()
     opinions = models.JSONField()  # Objects of aspect, polarity, start and end.
+    topics = models.JSONField(default=list)
+    urgent = models.JSONField(default=list)
+    # Names the bundled model and the vocabulary, which every version draws on.
+    basis = models.CharField(max_length=16, default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["review", "model_version"], name="one_score")
         ]
+
+
+class Activation(Owned):
+    """That a version took over some languages. The latest wins; deleting it is a rollback."""
+
+    version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # None: the bundled one.
+    languages = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Prior(Owned):
+    """The share of positive reviews that the organisation's probabilities expect."""
+
+    share = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organisation"], name="one_prior")]

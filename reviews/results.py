@@ -1,28 +1,51 @@
 """The shape of a review's result, the same in `analyze`, exports, pages and the API."""
 
 import datetime as dt
-from collections.abc import Iterable
 from typing import Any
 
-from mlcore.sentiment.results import label_of
-from reviews.models import Review
+from mlcore.sentiment.prior import label_of, probability
+from mlcore.sentiment.results import Analysis
+from mlcore.text.reading import Reading
+from mlcore.topics.matching import find_topics, find_urgent
+from mlcore.topics.vocabulary import Vocabulary
+from reviews.models import Review, Score
 from reviews.queries import score_of
 
 
-def result_fields(
-    text: str, positive: float | None = None, opinions: Iterable[dict[str, Any]] = ()
-) -> dict[str, Any]:
+def findings_of(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) -> dict[str, Any]:
+    """The fields of a score."""
+    found: dict[str, list[Any]] = {
+        "opinions": analysis.opinions,
+        "topics": find_topics(vocabulary, reading.words, analysis.opinions),
+        "urgent": find_urgent(vocabulary, reading.words, analysis.language),
+    }
     return {
-        "sentiment": None
-        if positive is None
-        else {"label": label_of(positive), "positive": round(positive, 4)},
-        "aspects": [{**one, "quote": text[one["start"] : one["end"]]} for one in opinions],
+        "log_odds": analysis.log_odds,
+        **{name: [dict(vars(one)) for one in some] for name, some in found.items()},
+    }
+
+
+def no_result() -> dict[str, Any]:
+    return {"sentiment": None, "aspects": [], "topics": [], "urgent": []}
+
+
+def result_fields(text: str, score: Score, prior: float) -> dict[str, Any]:
+    found = {"aspects": score.opinions, "topics": score.topics, "urgent": score.urgent}
+    return {
+        "sentiment": {
+            "label": label_of(score.log_odds, prior),
+            "positive": round(probability(score.log_odds, prior), 4),
+        },
+        **{
+            name: [{**one, "quote": text[one["start"] : one["end"]]} for one in some]
+            for name, some in found.items()
+        },
     }
 
 
 def review_fields(review: Review) -> dict[str, Any]:
     """For a review from `scored_reviews`."""
-    score, text = score_of(review), review.full_text
+    scored, text = score_of(review), review.full_text
     return {
         "external_id": review.external_id or None,
         "source": review.source or None,
@@ -32,9 +55,9 @@ def review_fields(review: Review) -> dict[str, Any]:
         "rating": review.rating,
         "scale": review.scale,
         "language": review.language or None,
-        "status": "scored" if score else "pending" if review.language else "no_text",
-        **(result_fields(text, score.positive, score.opinions) if score else result_fields(text)),
-        "model_version": score.model_version.name if score else None,
+        "status": "scored" if scored else "pending" if review.language else "no_text",
+        **(result_fields(text, *scored) if scored else no_result()),
+        "model_version": scored[0].model_version.name if scored else None,
     }
 
 

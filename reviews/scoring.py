@@ -1,6 +1,7 @@
-"""Runs the sentiment model over stored reviews."""
+"""Runs the sentiment models over stored reviews."""
 
-from dataclasses import asdict
+import hashlib
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,47 +10,92 @@ from django.conf import settings
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.queries import read_model_file
+from mlcore.errors import UserError
+from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import Review, Score
-from reviews.queries import sentiment_version, unscored_reviews
+from reviews.queries import unscored_reviews
+from reviews.results import findings_of
+from reviews.versions import Serving, serving_of
+from reviews.vocabulary import current_vocabulary
 
+# These import torch, which no page may do, nor a worker before it forks.
 if TYPE_CHECKING:
     from mlcore.sentiment.model import SentimentModel
+    from mlcore.sentiment.own.model import OwnModel
 
 
-def sentiment_model() -> "SentimentModel":
-    return _load(settings.SENTIMENT_MODEL, settings.ENCODER)
+def bundled_model() -> "SentimentModel":
+    return _bundled(settings.SENTIMENT_MODEL, settings.ENCODER)
 
 
-@lru_cache(maxsize=1)
-def _load(folder: Path, encoder: str) -> "SentimentModel":
-    from mlcore.sentiment.model import SentimentModel  # torch: never in a page, nor before a fork.
+def log_odds_by(version: ModelVersion, texts: list[str], bundled: Sequence[float]) -> list[float]:
+    """What any version says of texts, given what the bundled model says."""
+    if version.organisation_id is None:
+        return list(bundled)
+    return own_model(version.name).log_odds(texts, bundled)
 
-    return SentimentModel.load(folder, encoder)
+
+def basis_of(serving: Serving, vocabulary: Vocabulary) -> str:
+    return hashlib.sha256((serving.bundled.digest + vocabulary.digest).encode()).hexdigest()[:16]
 
 
 def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     """Score those of `ids` that are unscored, and return how many that was."""
-    version = sentiment_version()
-    unscored = unscored_reviews(organisation, version).filter(pk__in=ids)
-    read = {review.pk: review.words for review in unscored}
-    if not read:
+    serving, vocabulary = serving_of(organisation), current_vocabulary()
+    basis = basis_of(serving, vocabulary)
+    unscored = unscored_reviews(organisation, serving, basis).filter(pk__in=ids)
+    reviews = list(unscored)
+    if not reviews:
         return 0
-    analyses = dict(zip(read, sentiment_model().predict(list(read.values())), strict=True))
+    read = {review.pk: review.reading for review in reviews}
+    scores = {
+        review.pk: Score(
+            organisation=organisation,
+            review_id=review.pk,
+            model_version=serving.version_for(review.language),
+            basis=basis,
+            **findings_of(read[review.pk], analysis, vocabulary),
+        )
+        for review, analysis in zip(
+            reviews, bundled_model().predict(list(read.values())), strict=True
+        )
+        if analysis
+    }
+    for version in set(serving.own.values()):
+        if some := [score for score in scores.values() if score.model_version == version]:
+            texts = [read[score.review_id].cued for score in some]
+            own = log_odds_by(version, texts, [score.log_odds for score in some])
+            for score, log_odds in zip(some, own, strict=True):
+                score.log_odds = log_odds
 
     with transaction.atomic():
         organisation.lock()
         # A review that was edited or deleted during inference must not get the old text's score.
-        intact = [review.pk for review in unscored.all() if read.get(review.pk) == review.words]
-        scores = Score.objects.bulk_create(
-            Score(
-                organisation=organisation,
-                review_id=pk,
-                model_version=version,
-                positive=analysis.positive,
-                opinions=[asdict(opinion) for opinion in analysis.opinions],
-            )
-            for pk in intact
-            if (analysis := analyses[pk])
+        intact = [review.pk for review in unscored.all() if read.get(review.pk) == review.reading]
+        stored = Score.objects.bulk_create(
+            [scores[pk] for pk in intact if pk in scores],
+            update_conflicts=True,
+            unique_fields=["review", "model_version"],
+            update_fields=["log_odds", "opinions", "topics", "urgent", "basis", "created_at"],
         )
-        Review.objects.filter(pk__in=[pk for pk in intact if not analyses[pk]]).update(language="")
-    return len(scores)
+        Review.objects.filter(pk__in=set(intact) - scores.keys()).update(language="")
+    return len(stored)
+
+
+@lru_cache(maxsize=1)
+def _bundled(folder: Path, encoder: str) -> "SentimentModel":
+    from mlcore.sentiment.model import SentimentModel
+
+    return SentimentModel.load(folder, encoder)
+
+
+@lru_cache(maxsize=4)
+def own_model(name: str) -> "OwnModel":
+    from mlcore.sentiment.own.model import OwnModel
+
+    try:
+        return OwnModel.from_bytes(read_model_file(ModelVersion.objects.get(name=name)))
+    except UserError as error:
+        raise UserError(f"{error} To go on without it: `activate_sentiment bundled`.") from error

@@ -17,12 +17,24 @@ class SentimentSerializer(serializers.Serializer[Any]):
     positive = serializers.FloatField(help_text="The probability that the review is positive.")
 
 
-class OpinionSerializer(serializers.Serializer[Any]):
-    aspect = serializers.ChoiceField(ASPECTS)
-    polarity = serializers.ChoiceField(POLARITIES)
+class QuoteSerializer(serializers.Serializer[Any]):
     start = serializers.IntegerField(help_text="In Unicode code points of `text`.")
     end = serializers.IntegerField()
     quote = serializers.CharField()
+
+
+class OpinionSerializer(QuoteSerializer):
+    aspect = serializers.ChoiceField(ASPECTS)
+    polarity = serializers.ChoiceField(POLARITIES)
+
+
+class TopicSerializer(OpinionSerializer):
+    topic = serializers.CharField()
+    polarity = serializers.ChoiceField(POLARITIES, allow_null=True)
+
+
+class UrgentSerializer(QuoteSerializer):
+    matter = serializers.CharField()
 
 
 class ReviewSerializer(serializers.Serializer[Review]):
@@ -39,6 +51,8 @@ class ReviewSerializer(serializers.Serializer[Review]):
     status = serializers.ChoiceField(["scored", "pending", "no_text"])
     sentiment = SentimentSerializer(allow_null=True)
     aspects = OpinionSerializer(many=True)
+    topics = TopicSerializer(many=True)
+    urgent = UrgentSerializer(many=True)
     model_version = serializers.CharField(allow_null=True)
 
     def to_representation(self, instance: Review) -> dict[str, Any]:
@@ -114,6 +128,8 @@ class MonthSerializer(SummarySerializer):
 
 
 class HotelSentimentSerializer(serializers.Serializer[Any]):
-    model_version = serializers.CharField(source="version.name")
+    model_version = serializers.CharField(help_text="That of the hotel's commonest language.")
+    model_versions = serializers.DictField(child=serializers.CharField(), help_text="By language.")
+    prior = serializers.FloatField(help_text="The share of positive reviews that is expected.")
     overall = SummarySerializer()
     months = MonthSerializer(many=True)

@@ -85,5 +85,5 @@ def _store(organisation: Organisation, incoming: list[Incoming]) -> list[tuple[R
 
 
 def _language_of(review: Review) -> str:
-    words = review.words
+    words = review.reading.words
     return detect_language(words) if words.strip() else ""

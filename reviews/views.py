@@ -11,7 +11,7 @@ from hotelplatform.hotels.queries import hotel_or_404
 from hotelplatform.intake.forms import UploadForm
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.views import upload_page
-from reviews.queries import LABEL_FILTERS, hotel_sentiment, hotel_summaries, scored_reviews
+from reviews.queries import LABELS, hotel_sentiment, hotel_summaries, scored_reviews
 from reviews.results import review_fields
 from reviews.serializers import MonthSerializer
 from reviews.services import import_reviews, score_soon
@@ -36,7 +36,7 @@ def hotel_list(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members
 def hotel_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     hotel = hotel_or_404(member.organisation, pk)
-    label = request.GET.get("sentiment") if request.GET.get("sentiment") in LABEL_FILTERS else None
+    label = request.GET.get("sentiment") if request.GET.get("sentiment") in LABELS else None
     reviews = scored_reviews(member.organisation, hotel, label)
     newest_first = reviews.order_by(F("date").desc(nulls_last=True), "-pk")
     page = Paginator(newest_first, 20).get_page(request.GET.get("page"))
@@ -45,6 +45,9 @@ def hotel_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "hotel": hotel,
         "sentiment": sentiment,
         "chart": MonthSerializer(sentiment.months, many=True).data,
+        "versions": list(
+            dict.fromkeys([sentiment.model_version, *sentiment.model_versions.values()])
+        ),
         "label": label,
         "page": page,
         "reviews": [(review, review_fields(review)) for review in page],

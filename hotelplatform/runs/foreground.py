@@ -1,18 +1,17 @@
 """Sees runs through to their end, for commands."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Sum
 from tqdm import tqdm
 
-from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.messages import require_worker, resend
 from hotelplatform.runs.models import Chunk, Run
-from hotelplatform.runs.services import request_all_scoring, request_run
+from hotelplatform.runs.services import request_all_scoring
 from hotelplatform.runs.worker import claim, perform, work_once
 from mlcore.errors import UserError
 
@@ -41,10 +40,10 @@ def score_everything() -> list[Run]:
     return list(runs)
 
 
-def run_here(organisation: Organisation, kind: str, subject: str = "") -> None:
-    """Do a run in this process, or wait for whichever worker already has it."""
+def run_here(request: Callable[[], Run]) -> Run:
+    """Do the requested run in this process, or wait for whichever worker already has it."""
     with transaction.atomic():  # A new run is claimed before any worker can see it.
-        run = request_run(organisation, kind, subject)
+        run = request()
         chunks = Chunk.objects.filter(run=run)
         chunk = claim(chunks)
     while run.finished_at is None:
@@ -55,6 +54,7 @@ def run_here(organisation: Organisation, kind: str, subject: str = "") -> None:
         chunk = claim(chunks)
         run.refresh_from_db()
     _raise_first_error([run])
+    return run
 
 
 def _raise_first_error(runs: Sequence[Run]) -> None:

@@ -11,6 +11,9 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import job_of, scoring_kinds
 from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import Night, Run
+from mlcore.errors import UserError
+
+CANCELLED = "It was cancelled."
 
 
 @transaction.atomic
@@ -24,6 +27,21 @@ def request_run(organisation: Organisation, kind: str, subject: str = "") -> Run
         chunk = run.chunks.create(queue=job_of(kind).queue)
         transaction.on_commit(partial(wake_workers, chunk.queue))
     return run
+
+
+def report_progress(run: Run, done: int, total: int) -> None:
+    """For a job of one long chunk, whose `work` then returns 0. Stops it if it was cancelled."""
+    if not Run.objects.filter(pk=run.pk, finished_at=None).update(done=done, total=total):
+        raise UserError(CANCELLED)
+
+
+@transaction.atomic
+def cancel(run: Run) -> None:
+    run.organisation.lock()
+    run.chunks.all().delete()
+    Run.objects.filter(pk=run.pk, finished_at=None).update(
+        state=Run.State.FAILED, error=CANCELLED, finished_at=timezone.now()
+    )
 
 
 def request_all_scoring() -> list[Run]:

@@ -8,8 +8,11 @@ import torch
 from mlcore.sentiment.results import OPINION_KINDS
 from mlcore.sentiment.windows import Document
 
-# Columns of a token's scores: its say in the review's polarity, its vote, then the opinion kinds.
-WEIGHT, VOTE, OPINIONS = 0, 1, slice(2, None)
+# Columns of a token's scores: its say in the review's polarity, its vote, the logit of each kind
+# of opinion, and what to add to that logit for the stricter labels of the public data.
+WEIGHT, VOTE = 0, 1
+OPINIONS = slice(2, 2 + len(OPINION_KINDS))
+STRICTNESS = slice(OPINIONS.stop, OPINIONS.stop + len(OPINION_KINDS))
 
 
 class SentimentNetwork(torch.nn.Module):
@@ -19,7 +22,7 @@ class SentimentNetwork(torch.nn.Module):
         # The word embeddings are most of the encoder. Frozen, they need not be shipped.
         encoder.get_input_embeddings().requires_grad_(False)
         self.encoder = encoder
-        self.head = torch.nn.Linear(encoder.config.hidden_size, 2 + len(OPINION_KINDS))
+        self.head = torch.nn.Linear(encoder.config.hidden_size, STRICTNESS.stop)
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         hidden = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
@@ -36,9 +39,14 @@ def join_windows(
     """Each document's token scores, from one padded row per window."""
     remaining = iter(rows)
     for document in documents:
-        yield torch.cat([next(remaining)[1 : len(window) - 1] for window in document.windows])
+        windows = zip(document.text_starts, document.windows, strict=True)
+        yield torch.cat([next(remaining)[start : len(window) - 1] for start, window in windows])
 
 
 def polarity_log_odds(token_scores: torch.Tensor) -> torch.Tensor:
     """A weighted vote over all windows, so that one telling sentence outweighs much filler."""
     return token_scores[:, WEIGHT].softmax(0) @ token_scores[:, VOTE]
+
+
+def opinion_logits(token_scores: torch.Tensor, strictness: float) -> torch.Tensor:
+    return token_scores[:, OPINIONS] + strictness * token_scores[:, STRICTNESS]

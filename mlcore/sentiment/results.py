@@ -5,13 +5,11 @@ from dataclasses import dataclass
 ASPECTS = ("cleanliness", "comfort", "facilities", "food", "location", "room", "service", "value")
 POLARITIES = ("positive", "negative")
 OPINION_KINDS = tuple((aspect, polarity) for polarity in POLARITIES for aspect in ASPECTS)
+POSITIVE_RATING = 3  # Out of 5: the label rule of Wen et al.
 
 
-POSITIVE_FROM = 0.5
-
-
-def label_of(positive: float) -> str:
-    return "positive" if positive >= POSITIVE_FROM else "negative"
+def is_positive(rating: float, scale: int) -> bool:
+    return rating * 5 >= POSITIVE_RATING * scale
 
 
 @dataclass(frozen=True)
@@ -24,5 +22,6 @@ class Opinion:
 
 @dataclass(frozen=True)
 class Analysis:
-    positive: float
+    language: str
+    log_odds: float  # Of positive, were both classes equally common. See prior.py.
     opinions: list[Opinion]

@@ -1,48 +1,65 @@
 """Cuts a text of any length into windows that the encoder can read."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlcore.encoder import Encoder
+from mlcore.text.reading import CUES, Reading
 from mlcore.text.segments import Span, clauses
 
 WINDOW_TOKENS = 126
+
+_CAPITALS = re.compile("[A-ZÀ-ÖØ-ÞЁА-Я]{2,}")
 
 
 @dataclass(frozen=True)
 class Document:
     windows: list[list[int]]  # Each is wrapped in the encoder's two special tokens.
-    token_ends: np.ndarray  # The character offset at which each token ends.
+    text_starts: list[int]  # Where the text's own tokens start in each window.
+    token_ends: np.ndarray  # The character offset at which each of those tokens ends.
+    clauses: list[Span]
 
     def tokens_in(self, span: Span) -> slice:
         return slice(*np.searchsorted(self.token_ends, span, side="right").tolist())
 
 
-def to_documents(encoder: Encoder, texts: list[str]) -> list[Document]:
-    if not texts:
+def to_documents(encoder: Encoder, readings: Sequence[Reading]) -> list[Document]:
+    if not readings:
         return []
-    encoded = encoder.tokenize(texts)
+    cues = dict(zip(CUES, encoder.tokenize(list(CUES.values()))["input_ids"], strict=True))
+    encoded = encoder.tokenize([_unshouted(reading.words) for reading in readings])
     documents = []
-    for text, ids, offsets in zip(
-        texts, encoded["input_ids"], encoded["offset_mapping"], strict=True
+    for reading, ids, offsets in zip(
+        readings, encoded["input_ids"], encoded["offset_mapping"], strict=True
     ):
         ends = np.array([end for _, end in offsets], dtype=np.int32)
-        cuts = np.searchsorted(ends, [end for _, end in clauses(text)], side="right").tolist()
-        windows = [encoder.wrap(ids[start:end]) for start, end in _pack(len(ids), cuts)]
-        documents.append(Document(windows, ends))
+        document = Document([], [], ends, clauses(reading.words))
+        cuts = np.searchsorted(ends, [end for _, end in document.clauses], side="right").tolist()
+        for span, box in reading.sections():
+            cue = cues[box]
+            for window in _pack(document.tokens_in(span), cuts, WINDOW_TOKENS - len(cue)):
+                document.windows.append(encoder.wrap(cue + ids[window]))
+                document.text_starts.append(1 + len(cue))
+        documents.append(document)
     return documents
 
 
-def _pack(token_count: int, clause_ends: list[int]) -> Iterator[Span]:
+def _unshouted(text: str) -> str:
+    """The encoder knows few words in capitals. Each letter here has a one-letter lower case."""
+    return _CAPITALS.sub(lambda found: found[0].lower(), text)
+
+
+def _pack(tokens: slice, clause_ends: list[int], room: int) -> Iterator[slice]:
     """End each window with a clause, unless one clause fills it."""
-    start = 0
-    while start < token_count:
-        end = min(start + WINDOW_TOKENS, token_count)
+    start = tokens.start
+    while start < tokens.stop:
+        end = min(start + room, tokens.stop)
         fitting = bisect_right(clause_ends, end)
-        if fitting and clause_ends[fitting - 1] > start:
+        if end < tokens.stop and fitting and clause_ends[fitting - 1] > start:
             end = clause_ends[fitting - 1]
-        yield start, end
+        yield slice(start, end)
         start = end

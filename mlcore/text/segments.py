@@ -34,3 +34,10 @@ def sentences(text: str) -> list[Span]:
 def clauses(text: str) -> list[Span]:
     """Chinese is also cut at commas and spaces, since guests often write no full stops."""
     return _cut(_CLAUSES, text)
+
+
+def trimmed(text: str, span: Span) -> Span:
+    """A clause as it is quoted: without the spaces around it, or the comma that ends it."""
+    clause = text[span[0] : span[1]]
+    start = span[1] - len(clause.lstrip())
+    return start, start + len(clause.strip().rstrip("，,；;").rstrip())

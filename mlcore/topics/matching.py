@@ -7,10 +7,11 @@ from mlcore.sentiment.results import Opinion
 from mlcore.text.segments import Span
 from mlcore.topics.context import Context
 from mlcore.topics.index import Match
-from mlcore.topics.tokens import Reading, read
+from mlcore.topics.tokens import Tokenized, read
 from mlcore.topics.vocabulary import Vocabulary
 
 EXCUSE_REACH = 16  # Tokens on either side of a weak term, across clauses.
+TOO_FEW_WORDS = 3  # To trust the language that was detected.
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,10 @@ def find_topics(vocabulary: Vocabulary, text: str, opinions: Sequence[Opinion]) 
     return topics
 
 
-def find_urgent(vocabulary: Vocabulary, text: str) -> list[Urgent]:
+def find_urgent(vocabulary: Vocabulary, text: str, language: str) -> list[Urgent]:
     reading = read(text)
+    if language not in vocabulary.languages and len(text.split()) > TOO_FEW_WORDS:
+        return []
     hits = vocabulary.urgent_terms.find(reading.tokens)
     if not hits:
         return []
@@ -84,7 +87,7 @@ def _outermost(hits: Iterable[Match]) -> Iterator[Match]:
             yield hit
 
 
-def _once_per_clause(reading: Reading, hits: Iterable[Match]) -> Iterable[tuple[str, Span]]:
+def _once_per_clause(reading: Tokenized, hits: Iterable[Match]) -> Iterable[tuple[str, Span]]:
     return dict.fromkeys((hit.name, reading.clause_of(hit.start)) for hit in sorted(hits))
 
 

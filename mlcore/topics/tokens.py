@@ -5,9 +5,9 @@ import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
-from mlcore.text.segments import HAN, Span, clauses
+from mlcore.text.script import SIMPLIFIED
+from mlcore.text.segments import HAN, Span, clauses, trimmed
 
 STOP = "."  # Stands for any mark that ends a sentence, and for the end of a clause.
 COMMA = ","
@@ -15,8 +15,7 @@ COMMA = ","
 
 def _folding() -> dict[int, str]:
     """A table and not NFKC, which takes quadratic time on a run of combining marks."""
-    lines = Path(__file__).with_name("traditional.txt").read_text(encoding="utf-8").splitlines()
-    table = {ord(pair[0]): pair[1] for line in lines if line[0] != "#" for pair in line.split()}
+    table = dict(SIMPLIFIED)
     for code in (*range(0xE0, 0x180), *range(0xFF01, 0xFF5F)):  # Accented and full-width letters.
         table[code] = unicodedata.normalize("NFKD", chr(code))[0]
     table |= dict.fromkeys((*range(0x300, 0x370), 0xAD, 0x200B, 0xFEFF), "")
@@ -61,7 +60,7 @@ def is_han(token: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Tokenized:
     tokens: list[str]  # Each clause ends with STOP.
     firsts: list[int]  # The index of each clause's first token.
     spans: list[Span]
@@ -71,16 +70,15 @@ class Reading:
 
 
 @lru_cache(maxsize=1)  # Topics and urgent matters are asked of the same text in turn.
-def read(text: str) -> Reading:
-    reading = Reading([], [], [])
-    for start, end in clauses(text):
-        rest = text[start:end].lstrip()
-        quote = rest.rstrip().rstrip("，,；;")
-        tokens = tokenize(quote)
+def read(text: str) -> Tokenized:
+    reading = Tokenized([], [], [])
+    for clause in clauses(text):
+        start, end = trimmed(text, clause)
+        tokens = tokenize(text[start:end])
         while tokens and tokens[-1] in (STOP, COMMA):
             tokens.pop()
         if tokens:
             reading.firsts.append(len(reading.tokens))
-            reading.spans.append((end - len(rest), end - len(rest) + len(quote)))
+            reading.spans.append((start, end))
             reading.tokens.extend((*tokens, STOP))
     return reading

@@ -38,7 +38,7 @@ Entry = tuple[Term, str, str]
 class Vocabulary:
     digest: str
     aspects: Mapping[str, str]  # Of each topic.
-    matters: tuple[str, ...]
+    languages: frozenset[str]
     topic_terms: Index
     urgent_terms: Index
     urgent_exceptions: Index
@@ -64,7 +64,7 @@ def load_vocabulary(path: Path) -> Vocabulary:
 
 
 def _build(content: dict[str, Any]) -> Vocabulary:
-    _table(content, "the file", ("topics", "urgent", "lists", "context"))
+    _table(content, "the file", ("languages", "topics", "urgent", "lists", "context"))
     lists = _lists(content.get("lists", {}))
     aspects: dict[str, str] = {}
     topics: list[Entry] = []
@@ -95,7 +95,7 @@ def _build(content: dict[str, Any]) -> Vocabulary:
     return Vocabulary(
         digest=hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest(),
         aspects=aspects,
-        matters=tuple(matters),
+        languages=frozenset(_strings(content.get("languages", ["en", "zh"]), "languages")),
         topic_terms=Index(topics),
         urgent_terms=Index((e for e in urgent if e[2] in ("terms", "weak")), barriers),
         urgent_exceptions=Index(e for e in urgent if e[2] in ("excuses", "except")),

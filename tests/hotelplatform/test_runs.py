@@ -106,14 +106,14 @@ def test_a_chunk_that_kills_workers_is_given_up(backlog, drain):
 
 @pytest.mark.parametrize(("crashes", "end"), [(2, ("done", 6, 6)), (3, ("failed", 4, 6))])
 def test_a_crash_is_retried_up_to_the_cap(backlog, drain, monkeypatch, crashes, end):
-    model, left = scoring.sentiment_model(), [RuntimeError("boom")] * crashes
+    model, left = scoring.bundled_model(), [RuntimeError("boom")] * crashes
 
     def flaky():
         if left:
             raise left.pop()
         return model
 
-    monkeypatch.setattr(scoring, "sentiment_model", flaky)
+    monkeypatch.setattr(scoring, "bundled_model", flaky)
     drain()
     assert outcome(backlog) == end
 
@@ -122,7 +122,7 @@ def test_ctrl_c_hands_the_chunk_back(backlog, monkeypatch):
     def interrupted():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(scoring, "sentiment_model", interrupted)
+    monkeypatch.setattr(scoring, "bundled_model", interrupted)
     with pytest.raises(KeyboardInterrupt):
         worker.work_once("scoring")
     assert Chunk.objects.available().filter(attempts=0).count() == 3

@@ -5,7 +5,8 @@ from django.conf import settings
 
 from mlcore.sentiment.card import BUNDLED
 from mlcore.sentiment.model import SentimentModel
-from mlcore.sentiment.results import label_of
+from mlcore.sentiment.prior import DEFAULT_PRIOR, label_of
+from mlcore.text.reading import Reading
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +28,14 @@ def test_the_weights_stay_small():
         ("服务好环境好", "positive"),
         ("服务态度差", "negative"),
         ("又脏又吵，服务态度极差，再也不住了", "negative"),
+        ("一点都不吵，也没有什么不满意的地方", "positive"),
+        ("環境優雅，櫃檯人員很專業", "positive"),
+        ("DISGUSTING ROOM, HORRIBLE STAFF", "negative"),
         ("Chambre sale et personnel désagréable, à éviter.", "negative"),
     ],
 )
 def test_polarity(model, text, label):
-    assert label_of(model.predict([text])[0].positive) == label
+    assert label_of(model.predict([text])[0].log_odds, DEFAULT_PRIOR) == label
 
 
 def test_opinions_quote_their_clause_at_the_end_of_a_long_review(model):
@@ -41,3 +45,30 @@ def test_opinions_quote_their_clause_at_the_end_of_a_long_review(model):
         ("location", "positive", "The location is superb."),
         ("service", "negative", "The manager was very rude."),
     ]
+
+
+def quotes(model, **parts):
+    reading = Reading.of(parts)
+    [analysis] = model.predict([reading])
+    return [(o.aspect, o.polarity, reading.words[o.start : o.end]) for o in analysis.opinions]
+
+
+def test_each_chinese_clause_has_its_own_opinion(model):
+    assert quotes(model, text="房间很大 隔音太差，价格实惠") == [
+        ("room", "positive", "房间很大"),
+        ("comfort", "negative", "隔音太差"),
+        ("value", "positive", "价格实惠"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "aspect"), [("Breakfast", "food"), ("The staff", "service"), ("位置", "location")]
+)
+def test_a_bare_noun_takes_the_polarity_of_its_box(model, words, aspect):
+    assert quotes(model, liked=words) == [(aspect, "positive", words)]
+    assert quotes(model, disliked=words) == [(aspect, "negative", words)]
+
+
+def test_plain_praise_stays_praise_in_the_disliked_box(model):
+    found = quotes(model, disliked="Nothing, the staff were wonderful.")
+    assert [opinion[:2] for opinion in found] == [("service", "positive")]

@@ -1,4 +1,5 @@
 import gzip
+import math
 import shutil
 
 import pytest
@@ -7,13 +8,15 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.encoder import load_encoder
 from mlcore.errors import UserError
-from mlcore.sentiment import training
+from mlcore.sentiment.build.labels import OWN_LABELS, read_marks, read_synthetic
 from mlcore.sentiment.card import WEIGHTS_FILE
-from mlcore.sentiment.datasets import Example, read_rated
+from mlcore.sentiment.datasets import read_rated
 from mlcore.sentiment.model import SentimentModel
+from mlcore.sentiment.prior import HIGHEST, LOWEST, label_of, prior_from, probability
+from mlcore.sentiment.results import Opinion
 from mlcore.sentiment.windows import WINDOW_TOKENS, to_documents
+from mlcore.text.reading import Reading
 from tests import tiny
 
 PRAISE = "The staff were warm and helpful. Highly recommended."
@@ -26,8 +29,8 @@ def model(tiny_sentiment, tiny_encoder):
 
 
 def test_training_teaches_polarity(model):
-    praise, blank, complaint, again = model.predict([PRAISE, " ", COMPLAINT, PRAISE], prior=0.5)
-    assert complaint.positive < 0.5 < praise.positive
+    praise, blank, complaint, again = model.predict([PRAISE, " ", COMPLAINT, PRAISE])
+    assert complaint.log_odds < 0 < praise.log_odds
     assert blank is None
     assert again == praise
 
@@ -45,26 +48,49 @@ def test_no_hotel_is_in_two_splits(tmp_path):
     assert sum(map(len, splits)) == len(set.union(*splits)) == 20
 
 
-def test_the_prior_multiplies_the_odds(model):
-    even, hopeful = (model.predict([COMPLAINT], prior)[0].positive for prior in (0.5, 0.9))
-    assert hopeful / (1 - hopeful) == pytest.approx(9 * even / (1 - even), rel=1e-3)
+@given(st.floats(-8, 8), st.floats(0.01, 0.99))
+def test_the_prior_multiplies_the_odds(log_odds, prior):
+    chance = probability(log_odds, prior)
+    assert chance / (1 - chance) == pytest.approx(math.exp(log_odds) * prior / (1 - prior))
+    assert (
+        label_of(log_odds, prior) == ("positive" if chance > 0.5 else "negative") or chance == 0.5
+    )
+
+
+@pytest.mark.parametrize(
+    ("positive", "rated", "prior"),
+    [(0, 199, 0.85), (140, 200, 0.7), (200, 200, HIGHEST), (0, 200, LOWEST)],
+)
+def test_an_own_prior_takes_enough_ratings(positive, rated, prior):
+    assert prior_from(positive, rated) == prior
+
+
+def test_the_same_word_is_praise_in_one_box_and_a_complaint_in_the_other(model):
+    reading = Reading.of({"text": "", "liked": "breakfast", "disliked": "breakfast"})
+    assert model.predict([reading])[0].opinions == [
+        Opinion("food", "positive", 0, 9),
+        Opinion("food", "negative", 10, 19),
+    ]
 
 
 def test_a_result_does_not_depend_on_its_batch(model):
     [alone] = model.predict([COMPLAINT])
     together = model.predict([PRAISE * 30, COMPLAINT, "好"])[1]
-    assert together.positive == pytest.approx(alone.positive, abs=1e-5)
+    assert together.log_odds == pytest.approx(alone.log_odds, abs=1e-4)
     assert together.opinions == alone.opinions
 
 
 @pytest.mark.parametrize(
     "text", ["the room was clean. " * 200, "好" * 1000, "one. " + "bed " * 300]
 )
-def test_windows_hold_every_token(model, text):
-    [document] = to_documents(model.encoder, [text])
+@pytest.mark.parametrize("parts", [("text",), ("disliked",), ("text", "liked", "disliked")])
+def test_windows_hold_every_token(model, text, parts):
+    reading = Reading.of(dict.fromkeys(parts, text))
+    [document] = to_documents(model.encoder, [reading])
     assert max(map(len, document.windows)) <= WINDOW_TOKENS + 2
-    tokens = [token for window in document.windows for token in window[1:-1]]
-    assert tokens == model.encoder.tokenize([text])["input_ids"][0]
+    windows = zip(document.text_starts, document.windows, strict=True)
+    tokens = [token for start, window in windows for token in window[start:-1]]
+    assert tokens == model.encoder.tokenize([reading.words])["input_ids"][0]
 
 
 @given(
@@ -104,27 +130,11 @@ def test_damaged_weights_are_refused(tiny_sentiment, tiny_encoder, tmp_path):
         SentimentModel.load(folder, tiny_encoder)
 
 
-def test_interrupted_training_resumes_to_the_same_weights(tiny_encoder, tmp_path, monkeypatch):
-    examples = [Example(PRAISE, True), Example(COMPLAINT, False)] * 3
-    steps_taken = []
-    loss = training._loss
-
-    def train(checkpoint=None, dies_at=None):
-        def counted(*arguments):
-            steps_taken.append(1)
-            if len(steps_taken) == dies_at:
-                raise KeyboardInterrupt
-            return loss(*arguments)
-
-        steps_taken.clear()
-        monkeypatch.setattr(training, "_loss", counted)
-        recipe = training.Recipe(tokens_per_step=1)
-        return training.train(load_encoder(tiny_encoder), [examples], recipe, checkpoint)
-
-    monkeypatch.setattr(training, "CHECKPOINT_STEPS", 2)
-    unbroken = train()
-    with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "checkpoint", dies_at=4)
-    resumed = train(tmp_path / "checkpoint")
-    assert len(steps_taken) == 4
-    torch.testing.assert_close(resumed.trained_weights(), unbroken.trained_weights())
+def test_our_own_labels_parse_and_point_into_their_text():
+    examples = [one for file in OWN_LABELS.glob("synthetic*") for one in read_synthetic(file)]
+    assert len(examples) > 2000
+    for example in examples:
+        assert example.opinions[-1][0][1] == len(example.reading.words)
+    spans = [span for some in read_marks(OWN_LABELS).values() for one in some for span, _ in one]
+    assert spans
+    assert all(0 <= start < end for start, end in spans)

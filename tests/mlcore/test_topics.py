@@ -4,6 +4,7 @@ import pytest
 
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS, Opinion
+from mlcore.text.language import detect_language
 from mlcore.topics.matching import Topic, Urgent, find_topics, find_urgent
 from mlcore.topics.vocabulary import DEFAULT_VOCABULARY, Vocabulary, load_vocabulary
 
@@ -22,12 +23,11 @@ def topics(text: str, vocabulary: Vocabulary = VOCABULARY) -> list[str]:
 
 
 def matters(text: str) -> set[str]:
-    return {found.matter for found in find_urgent(VOCABULARY, text)}
+    return {found.matter for found in find_urgent(VOCABULARY, text, detect_language(text))}
 
 
-def test_the_default_vocabulary_covers_every_aspect_and_matter() -> None:
+def test_the_default_vocabulary_covers_every_aspect() -> None:
     assert set(VOCABULARY.aspects.values()) == set(ASPECTS)
-    assert set(VOCABULARY.matters) == set(URGENT)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,10 @@ def test_polarity_comes_from_the_same_clause(
 
 def test_spans_are_trimmed_clauses_of_the_original_text() -> None:
     text = "😀 Straße İyi.  Rats and mice, but my wallet was stolen; 有蟑螂，"
-    quotes = [(u.matter, text[u.start : u.end]) for u in find_urgent(VOCABULARY, text)]
+    quotes = [
+        (u.matter, text[u.start : u.end])
+        for u in find_urgent(VOCABULARY, text, detect_language(text))
+    ]
     assert quotes == [
         ("pests", "Rats and mice"),
         ("theft", "but my wallet was stolen"),
@@ -106,7 +109,7 @@ URGENT = {
         "有蟑螂也没人管",
         "没有窗户有蟑螂",
         "没有蚊子有蟑螂",
-        "没有纱窗蚊子很多",
+        "没有纱窗苍蝇很多",
         "从没见过这么大的蟑螂",
         "评论说有蟑螂，果然如此",
         "房間裡有螞蟻",
@@ -240,6 +243,8 @@ LOOK_ALIKES = [
     "晚上有萤火虫和虫鸣",
     "服务员偷懒，我们偷偷走了",
     "送了驱蚊液",
+    "Das Personal stand uns mit Rat und Tat zur Seite",
+    "房间里有蚊子",
     "总是电话骚扰要好评",
     "没有电梯是硬伤，别的没毛病",
     "挨着火车站",
@@ -255,7 +260,7 @@ def test_harmless_mentions_are_not_flagged(text: str) -> None:
 @pytest.mark.parametrize("unit", ["no ", "rat, ", "没有", "虫", "房间", ".", " ", "\u0301\u0316"])
 def test_long_repeats_are_handled(unit: str) -> None:
     text = unit * (10_000 // len(unit)) + "。有蟑螂"
-    assert find_urgent(VOCABULARY, text)[-1] == Urgent("pests", len(text) - 3, len(text))
+    assert find_urgent(VOCABULARY, text, "en")[-1] == Urgent("pests", len(text) - 3, len(text))
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
@@ -5,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from hotelplatform.hotels.models import Hotel
 from reviews.models import Review, Score
-from reviews.queries import sentiment_version
+from reviews.versions import serving_of
 
 JSON = "application/json"
 
@@ -22,8 +24,8 @@ def hotel(org, import_reviews):
         Score.objects.create(
             organisation=org,
             review=review,
-            model_version=sentiment_version(),
-            positive=0.9 if review.text == "Lovely" else 0.2,
+            model_version=serving_of(org).bundled,
+            log_odds=0 if review.text == "Lovely" else math.log(0.2 / 0.8 * 0.15 / 0.85),
             opinions=[{"aspect": "room", "polarity": "negative", "start": 0, "end": 5}],
         )
     return Hotel.objects.get()
@@ -68,7 +70,7 @@ def test_reviews_are_paged_and_filtered(org, hotel, partner):
     [negative] = api.get("/api/v1/reviews/?sentiment=negative").json()["results"]
     assert negative["sentiment"] == {"label": "negative", "positive": 0.2}
     assert negative["aspects"][0]["quote"] == "Awful"
-    assert negative["model_version"] == sentiment_version().name
+    assert negative["model_version"] == serving_of(org).bundled.name
 
 
 def test_a_posted_review_is_scored_soon_and_updated_by_its_id(org, partner, drain, import_reviews):

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError
@@ -24,7 +25,7 @@ def inferred(monkeypatch):
     texts, predict = Texts(), SentimentModel.predict
 
     def spy(self, given, *arguments):
-        texts.extend(given)
+        texts.extend(reading.words for reading in given)
         while texts.during:
             texts.during.pop()()
         return predict(self, given, *arguments)
@@ -109,3 +110,65 @@ def test_analyze_refuses_what_would_shift_its_answers(tiny_models, run, file):
         run("analyze", file('{"text": "Good"}\nnot json\n'))
     with pytest.raises(CommandError, match="--prior"):
         run("analyze", file("text\nGood\n"), "--prior=1")
+
+
+def test_analyze_reads_boxes_and_says_what_its_offsets_count_in(tiny_models, lines, file):
+    complaint, nothing = lines("analyze", file("liked,disliked\n,breakfast\n,Nothing\n"))
+    assert complaint["text"] == "breakfast"
+    assert [(t["topic"], t["polarity"]) for t in complaint["topics"]] == [("breakfast", "negative")]
+    assert nothing["sentiment"] is None
+
+
+def test_enough_ratings_replace_the_prior_with_no_rescoring(
+    import_reviews, run, exported, inferred, org, partner
+):
+    def odds():
+        chance = exported()[0]["sentiment"]["positive"]
+        return chance / (1 - chance)
+
+    rows = [{"id": n, "hotel": "Inn", "text": COMPLAINT, "rating": ""} for n in range(200)]
+    import_reviews(rows)
+    run("score")
+    by_default = odds()
+    import_reviews([row | {"rating": ("5/10", "6/10")[row["id"] % 2]} for row in rows])
+    run("score")
+    assert odds() == pytest.approx(by_default * 0.15 / 0.85, rel=0.05)
+    assert len(inferred) == 200
+    url = f"/api/v1/hotels/{org.hotel_set.get().pk}/sentiment/"
+    assert partner(org).get(url).json()["prior"] == 0.5
+
+
+def test_an_urgent_matter_shows_even_in_a_five_star_review(
+    import_reviews, run, exported, org, login
+):
+    import_reviews(
+        f"hotel,rating,text\nInn,5/5,{PRAISE} We saw a cockroach.\nInn,5/5,{PRAISE} No bedbugs.\n"
+    )
+    run("score")
+    flagged, clear = exported()
+    assert [(u["matter"], u["quote"]) for u in flagged["urgent"]] == [
+        ("pests", "We saw a cockroach.")
+    ]
+    assert clear["urgent"] == []
+    page = login(org).get(f"/hotels/{org.hotel_set.get().pk}/?sentiment=urgent").content.decode()
+    assert "Urgent: pests" in page
+    assert "No bedbugs" not in page
+
+
+def test_an_edited_vocabulary_reaches_old_reviews(
+    import_reviews, run, exported, settings, tmp_path
+):
+    settings.MEDIA_ROOT = tmp_path
+    import_reviews("hotel,text\nInn,A wombat slept on the roof.\n")
+    path = Path(run("vocabulary").strip())
+    run("score")
+    path.write_text(path.read_text("utf-8").replace('"bedbug', '"wombat", "bedbug', 1), "utf-8")
+    assert [(row["status"], row["urgent"]) for row in exported()] == [("scored", [])]
+    run("score")
+    assert exported()[0]["urgent"][0]["matter"] == "pests"
+
+    path.write_text("[topics")
+    for command in ("vocabulary", "score"):
+        with pytest.raises(CommandError, match=r"vocabulary\.toml"):
+            run(command)
+    assert exported()[0]["status"] == "scored"

@@ -11,6 +11,7 @@ from hotelplatform.accounts.services import add_member, create_organisation, res
 from hotelplatform.registry.queries import active_versions
 from hotelplatform.runs.foreground import run_here
 from hotelplatform.runs.management.commands.serve import Command as Serve
+from hotelplatform.runs.services import request_run
 from hotelplatform.sample.market import sample_listings
 from hotelplatform.sample.reviews import HOTELS, sample_reviews
 from mlcore.errors import UserError
@@ -28,7 +29,7 @@ class Command(Serve):
         self._import("import_reviews", sample_reviews())
         self._import("import_listings", sample_listings(), MARKET)
         self.say("Scoring it. The first time, this downloads the base model (480 MB).")
-        run_here(organisation, "score_reviews")
+        run_here(lambda: request_run(organisation, "score_reviews"))
         if not active_versions(organisation, "offers"):
             self._call("train_offers", MARKET)
             for number in range(2 * len(HOTELS)):

@@ -1,0 +1,1 @@
+"""Rebuilds the bundled model from a data folder."""

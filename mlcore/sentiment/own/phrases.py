@@ -1,0 +1,65 @@
+"""Finds the words and phrases of a corpus, with no dictionary, as runs of tokens."""
+
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+
+from mlcore.encoder import Encoder
+from mlcore.text.segments import HAN
+
+Unit = tuple[int, ...]
+
+ROUNDS = 2  # Each can double a unit: 前+台 and 服+务, then 前台+服务.
+MIN_COUNT = 5
+MIN_COHESION = 0.35  # Normalised pointwise mutual information: 0 by chance, 1 if never apart.
+
+_INSIDE_A_WORD = re.compile(rf"[^\W{HAN}]{{2}}")
+
+
+def phrase_units(encoder: Encoder, texts: list[str]) -> list[list[Unit]]:
+    encoded = encoder.tokenize(texts)
+    corpus = []
+    punctuation: set[Unit] = set()
+    for text, ids, offsets in zip(
+        texts, encoded["input_ids"], encoded["offset_mapping"], strict=True
+    ):
+        words: list[Unit] = []
+        for token, (start, end) in zip(ids, offsets, strict=True):
+            if words and _INSIDE_A_WORD.match(text, start - 1):
+                words[-1] += (token,)
+            else:
+                words.append((token,))
+            if not any(map(str.isalnum, text[start:end])):
+                punctuation.add((token,))
+        corpus.append(words)
+    for _ in range(ROUNDS):
+        cohesion = _cohesive_pairs(corpus, punctuation)
+        corpus = [_join(units, cohesion) for units in corpus]
+    return corpus
+
+
+def _cohesive_pairs(corpus: list[list[Unit]], apart: set[Unit]) -> dict[tuple[Unit, Unit], float]:
+    singles = Counter(unit for units in corpus for unit in units)
+    pairs = Counter(pair for units in corpus for pair in pairwise(units))
+    total = singles.total()
+    scores = {
+        (a, b): math.log(count * total / (singles[a] * singles[b])) / math.log(total / count)
+        for (a, b), count in pairs.items()
+        if count >= MIN_COUNT and apart.isdisjoint((a, b))
+    }
+    return {pair: score for pair, score in scores.items() if score >= MIN_COHESION}
+
+
+def _join(units: list[Unit], cohesion: dict[tuple[Unit, Unit], float]) -> list[Unit]:
+    """Join neighbours, the most cohesive first; a unit joins at most one."""
+    found = [(cohesion[pair], n) for n, pair in enumerate(pairwise(units)) if pair in cohesion]
+    starts: set[int] = set()
+    for _, n in sorted(found, reverse=True):
+        if starts.isdisjoint((n - 1, n + 1)):
+            starts.add(n)
+    return [
+        unit + units[n + 1] if n in starts else unit
+        for n, unit in enumerate(units)
+        if n - 1 not in starts
+    ]

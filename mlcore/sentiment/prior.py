@@ -1,0 +1,29 @@
+"""Turns a model's log-odds into a probability for traffic with a known share of positives."""
+
+import math
+
+# Training is balanced and real reviews are not: most are rated 3 of 5 or more.
+DEFAULT_PRIOR = 0.85
+MIN_RATINGS = 200
+# Much above the highest, over a quarter of the reviews rated below 3 would be called positive.
+LOWEST, HIGHEST = 0.1, 0.9
+
+
+def prior_from(positive: int, rated: int) -> float:
+    """An organisation's own share of positive ratings, once it has enough of them."""
+    if rated < MIN_RATINGS:
+        return DEFAULT_PRIOR
+    return min(max(round(positive / rated, 2), LOWEST), HIGHEST)
+
+
+def positive_from(prior: float) -> float:
+    """The log-odds at which a review is as likely positive as negative."""
+    return -math.log(prior / (1 - prior))
+
+
+def probability(log_odds: float, prior: float) -> float:
+    return (1 + math.tanh((log_odds - positive_from(prior)) / 2)) / 2
+
+
+def label_of(log_odds: float, prior: float) -> str:
+    return "positive" if log_odds >= positive_from(prior) else "negative"

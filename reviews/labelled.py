@@ -1,0 +1,109 @@
+"""Reviews to train on, from a file or from the organisation's own."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import IO
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.intake.report import Report
+from hotelplatform.intake.source import Record, Source
+from hotelplatform.intake.table import Options, Row
+from hotelplatform.intake.values import clean_text, is_blank, limited
+from mlcore.errors import UserError
+from mlcore.sentiment.own.splits import Labelled
+from mlcore.sentiment.results import is_positive
+from mlcore.text.language import detect_language
+from mlcore.text.reading import Reading
+from reviews.intake import HEADERS, require_text_column, scale_of
+from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
+from reviews.ratings import parse_rating
+
+LABEL_WORDS = {
+    **dict.fromkeys(("positive", "pos", "1", "1.0", "true", "好评", "正面", "积极"), True),
+    **dict.fromkeys(
+        ("negative", "neg", "0", "0.0", "-1", "-1.0", "false", "差评", "负面", "消极"), False
+    ),
+}
+
+
+@dataclass
+class Corpus:
+    source: str
+    labelled: list[Labelled] = field(default_factory=list)
+    unlabelled: list[str] = field(default_factory=list)
+
+    def add(self, reading: Reading, positive: bool | None, language: str = "") -> None:
+        if not reading.words.strip():
+            return
+        if positive is None:
+            self.unlabelled.append(reading.cued)
+        else:
+            language = language or detect_language(reading.words)
+            self.labelled.append(Labelled(reading.words, positive, language, reading.boxes))
+
+
+def stored_corpus(organisation: Organisation) -> Corpus:
+    corpus = Corpus("the organisation's reviews")
+    for review in Review.objects.of(organisation).exclude(language="").order_by("pk").iterator():
+        positive = None
+        if review.rating is not None and review.scale:
+            positive = is_positive(review.rating, review.scale)
+        corpus.add(review.reading, positive, review.language)
+    return corpus
+
+
+def file_corpus(name: str, file: IO[bytes], options: Options, report: Report) -> Corpus:
+    corpus = Corpus(name)
+    for batch in LabelledSource(name, file, options, report).batches():
+        for record in batch:
+            corpus.add(**record.values)
+    return corpus
+
+
+class LabelledSource(Source):
+    headers = {
+        **{name: HEADERS[name] for name in (*TEXT_FIELDS, "rating")},
+        "label": ("label", "sentiment", "polarity", "标签", "情感"),
+    }
+    date_fields = ()
+    surveyed_fields = ("label", "rating")
+
+    def check_header(self) -> None:
+        require_text_column(self.table)
+        if "label" not in self.table and "rating" not in self.table:
+            raise self.table.lacks(
+                "label or rating column", "Name one with --column label=HEADER or rating=HEADER."
+            )
+
+    def decide(self, columns: dict[str, Counter[str]]) -> None:
+        labels = {value.lower() for value in columns["label"]}
+        self._by_label = "label" in self.table and "rating" not in self.options.columns
+        if self._by_label and "rating" in self.table and labels.isdisjoint(LABEL_WORDS):
+            self.note(f"{self.table.header_of('label')!r} holds no labels, so ratings are used.")
+            self._by_label = False
+        if not self._by_label:
+            self._scale = scale_of(self, columns["rating"])
+            return
+        # Among stars, 1 is the worst, and between -1 and 1, 0 is neutral.
+        numbers = {re.sub(r"\.0$", "", one) for one in labels if one.lstrip("-")[:1].isdigit()}
+        if not (numbers <= {"0", "1"} or numbers <= {"-1", "1"}):
+            header = self.table.header_of("label")
+            raise UserError(
+                f"{header!r} holds {', '.join(sorted(numbers)[:5])[:40]}, but a label is positive "
+                f"or negative, or 1 or 0. If these are ratings, use --column rating={header}."
+            )
+
+    def parse(self, row: Row) -> Record:
+        parts = {name: limited(clean_text(row[name]), name, MAX_TEXT) for name in TEXT_FIELDS}
+        positive = None
+        if not self._by_label:
+            if rating := self.read(row, "rating", lambda value: parse_rating(value, self._scale)):
+                positive = is_positive(*rating)
+        elif not is_blank(row["label"]):
+            positive = LABEL_WORDS.get(row["label"].lower())
+            if positive is None:
+                raise UserError(
+                    f"Its label {row['label'][:40]!r} is neither positive nor negative."
+                )
+        return Record((str(row.number),), {"reading": Reading.of(parts), "positive": positive})

@@ -1,0 +1,165 @@
+"""Trains a sentiment version as a run, registers it, and activates it where it wins."""
+
+import hashlib
+import json
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.services import register
+from hotelplatform.runs.foreground import run_here
+from hotelplatform.runs.models import Run
+from hotelplatform.runs.services import cancel, report_progress, request_run
+from mlcore.errors import UserError
+from mlcore.sentiment.own.recipe import Recipe
+from mlcore.sentiment.own.splits import Labelled, Splits
+from reviews.judging import bundled_log_odds, judge
+from reviews.scoring import bundled_model, own_model
+from reviews.versions import TASK, activate, own_versions, serving_of
+
+KIND = "train_sentiment"
+ORDER_FILE = "order.json"
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that a training needs. It is kept on disk, so a resumed run sees the same reviews."""
+
+    source: str
+    recipe: Recipe
+    activation: Literal["if-better", "always", "never"]
+    splits: Splits
+    unlabelled: list[str]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, content: str) -> Self:
+        stored = json.loads(content)
+        splits = {
+            name: [Labelled(**one | {"boxes": tuple(map(tuple, one["boxes"]))}) for one in some]
+            for name, some in stored["splits"].items()
+        }
+        return cls(**stored | {"recipe": Recipe(**stored["recipe"]), "splits": Splits(**splits)})
+
+
+@transaction.atomic
+def request_training(organisation: Organisation, order: Order, file_digest: str = "") -> Run:
+    """Queue a training, or join the unfinished one of the same source and settings."""
+    organisation.lock()
+    in_use = {_folder(run) for run in _unfinished(organisation)}
+    run = request_run(organisation, KIND, _subject(order, file_digest))
+    folder = _folder(run)
+    for abandoned in set(folder.parent.glob("*")) - in_use - {folder}:
+        shutil.rmtree(abandoned, ignore_errors=True)
+    if folder not in in_use or not (folder / ORDER_FILE).exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / ORDER_FILE).write_text(order.to_json(), "utf-8")
+    return run
+
+
+def train_here(organisation: Organisation, order: Order, file_digest: str = "") -> Run:
+    """Ctrl-C ends the run, or a worker would take it up. The checkpoint stays, for a resume."""
+    try:
+        return run_here(lambda: request_training(organisation, order, file_digest))
+    except KeyboardInterrupt:
+        ours = _unfinished(organisation).filter(subject=_subject(order, file_digest))
+        for run in ours.filter(chunks__heartbeat=None):
+            cancel(run)
+        raise
+
+
+def cancel_trainings(organisation: Organisation) -> list[Run]:
+    runs = list(_unfinished(organisation))
+    for run in runs:
+        cancel(run)
+        shutil.rmtree(_folder(run), ignore_errors=True)
+    return runs
+
+
+def version_made_by(run: Run) -> ModelVersion | None:
+    return own_versions(run.organisation).filter(scope=str(run.pk)).first()
+
+
+def train_version(run: Run) -> int:
+    try:
+        if not version_made_by(run):  # Else a worker died between registering and finishing.
+            _train(run)
+    except UserError:
+        _discard_folder(run)
+        raise
+    _discard_folder(run)
+    return 0
+
+
+def _discard_folder(run: Run) -> None:
+    # After a cancel, the same request may have been made again, and has the same folder.
+    if not _unfinished(run.organisation).filter(subject=run.subject).exclude(pk=run.pk).exists():
+        shutil.rmtree(_folder(run), ignore_errors=True)
+
+
+def _unfinished(organisation: Organisation) -> QuerySet[Run]:
+    return Run.objects.of(organisation).filter(kind=KIND, finished_at=None)
+
+
+def _subject(order: Order, file_digest: str) -> str:
+    asked = repr((file_digest, order.recipe, order.activation))
+    return hashlib.sha256(asked.encode()).hexdigest()[:16]
+
+
+def _folder(run: Run) -> Path:
+    return Path(settings.MEDIA_ROOT) / "training" / str(run.organisation_id) / run.subject
+
+
+def _train(run: Run) -> None:
+    from mlcore.fitting import Tracker
+    from mlcore.sentiment.own.model import OwnModel
+    from mlcore.sentiment.own.trainer import train
+
+    try:
+        order = Order.from_json((_folder(run) / ORDER_FILE).read_text("utf-8"))
+    except FileNotFoundError:
+        raise UserError(
+            "The reviews to train on are missing. Every worker needs the same HOTELPLATFORM_DATA."
+        ) from None
+    # The comparison needs the active models: better to fail now than after hours.
+    bundled_model()
+    for version in set(serving_of(run.organisation).own.values()):
+        own_model(version.name)
+    rows = len(order.splits.train)
+
+    def on_step(done: int, total: int) -> None:
+        if 100 * done // total > 100 * (done - 1) // total:
+            report_progress(run, rows * done // total, rows)
+
+    tracker = Tracker(_folder(run), on_step=on_step)
+    model, curves = train(order.splits, order.recipe, bundled_log_odds, order.unlabelled, tracker)
+    content = model.to_bytes()
+    # Judged as stored, since storing rounds the weights.
+    card = judge(run.organisation, order.splits, OwnModel.from_bytes(content))
+    card |= {"source": order.source, "curves": curves}
+    with transaction.atomic():
+        run.organisation.lock()
+        report_progress(run, rows, rows)
+        serving = serving_of(run.organisation)
+        card["activated"] = [
+            language
+            for language, contest in card["comparison"].items()
+            if order.activation == "always"
+            or (
+                order.activation == "if-better"
+                and contest["wins"]
+                and contest["against"] == serving.version_for(language).name
+            )
+        ]
+        if not version_made_by(run):
+            version = register(run.organisation, TASK, str(run.pk), content, card)
+            activate(run.organisation, version, card["activated"])

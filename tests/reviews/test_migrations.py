@@ -1,0 +1,32 @@
+import pytest
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from mlcore.sentiment.prior import probability
+from reviews.models import Score
+
+
+def migrate(target=None):
+    executor = MigrationExecutor(connection)
+    return executor.migrate([target] if target else executor.loader.graph.leaf_nodes()).apps
+
+
+@pytest.mark.django_db(transaction=True)
+def test_stored_probabilities_survive_as_log_odds():
+    old, stored = migrate(("reviews", "0001_initial")), [0.0, 0.2, 0.5, 0.97, 1.0]
+
+    def create(model, **values):
+        return old.get_model(model).objects.create(**values)
+
+    owner = create("accounts.Organisation", slug="acme")
+    hotel = create("hotels.Hotel", organisation=owner, name="Inn")
+    version = create("registry.ModelVersion", name="first", card={})
+    for positive in stored:
+        review = create("reviews.Review", organisation=owner, hotel=hotel, identity=str(positive))
+        values = {"review": review, "model_version": version, "opinions": [{"aspect": "food"}]}
+        create("reviews.Score", organisation=owner, positive=positive, **values)
+
+    migrate()
+    scores = Score.objects.order_by("pk")
+    assert [probability(s.log_odds, 0.9) for s in scores] == pytest.approx(stored, abs=1e-6)
+    assert [(s.opinions, s.topics) for s in scores] == [([{"aspect": "food"}], [])] * len(stored)
