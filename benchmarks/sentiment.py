@@ -1,71 +1,116 @@
-"""Measures the bundled model: python benchmarks/sentiment.py DATA_FOLDER"""
+"""Measures the sentiment models: python benchmarks/sentiment.py DATA_FOLDER"""
 
 import argparse
 import random
 import time
 from pathlib import Path
 
+import numpy as np
+import paper_models
 import torch
+from scipy.stats import binomtest
 
 from mlcore.intervals import wilson
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
-from mlcore.sentiment.datasets import LANGUAGES, read_rated, read_reviews, read_sentences
+from mlcore.sentiment.datasets import SITES, read_rated, read_reviews, read_sentences
+from mlcore.sentiment.metrics import polarity_metrics
 from mlcore.sentiment.model import SentimentModel
-from mlcore.sentiment.results import label_of
+from mlcore.sentiment.prior import DEFAULT_PRIOR, label_of, prior_from
+from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
 from mlcore.text.guest_words import guest_words
 
+RESAMPLES = 1000
 
-def show_share(name: str, hits: list[bool]) -> None:
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def head(*names: str) -> None:
+    print()
+    row(*names)
+    print("|---" * len(names) + "|")
+
+
+def share(hits: list[bool]) -> str:
     low, high = wilson(sum(hits), len(hits))
-    print(f"| {name} | {sum(hits) / len(hits):.1%} | {low:.1%} to {high:.1%} | {len(hits):,} |")
+    return f"{sum(hits) / len(hits):.1%} ({low:.1%} to {high:.1%})"
 
 
-def labels(model: SentimentModel, texts: list[str], prior: float | None = None) -> list[str | None]:
-    results = model.predict([guest_words(text) for text in texts], prior)
-    return [label_of(result.positive) if result else None for result in results]
+def log_odds(model: SentimentModel, texts: list[str]) -> list[float]:
+    return [one.log_odds if one else 0 for one in model.predict(list(map(guest_words, texts)))]
 
 
-def polarity(model: SentimentModel, data: Path, split: str) -> None:
-    for language in LANGUAGES:
-        reviews = read_reviews(data, language, split)
-        found = labels(model, [review.text for review in reviews], prior=0.5)
-        truth = ["positive" if review.positive else "negative" for review in reviews]
-        hits = [a == b for a, b in zip(found, truth, strict=True)]
-        show_share(f"Accuracy, {language}, prior 0.5", hits)
+def polarity(model: SentimentModel, data: Path, split: str, work: Path | None) -> None:
+    chinese, english = (read_reviews(data, language, split) for language in ("zh", "en"))
+    texts, truth = [one.text for one in chinese], np.array([one.positive for one in chinese])
+    rows = {"TF-IDF": paper_models.tfidf_log_odds(data, texts)}
+    for name in paper_models.RECIPES if work else ():
+        rows[name] = paper_models.trained(name, data, work).log_odds(texts, [])
+    rows["Bundled"] = log_odds(model, texts)
+    hits = {name: (np.array(odds) >= 0) == truth for name, odds in rows.items()}
+    reference = "BERT" if work else "TF-IDF"
+    head("Model", "Accuracy", "Precision", "Recall", "F1", f"p against {reference}")
+    for name, odds in rows.items():
+        figures = polarity_metrics(truth.tolist(), odds)
+        differing = hits[name][hits[name] != hits[reference]]  # McNemar's exact test.
+        p = f"{binomtest(differing.sum(), len(differing)).pvalue:.2f}" if len(differing) else ""
+        means = (f"{figures[one]:.3f}" for one in ("precision", "recall", "f1"))
+        row(name, share(hits[name].tolist()), *means, p)
+    odds = log_odds(model, [one.text for one in english])
+    right = [(found >= 0) == one.positive for found, one in zip(odds, english, strict=True)]
+    print(f"\n{len(chinese):,} reviews. Bundled, on {len(english):,} English ones: {share(right)}")
 
 
 def aspects(model: SentimentModel, data: Path, split: str) -> None:
-    for language in LANGUAGES:
-        sentences = [one for one in read_sentences(data, split) if one.language == language]
-        results = model.predict([sentence.text for sentence in sentences])
-        truth = {(n, *kind) for n, sentence in enumerate(sentences) for kind in sentence.kinds}
-        found = {
-            (n, opinion.aspect, opinion.polarity)
-            for n, result in enumerate(results)
-            for opinion in (result.opinions if result else ())
-        }
-        for name, kept in (("Aspect", {"positive", "negative"}), ("Complaint", {"negative"})):
-            real, said = ({one for one in some if one[2] in kept} for some in (truth, found))
-            f1 = 2 * len(real & said) / (len(real) + len(said))
-            print(f"| {name} micro-F1, {language} | {f1:.2f} | | {len(real):,} |")
+    sentences = read_sentences(data, split)
+    results = model.predict([sentence.text for sentence in sentences])
+    said = [{(o.aspect, o.polarity) for o in one.opinions} if one else set() for one in results]
+    head("Language", "Aspect micro-F1", "Labels", "Complaints alone", "Labels")
+    for language in dict.fromkeys(["en", "zh", *sorted(one.language for one in sentences)]):
+        pairs = [
+            (s.kinds, k) for s, k in zip(sentences, said, strict=True) if s.language == language
+        ]
+        row(language, *f1(pairs, POLARITIES), *f1(pairs, ("negative",)))
 
 
-def real_traffic(model: SentimentModel, base: str, data: Path, split: str) -> None:
-    rated = read_rated(data, split)
-    five_star = [text for rating, text in rated if rating == 5]
-    low = [text for rating, text in rated if rating < 3]
-    for name, texts in (("five-star", five_star), ("rated below 3", low)):
-        hits = [label == "negative" for label in labels(model, texts) if label]
-        show_share(f"Ctrip reviews {name} called negative", hits)
+def f1(pairs: list[tuple[frozenset, set]], polarities: tuple[str, ...]) -> tuple[str, int]:
+    """With an interval from resampling sentences, and the number of true labels."""
+    counts = np.array(
+        [
+            [sum(kind[1] in polarities for kind in kinds) for kinds in (real & said, real, said)]
+            for real, said in pairs
+        ]
+    )
+    draws = np.random.default_rng(0).integers(len(pairs), size=(RESAMPLES, len(pairs)))
+    both, real, said = np.vstack([counts.sum(0), counts[draws].sum(1)]).T
+    scores = 2 * both / (real + said)
+    low, high = np.quantile(scores[1:], [0.025, 0.975])
+    return f"{scores[0]:.3f} ({low:.2f} to {high:.2f})", real[0]
 
-    texts = [text for _, text in random.Random(0).sample(rated, 3000)]
+
+def real_traffic(model: SentimentModel, data: Path, split: str) -> None:
+    head("Reviews", "Prior", "Five-star called negative", "Below 3 called negative")
+    for language, site in SITES.items():
+        rated = read_rated(data, split, language)
+        five_star = log_odds(model, [text for rating, text in rated if rating == 5])
+        low = log_odds(model, [text for rating, text in rated if rating < POSITIVE_RATING])
+        own = prior_from(len(rated) - len(low), len(rated))
+        for name, prior in (("default", DEFAULT_PRIOR), ("own", own)):
+            called = ([label_of(x, prior) == "negative" for x in some] for some in (five_star, low))
+            counts = f"{len(five_star):,} and {len(low):,}"
+            row(f"{site.title()}, {counts}", f"{prior}, {name}", *map(share, called))
+
+
+def precision(model: SentimentModel, base: str, data: Path, split: str) -> None:
+    texts = [text for _, text in random.Random(0).sample(read_rated(data, split), 3000)]
     found, seconds = [], []
     for one in (model, SentimentModel.load(BUNDLED, base, torch.float32)):
         started = time.perf_counter()
-        found.append(labels(one, texts))
+        found.append([label_of(odds, DEFAULT_PRIOR) for odds in log_odds(one, texts)])
         seconds.append(time.perf_counter() - started)
-    show_share("Labels that agree with fp32", [a == b for a, b in zip(*found, strict=True)])
-    print(f"\n{len(texts) / seconds[0]:.0f} reviews a second, {seconds[1] / seconds[0]:.1f}x fp32")
+    print(f"\nLabels that agree with fp32: {share([a == b for a, b in zip(*found, strict=True)])}")
+    print(f"{len(texts) / seconds[0]:.0f} reviews a second, {seconds[1] / seconds[0]:.1f}x fp32")
 
 
 if __name__ == "__main__":
@@ -73,9 +118,12 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=["validation", "test"], default="test")
     parser.add_argument("--base", default=DEFAULT_ENCODER)
+    parser.add_argument(
+        "--train", type=Path, metavar="FOLDER", help="add the BERT rows, and keep their models here"
+    )
     given = parser.parse_args()
     bundled = SentimentModel.load(BUNDLED, given.base)
-    print("| Measure | Result | 95% interval | Count |\n|---|---|---|---|")
-    polarity(bundled, given.data, given.split)
+    polarity(bundled, given.data, given.split, given.train)
     aspects(bundled, given.data, given.split)
-    real_traffic(bundled, given.base, given.data, given.split)
+    real_traffic(bundled, given.data, given.split)
+    precision(bundled, given.base, given.data, given.split)
