@@ -1,6 +1,7 @@
 """Reviews to train on, from a file or from the organisation's own."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import IO
@@ -77,7 +78,7 @@ class LabelledSource(Source):
             )
 
     def decide(self, columns: dict[str, Counter[str]]) -> None:
-        labels = {value.lower() for value in columns["label"]}
+        labels = set(map(_plain, columns["label"]))
         self._by_label = "label" in self.table and "rating" not in self.options.columns
         if self._by_label and "rating" in self.table and labels.isdisjoint(LABEL_WORDS):
             self.note(f"{self.table.header_of('label')!r} holds no labels, so ratings are used.")
@@ -101,9 +102,13 @@ class LabelledSource(Source):
             if rating := self.read(row, "rating", lambda value: parse_rating(value, self._scale)):
                 positive = is_positive(*rating)
         elif not is_blank(row["label"]):
-            positive = LABEL_WORDS.get(row["label"].lower())
+            positive = LABEL_WORDS.get(_plain(row["label"]))
             if positive is None:
                 raise UserError(
                     f"Its label {row['label'][:40]!r} is neither positive nor negative."
                 )
         return Record((str(row.number),), {"reading": Reading.of(parts), "positive": positive})
+
+
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFKC", label[:40]).lower()

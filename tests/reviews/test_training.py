@@ -188,7 +188,7 @@ def test_too_little_is_refused_at_once(rows, message, import_reviews, train):
 
 
 @pytest.mark.parametrize(
-    "words", [("negative", "Positive"), (0, 1), ("差评", "好评"), (False, True)]
+    "words", [("negative", "Positive"), (0, 1), ("０", "１"), ("差评", "好评"), (False, True)]
 )
 def test_labels_as_people_write_them(words, train, file):
     rows = [{"review": r["text"], "Label": words[n % 2]} for n, r in enumerate(tagged_reviews(201))]
