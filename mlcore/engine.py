@@ -6,6 +6,7 @@ import torch
 
 TOKEN_BUDGETS = {"cpu": 2048, "cuda": 16384}
 TRAINING_BUDGETS = {"cpu": 768, "cuda": 8192}
+TEXTS_AT_ONCE = 512  # Given to a tokenizer, whose output takes far more memory than the text.
 
 
 def best_device() -> torch.device:

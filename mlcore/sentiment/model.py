@@ -12,7 +12,7 @@ import safetensors.torch
 import torch
 
 from mlcore.encoder import Encoder, load_encoder
-from mlcore.engine import Engine, halved
+from mlcore.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.errors import UserError
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.card import CARD_FILE, WEIGHTS_FILE, read_card
@@ -29,7 +29,6 @@ from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
 from mlcore.text.segments import trimmed
 
-TEXTS_AT_ONCE = 512
 OTHER = "other"
 _NGRAMS = "ngrams."
 

@@ -15,7 +15,7 @@ from mlcore.sentiment.build.labels import (
 )
 from mlcore.sentiment.datasets import LANGUAGES, Sentence, read_rated, read_reviews, read_sentences
 from mlcore.sentiment.own.splits import Labelled
-from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
+from mlcore.sentiment.results import POLARITIES, is_positive
 from mlcore.text.language import detect_language
 from mlcore.text.reading import BOXES, Reading
 
@@ -76,7 +76,7 @@ class TrainingData:
         return self.reviews["zh"] + self.reviews["en"] + rated + brief
 
     def _balanced(self, language: str, repeats: int) -> list[Labelled]:
-        reviews = [Labelled(t, r >= POSITIVE_RATING, language) for r, t in self.rated[language]]
+        reviews = [Labelled(t, is_positive(r, 5), language) for r, t in self.rated[language]]
         negative = [one for one in reviews if not one.positive] * repeats
         positive = [one for one in reviews if one.positive]
         return negative + self.rng.sample(positive, min(len(negative), len(positive)))

@@ -15,7 +15,7 @@ import torch
 import transformers
 
 from mlcore.encoder import Encoder
-from mlcore.engine import Engine, halved
+from mlcore.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.errors import UserError
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.ngrams import Ngrams
@@ -24,7 +24,6 @@ from mlcore.sentiment.own.heads import PaperNetwork
 from mlcore.sentiment.own.recipe import BLEND, Recipe
 
 FORMAT = 1
-TEXTS_AT_ONCE = 512
 
 
 class PaperClassifier:
