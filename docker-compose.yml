@@ -9,8 +9,10 @@ x-app: &app
     REDIS_URL: redis://redis:6379/0
     HOTELPLATFORM_HOSTS: ${HOTELPLATFORM_HOSTS:-}
     HOTELPLATFORM_ENCODER: ${HOTELPLATFORM_ENCODER:-}
+    HOTELPLATFORM_ENGLISH_ENCODER: ${HOTELPLATFORM_ENGLISH_ENCODER:-}
     HOTELPLATFORM_TIME_ZONE: ${HOTELPLATFORM_TIME_ZONE:-UTC}
     HOTELPLATFORM_NIGHTLY_HOUR: ${HOTELPLATFORM_NIGHTLY_HOUR:-2}
+    SPOTLIGHT_URL: ${SPOTLIGHT_URL:-}
   volumes:
     - data:/data
     - model-cache:/cache
@@ -93,7 +95,19 @@ services:
       test: redis-cli ping
       interval: 5s
 
+  # Used once SPOTLIGHT_URL=http://spotlight is in .env. Its first start downloads a 2 GB model,
+  # and it needs over 8 GB of memory.
+  spotlight:
+    image: dbpedia/dbpedia-spotlight
+    profiles: [spotlight]
+    command: /bin/spotlight.sh en
+    init: true
+    restart: unless-stopped
+    volumes:
+      - spotlight-models:/opt/spotlight/models
+
 volumes:
   data:
   model-cache:
   postgres:
+  spotlight-models:

@@ -1,0 +1,1 @@
+"""Finds the places that a description names. Nothing here imports torch or rdflib."""

@@ -1,0 +1,25 @@
+"""Whether the words around a name say that it is a place."""
+
+from mlcore.linking.vocabulary import AFTER_TOWNS, CUES, WEAK_CUES
+from mlcore.linking.words import Phrase
+
+
+def follows_cue(keys: Phrase, start: int) -> bool:
+    """As in "a short walk to the …", which little but a place follows."""
+    return _follows(CUES, keys, start)
+
+
+def follows_any_cue(keys: Phrase, start: int) -> bool:
+    """Also as in "in …", which much else follows."""
+    return _follows(CUES, keys, start) or _follows(WEAK_CUES, keys, start)
+
+
+def precedes_cue(keys: Phrase, end: int) -> bool:
+    """As in "… town centre"."""
+    return any(keys[end : end + length] in AFTER_TOWNS for length in (1, 2))
+
+
+def _follows(cues: frozenset[Phrase], keys: Phrase, start: int) -> bool:
+    if start and keys[start - 1] == "the":
+        start -= 1
+    return any(keys[start - length : start] in cues for length in (1, 2) if length <= start)
