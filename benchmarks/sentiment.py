@@ -9,6 +9,7 @@ import numpy as np
 import paper_models
 import torch
 from scipy.stats import binomtest
+from tables import head, row
 
 from mlcore.intervals import wilson
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
@@ -20,16 +21,6 @@ from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
 from mlcore.text.guest_words import guest_words
 
 RESAMPLES = 1000
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def head(*names: str) -> None:
-    print()
-    row(*names)
-    print("|---" * len(names) + "|")
 
 
 def share(hits: list[bool]) -> str:

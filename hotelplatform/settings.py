@@ -8,6 +8,7 @@ import environ
 import platformdirs
 
 from hotelplatform.secret_key import read_or_create_secret_key
+from mlcore.offers.encoders import DEFAULT_ENGLISH_ENCODER
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
 
 env = environ.Env()
@@ -20,7 +21,13 @@ MEDIA_ROOT = DATA_FOLDER
 SECRET_KEY = read_or_create_secret_key(DATA_FOLDER / "secret_key")
 DEBUG = False
 
-ENCODER: str = env.str("HOTELPLATFORM_ENCODER", "") or DEFAULT_ENCODER
+_encoder: str = env.str("HOTELPLATFORM_ENCODER", "")
+ENCODER = _encoder or DEFAULT_ENCODER
+# Whoever names a folder for the base model may be offline, so it then serves English markets too.
+ENGLISH_ENCODER: str = (
+    env.str("HOTELPLATFORM_ENGLISH_ENCODER", "") or _encoder or DEFAULT_ENGLISH_ENCODER
+)
+SPOTLIGHT_URL: str = env.str("SPOTLIGHT_URL", "").strip()
 SENTIMENT_MODEL = BUNDLED
 
 if _database := env.str("DATABASE_URL", ""):
@@ -56,6 +63,7 @@ JOBS = {
     "train_sentiment": "reviews.tasks.TRAIN_SENTIMENT",
     "train_offers": "listings.tasks.TRAIN_OFFERS",
 }
+OFFER_OWNERS = "listings.queries.offer_owners"  # For reviews that name a listing and no hotel.
 
 PUBLIC_HOSTS = env.list("HOTELPLATFORM_HOSTS", default=[])
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]

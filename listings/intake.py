@@ -1,4 +1,4 @@
-"""Reads Inside Airbnb's listings files."""
+"""Reads Inside Airbnb's listings files. It needs no Django, so the benchmark reads with it too."""
 
 import csv
 import json
@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from hotelplatform.intake.source import Record, Source
@@ -22,14 +23,15 @@ from hotelplatform.intake.values import (
     parse_decimal,
     whole_id,
 )
-from listings.models import MAX_LABEL, MAX_TEXT
 from mlcore.errors import UserError
 
+MAX_LABEL = 200
+MAX_TEXT = 50_000
 DESCRIBING = ("name", "description", "room_type")
 SAME_NAME = (
     "id listing_url host_id name description neighbourhood neighbourhood_cleansed property_type "
     "room_type latitude longitude accommodates bathrooms bathrooms_text bedrooms beds price "
-    "minimum_nights maximum_nights instant_bookable amenities last_review"
+    "minimum_nights maximum_nights instant_bookable amenities last_review first_review host_since"
 )
 HEADERS = {name: (name,) for name in SAME_NAME.split()} | {
     "host_listings": ("calculated_host_listings_count",),
@@ -37,6 +39,12 @@ HEADERS = {name: (name,) for name in SAME_NAME.split()} | {
     "reviews_last_year": ("number_of_reviews_ltm",),
     "scraped_on": ("last_scraped",),
     "rating": ("review_scores_rating",),
+    "value_rating": ("review_scores_value",),
+    "available_days": ("availability_365",),
+    "host_listings_anywhere": ("host_total_listings_count",),
+    "response_rate": ("host_response_rate",),
+    "acceptance_rate": ("host_acceptance_rate",),
+    "superhost": ("host_is_superhost",),
 }
 
 
@@ -67,6 +75,12 @@ def parse_bathrooms(value: str) -> float:
     return 0.5 if "half" in value.lower() else parse_decimal(value.split()[0])
 
 
+def parse_percent(value: str) -> float:
+    """As a share. A spreadsheet may have turned 67% into 0.67."""
+    number = parse_decimal(value.removesuffix("%"))
+    return number / 100 if value.endswith("%") or number > 1 else number
+
+
 def _degrees(limit: int) -> Callable[[str], float]:
     def parse(value: str) -> float:
         if abs(number := parse_decimal(value)) > limit:
@@ -78,19 +92,23 @@ def _degrees(limit: int) -> Callable[[str], float]:
 
 COUNTS = (
     "accommodates bedrooms beds minimum_nights maximum_nights host_listings review_count "
-    "reviews_last_year"
+    "reviews_last_year available_days host_listings_anywhere"
 )
 PARSERS: dict[str, Callable[[str], Any]] = dict.fromkeys(COUNTS.split(), parse_amount) | {
     "price": parse_price,
     "latitude": _degrees(90),
     "longitude": _degrees(180),
     "instant_bookable": parse_boolean,
+    "superhost": parse_boolean,
+    "response_rate": parse_percent,
+    "acceptance_rate": parse_percent,
 }
 
 
 class ListingSource(Source):
     headers = HEADERS
-    date_fields = ("scraped_on", "last_review")
+    date_fields = ("scraped_on", "last_review", "first_review", "host_since")
+    dates_share_an_order = True
     surveyed_fields = ("rating",)
 
     def check_header(self) -> None:
@@ -123,7 +141,9 @@ class ListingSource(Source):
         for field in self.date_fields:
             values[field] = date.day if (date := self.read_date(row, field)) else None
         values["amenities"] = self.read(row, "amenities", parse_amenities) or []
-        values["rating"] = self.read(row, "rating", self._out_of_five)
+        values["rating"] = self.read(row, "rating", partial(_out_of_five, self._scale))
+        part_scale = min(self._scale, 10)  # Beside a rating out of 100, its parts are out of 10.
+        values["value_rating"] = self.read(row, "value_rating", partial(_out_of_five, part_scale))
         values = {field: value for field, value in values.items() if field in self.table}
 
         # In full files `neighbourhood` is the host's free text, and the cleansed one is the place.
@@ -137,10 +157,11 @@ class ListingSource(Source):
         stated = {field: value for field, value in values.items() if field not in self.unread}
         return Record((external_id,), {"external_id": external_id, **stated})
 
-    def _out_of_five(self, value: str) -> float | None:
-        if not 0 <= (rating := parse_decimal(value)) <= self._scale:
-            raise ValueError(value)
-        return round(rating * 5 / self._scale, 4) or None  # 0 means no rating.
+
+def _out_of_five(scale: int, value: str) -> float | None:
+    if not 0 <= (rating := parse_decimal(value)) <= scale:
+        raise ValueError(value)
+    return round(rating * 5 / scale, 4) or None  # 0 means no rating.
 
 
 def _listing_id(row: Row) -> str:

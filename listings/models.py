@@ -5,11 +5,11 @@ from django.db import models
 from hotelplatform.accounts.models import Owned
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.registry.models import ModelVersion
+from listings.intake import MAX_LABEL
 from mlcore.graph.offer import Offer
-from mlcore.offers.outcomes import Outcome
+from mlcore.graph.outcome import Outcome
+from mlcore.offers.labels import Labelling
 
-MAX_LABEL = 200
-MAX_TEXT = 50_000
 OFFER_FIELDS = tuple(field.name for field in fields(Offer))
 OUTCOME_FIELDS = tuple(field.name for field in fields(Outcome))
 
@@ -19,6 +19,9 @@ class Market(Owned):
 
     name = models.CharField(max_length=MAX_LABEL)
     snapshot_date = models.DateField(null=True)
+    # For its next training. A model's card holds the ones that it was trained with.
+    high_rating = models.FloatField(default=Labelling.high_rating)
+    min_reviews = models.PositiveIntegerField(default=Labelling.min_reviews)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -54,6 +57,14 @@ class Listing(Owned):
     last_review = models.DateField(null=True)
     scraped_on = models.DateField(null=True)
     rating = models.FloatField(null=True)  # Out of 5.
+    value_rating = models.FloatField(null=True)
+    first_review = models.DateField(null=True)
+    host_since = models.DateField(null=True)
+    available_days = models.FloatField(null=True)
+    host_listings_anywhere = models.FloatField(null=True)
+    response_rate = models.FloatField(null=True)
+    acceptance_rate = models.FloatField(null=True)
+    superhost = models.BooleanField(null=True)
 
     class Meta:
         constraints = [
@@ -72,11 +83,33 @@ class Listing(Owned):
 class Prediction(Owned):
     listing = models.ForeignKey(Listing, models.CASCADE, related_name="predictions", db_index=False)
     model_version = models.ForeignKey(ModelVersion, models.RESTRICT)
-    visit = models.FloatField()
-    rating = models.FloatField()
+    visit = models.FloatField(null=True)  # None where the market cannot teach the task.
+    rating = models.FloatField(null=True)
+    outside = models.JSONField(default=list)  # Why the listing is far outside the market.
+    advice = models.JSONField(null=True)  # Drivers and suggestions, for one's own offers.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["listing", "model_version"], name="one_prediction")
         ]
+
+
+class ComparableChoice(Owned):
+    """That an operator put a listing among an offer's comparables, or took it out."""
+
+    offer = models.ForeignKey(Listing, models.CASCADE, related_name="choices", db_index=False)
+    other = models.ForeignKey(Listing, models.CASCADE, related_name="+")
+    included = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["offer", "other"], name="one_choice")]
+
+
+class Ontology(Owned):
+    """The amenity classes of the official ontology file that our vocabulary lacks."""
+
+    classes = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organisation"], name="one_ontology")]

@@ -1,45 +1,20 @@
-"""Reads markets, and where a hotel's offers stand in them."""
+"""Reads markets, their listings and their models."""
 
-import statistics
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.values import clean_name
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import active_versions
-from listings.models import Listing, Market, Prediction
+from listings.models import Listing, Market, Ontology, Prediction
 from mlcore.errors import UserError
+from mlcore.graph.amenities import Amenity
 
 TASK = "offers"
-
-
-@dataclass(frozen=True)
-class Standing:
-    """One of an offer's probabilities, against those of all listings in its market."""
-
-    probability: float
-    percentile: int
-    market_median: float
-    market_listings: int
-
-
-@dataclass(frozen=True)
-class Position:
-    listing: Listing
-    version: ModelVersion | None
-    visit: Standing | None = None
-    rating: Standing | None = None
-
-    @property
-    def status(self) -> str:
-        return "scored" if self.visit else "pending" if self.version else "no_model"
 
 
 def market_named(organisation: Organisation, name: str) -> Market:
@@ -52,6 +27,32 @@ def market_named(organisation: Organisation, name: str) -> Market:
 
 def market_or_404(organisation: Organisation, pk: int) -> Market:
     return get_object_or_404(Market.objects.of(organisation), pk=pk)
+
+
+def own_offers(organisation: Organisation) -> QuerySet[Listing]:
+    own = Listing.objects.of(organisation).exclude(hotel=None)
+    return own.select_related("market", "hotel", "organisation").order_by("pk")
+
+
+def offer_or_404(organisation: Organisation, pk: int) -> Listing:
+    return get_object_or_404(own_offers(organisation), pk=pk)
+
+
+def offer_owners(organisation: Organisation) -> dict[str, str]:
+    """The hotel's name for each own offer's id. Of two snapshots, the later one counts."""
+    own = own_offers(organisation).order_by(F("market__snapshot_date").asc(nulls_first=True), "pk")
+    return dict(own.values_list("external_id", "hotel__name"))
+
+
+def listing_with_id(market: Market, external_id: str) -> Listing:
+    if listing := market.listings.filter(external_id=clean_name(external_id)).first():
+        return listing
+    raise UserError(f"{market.name} has no listing with the id {external_id!r}.")
+
+
+def ontology_of(organisation: Organisation) -> list[Amenity]:
+    stored = Ontology.objects.of(organisation).values_list("classes", flat=True).first()
+    return [Amenity(**one) for one in stored or ()]
 
 
 def market_versions(organisation: Organisation) -> dict[int, ModelVersion]:
@@ -71,6 +72,13 @@ def unscored_listings(organisation: Organisation, version: ModelVersion) -> Quer
     return listings.exclude(Exists(scored))
 
 
+def pending_listings(organisation: Organisation, version: ModelVersion) -> QuerySet[Listing]:
+    """The unscored ones, and own offers that have no advice yet."""
+    scored = Prediction.objects.filter(listing=OuterRef("pk"), model_version=version)
+    done = scored.filter(Q(advice__isnull=False) | Q(listing__hotel=None))
+    return Listing.objects.of(organisation).filter(market=int(version.scope)).exclude(Exists(done))
+
+
 def exported_listings(market: Market) -> Iterator[dict[str, Any]]:
     version = market_versions(market.organisation).get(market.pk)
     active = Prediction.objects.filter(model_version=version)
@@ -78,7 +86,10 @@ def exported_listings(market: Market) -> Iterator[dict[str, Any]]:
         Prefetch("predictions", active)
     )
     for listing in listings.order_by("pk").iterator(chunk_size=500):
-        chances = [{"visit": one.visit, "rating": one.rating} for one in listing.predictions.all()]
+        chances = [
+            {"visit": one.visit, "rating": one.rating, "outside": one.outside}
+            for one in listing.predictions.all()
+        ]
         yield {
             "id": listing.external_id,
             "name": listing.name,
@@ -88,30 +99,3 @@ def exported_listings(market: Market) -> Iterator[dict[str, Any]]:
             "amenities": listing.amenities,
             "prediction": chances[0] if chances else None,
         }
-
-
-def hotel_positioning(hotel: Hotel) -> list[Position]:
-    own = Listing.objects.of(hotel.organisation).filter(hotel=hotel).select_related("market")
-    versions = market_versions(hotel.organisation)
-    standings = {}
-    for market_id in {listing.market_id for listing in own} & versions.keys():
-        ids = [listing.pk for listing in own if listing.market_id == market_id]
-        standings.update(_standings(versions[market_id], ids))
-    return [
-        Position(listing, versions.get(listing.market_id), *standings.get(listing.pk, ()))
-        for listing in sorted(own, key=lambda listing: listing.pk)
-    ]
-
-
-def _standings(version: ModelVersion, ids: list[int]) -> dict[int, list[Standing]]:
-    predictions = Prediction.objects.filter(model_version=version)
-    chances = {pk: pair for pk, *pair in predictions.values_list("listing", "visit", "rating")}
-    columns = [sorted(column) for column in zip(*chances.values(), strict=True)]
-    return {pk: list(map(_standing, chances[pk], columns)) for pk in ids if pk in chances}
-
-
-def _standing(probability: float, market: list[float]) -> Standing:
-    rank = (bisect_left(market, probability) + bisect_right(market, probability)) / 2
-    return Standing(
-        probability, round(100 * rank / len(market)), statistics.median(market), len(market)
-    )

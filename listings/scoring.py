@@ -1,62 +1,72 @@
 """Trains a market's model, and runs it over listings."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from django.conf import settings
 from django.db import transaction
 from tqdm import tqdm
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.models import ModelVersion
-from hotelplatform.registry.queries import read_model_file
 from hotelplatform.registry.services import activate, register
 from hotelplatform.runs.jobs import CHUNK_SIZE
 from listings.models import Listing, Market, Prediction
-from listings.queries import TASK, market_versions, unscored_listings
+from listings.predictors import encoder_name, predictor_of, tools
+from listings.queries import TASK, market_versions, ontology_of, pending_listings, unscored_listings
 from listings.services import score_soon
-from mlcore.graph.offer import Offer
+from mlcore.offers.labels import Labelling
 
-# These import torch, which no page may do, nor a worker before it forks.
+# The models are imported where they are used: no page may load them, nor a worker before it forks.
 if TYPE_CHECKING:
-    from mlcore.embedding import TextEmbedder
-    from mlcore.offers.model import Chances, OfferModel
+    from mlcore.offers.predictor import Chances
 
 
-def train_market(market: Market) -> int:
-    """Train, store every listing's prediction, then activate. Return the number of listings."""
-    from mlcore.offers.training import train
+def train_market(market: Market, report: Callable[[int, int], object]) -> None:
+    """Train, store every listing's prediction, then activate. `report` is told done and total."""
+    from mlcore.offers.training import steps_to_train, train
 
-    listings = list(market.listings.order_by("external_id"))
-    offers, outcomes = [one.offer for one in listings], [one.outcome for one in listings]
-    with tqdm(desc="Reading listings", total=len(offers), delay=2, disable=None) as progress:
-        trained = train(offers, outcomes, _embedder(settings.ENCODER), progress.update)
-    card = {"encoder": settings.ENCODER, "metrics": trained.metrics}
-    organisation = market.organisation
+    organisation, listings = market.organisation, list(market.listings.order_by("external_id"))
+    done, total = 0, steps_to_train(len(listings))
+    with tqdm(desc="Training", total=total, delay=2, disable=None) as bar:
+
+        def advance(steps: int) -> None:
+            nonlocal done
+            done += steps
+            bar.update(steps)
+            report(done, total)
+
+        trained = train(
+            [one.offer for one in listings],
+            [one.outcome for one in listings],
+            tools(),
+            Labelling(market.high_rating, market.min_reviews),
+            ontology_of(organisation),
+            advance,
+        )
+    report(total, total)
+    card = {"encoder": encoder_name(trained.model.encoder_kind), **trained.card}
     version = register(organisation, TASK, str(market.pk), trained.model.to_bytes(), card)
     for start in range(0, len(listings), CHUNK_SIZE):
         some = slice(start, start + CHUNK_SIZE)
         _store(organisation, version, listings[some], trained.chances[some])
     activate(organisation, version)
-    if unscored_listings(organisation, version).exists():
+    if pending_listings(organisation, version).exists():
         score_soon(organisation)
-    return len(listings)
 
 
 def score_listings(organisation: Organisation, market_id: int, ids: list[int]) -> int:
-    """Score those of `ids` that are unscored, and return how many that was."""
+    """Score and advise those of `ids` that are pending, and return how many that was."""
     version = market_versions(organisation)[market_id]
-    listings = list(unscored_listings(organisation, version).filter(pk__in=ids))
-    if not listings:
-        return 0
-    return _store(
-        organisation, version, listings, predict(version, [one.offer for one in listings])
-    )
-
-
-def predict(version: ModelVersion, offers: Sequence[Offer]) -> list["Chances"]:
-    return _model(version.name).predict(offers, _embedder(settings.ENCODER))
+    pending = pending_listings(organisation, version).filter(pk__in=ids)
+    before = pending.count()
+    if listings := list(unscored_listings(organisation, version).filter(pk__in=ids)):
+        chances = predictor_of(version).predict([one.offer for one in listings])
+        _store(organisation, version, listings, chances)
+    unadvised = Prediction.objects.filter(model_version=version, listing__in=pending)
+    for prediction in unadvised.select_related("listing"):
+        _advise(version, prediction)
+    return max(before - pending.count(), 0)
 
 
 @transaction.atomic
@@ -65,28 +75,28 @@ def _store(
     version: ModelVersion,
     listings: list[Listing],
     chances: list["Chances"],
-) -> int:
+) -> None:
     organisation.lock()
     # A listing that changed during inference must not get its old self's prediction.
     unscored = unscored_listings(organisation, version).filter(pk__in=[one.pk for one in listings])
     current = {listing.pk: listing.offer for listing in unscored}
-    predictions = Prediction.objects.bulk_create(
-        Prediction(organisation=organisation, listing=listing, model_version=version, **vars(pair))
-        for listing, pair in zip(listings, chances, strict=True)
+    Prediction.objects.bulk_create(
+        Prediction(organisation=organisation, listing=listing, model_version=version, **vars(found))
+        for listing, found in zip(listings, chances, strict=True)
         if current.get(listing.pk) == listing.offer
     )
-    return len(predictions)
 
 
-@lru_cache(maxsize=1)
-def _embedder(encoder: str) -> "TextEmbedder":
-    from mlcore.embedding import TextEmbedder
+def _advise(version: ModelVersion, prediction: Prediction) -> None:
+    from mlcore.offers.drivers import drivers_of
+    from mlcore.offers.suggestions import suggestions_for
 
-    return TextEmbedder(encoder)
-
-
-@lru_cache(maxsize=4)
-def _model(name: str) -> "OfferModel":
-    from mlcore.offers.model import OfferModel
-
-    return OfferModel.from_bytes(read_model_file(ModelVersion.objects.get(name=name)))
+    predictor, offer = predictor_of(version), prediction.listing.offer
+    drivers = {} if prediction.outside else drivers_of(predictor, offer)
+    suggestions = [] if prediction.outside else suggestions_for(predictor, offer)
+    advice = {
+        "drivers": {task: list(map(asdict, some)) for task, some in drivers.items()},
+        "suggestions": list(map(asdict, suggestions)),
+    }
+    # If the listing has changed meanwhile, this prediction is gone and nothing is written.
+    Prediction.objects.filter(pk=prediction.pk).update(advice=advice)

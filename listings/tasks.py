@@ -1,17 +1,19 @@
 from collections.abc import Iterator
+from functools import partial
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import SCORING, TRAINING, Job, Payload, id_chunks
 from hotelplatform.runs.models import Run
+from hotelplatform.runs.services import report_progress
 from listings.models import Market
-from listings.queries import market_versions, unscored_listings
+from listings.queries import market_versions, pending_listings
 from listings.scoring import score_listings, train_market
 
 
 def _plan(organisation: Organisation) -> Iterator[tuple[int, Payload]]:
     for market_id, version in market_versions(organisation).items():
-        unscored = unscored_listings(organisation, version)
-        yield from id_chunks(unscored.values_list("pk", flat=True), market=market_id)
+        pending = pending_listings(organisation, version)
+        yield from id_chunks(pending.values_list("pk", flat=True), market=market_id)
 
 
 def _score(run: Run, payload: Payload) -> int:
@@ -19,7 +21,9 @@ def _score(run: Run, payload: Payload) -> int:
 
 
 def _train(run: Run, payload: Payload) -> int:
-    return train_market(Market.objects.of(run.organisation).get(pk=run.subject))
+    market = Market.objects.of(run.organisation).get(pk=run.subject)
+    train_market(market, partial(report_progress, run))
+    return 0
 
 
 SCORE_LISTINGS = Job("Score listings", SCORING, _score, _plan)

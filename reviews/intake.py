@@ -1,6 +1,7 @@
 """What a file of reviews looks like, and what each row must have."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import IO, Any
 
 from hotelplatform.hotels.models import MAX_NAME
@@ -8,9 +9,11 @@ from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Options, Row, Table
 from hotelplatform.intake.values import (
+    clean_id,
     clean_name,
     clean_text,
     is_blank,
+    is_rounded_id,
     limited,
     required_name,
     whole_id,
@@ -24,6 +27,7 @@ from reviews.ratings import decide_scale, parse_rating
 # Letter case, spaces and punctuation in a header make no difference.
 HEADERS = {
     "hotel": ("hotel", "hotel name", "property", "property name", "酒店", "酒店名称"),
+    "listing": ("listing id", "房源id"),
     "id": ("id", "review id", "评论id", "点评id"),
     "date": ("date", "review date", "reviews date", "日期", "评论日期", "评论时间", "点评日期"),
     "stay_date": ("stay date", "date of stay", "入住日期", "入住时间"),
@@ -55,26 +59,45 @@ def scale_of(source: Source, ratings: Counter[str]) -> int | None:
     return scale
 
 
+def _listing_id(value: str) -> str:
+    if is_rounded_id(value) or len(value) > MAX_LABEL:
+        raise ValueError(value)
+    return clean_id(value)
+
+
 class ReviewSource(Source):
     headers = HEADERS
     date_fields = ("date", "stay_date")
-    surveyed_fields = ("hotel", "rating")
+    surveyed_fields = ("hotel", "listing", "rating")
 
     def __init__(
-        self, name: str, file: IO[bytes], options: Options, report: Report, hotel: str = ""
+        self,
+        name: str,
+        file: IO[bytes],
+        options: Options,
+        report: Report,
+        hotel: str,
+        owners: Mapping[str, str],
     ) -> None:
-        self._hotel = hotel
+        """`owners` gives the hotel of each of the organisation's own offers."""
+        self._hotel, self._owners = hotel, owners
         self._look_alikes: Counter[tuple[str, str]] = Counter()
         super().__init__(name, file, options, report)
 
     def check_header(self) -> None:
         require_text_column(self.table)
-        if "hotel" not in self.table and not self._hotel:
+        self._by_listing = "hotel" not in self.table and not self._hotel
+        if self._by_listing and "listing" not in self.table:
             raise self.table.lacks(
                 "hotel column", "Name the hotel with --hotel, or use --column hotel=HEADER."
             )
 
     def decide(self, columns: dict[str, Counter[str]]) -> None:
+        if self._by_listing and self._owners.keys().isdisjoint(map(clean_id, columns["listing"])):
+            raise UserError(
+                "None of its listings is an offer of yours. Claim them first with `claim_listing`, "
+                "or name one hotel for them all with --hotel."
+            )
         self._several_hotels = len(set(map(clean_name, columns["hotel"]))) > 1
         if self._hotel and self._several_hotels:
             self.note(f"It names several hotels, so only rows with none go to {self._hotel}.")
@@ -87,7 +110,14 @@ class ReviewSource(Source):
         hotel = (
             (row["hotel"] or self._hotel) if self._several_hotels else (self._hotel or row["hotel"])
         )
+        listing = "" if is_blank(row["listing"]) else clean_id(row["listing"])
+        if not hotel and listing:
+            hotel = self._owners.get(whole_id(listing, MAX_LABEL), "")
+            if not hotel:
+                raise UserError(f"Listing {listing} is not an offer of yours.")
         values: dict[str, Any] = {"hotel": required_name(hotel, "hotel's name", MAX_NAME)}
+        if self.read(row, "listing", _listing_id):
+            values["listing"] = listing
         if any(clean_text(row[field]) for field in TEXT_FIELDS):  # Else a stored text stays.
             for field in filter(self.table.__contains__, TEXT_FIELDS):
                 values[field] = limited(clean_text(row[field]), field, MAX_TEXT)

@@ -15,6 +15,7 @@ class Review(Owned):
     identity = models.CharField(max_length=32)  # See identity.py.
     external_id = models.CharField(max_length=MAX_LABEL, blank=True)
     source = models.CharField(max_length=MAX_LABEL, blank=True)
+    listing = models.CharField(max_length=MAX_LABEL, blank=True)  # Its id in a market's file.
     title = models.TextField(blank=True)
     text = models.TextField(blank=True)
     liked = models.TextField(blank=True)
@@ -32,7 +33,10 @@ class Review(Owned):
         constraints = [
             models.UniqueConstraint(fields=["organisation", "identity"], name="review_identity")
         ]
-        indexes = [models.Index(fields=["hotel", "date"], name="reviews_by_date")]
+        indexes = [
+            models.Index(fields=["hotel", "date"], name="reviews_by_date"),
+            models.Index(fields=["listing"], condition=~models.Q(listing=""), name="by_listing"),
+        ]
 
     @property
     def full_text(self) -> str:

@@ -74,7 +74,7 @@ def unscored_reviews(organisation: Organisation, serving: Serving, basis: str) -
 def scored_reviews(
     organisation: Organisation, hotel: Hotel | None = None, label: str | None = None
 ) -> QuerySet[Review]:
-    """All reviews, or those that one of `LABELS` fits. `score_of` gives each one's score."""
+    """All reviews, or those that "scored" or one of `LABELS` fits. `score_of` gives the score."""
     serving = serving_of(organisation)
     reviews = _joined(organisation, serving).filter(_labelled(label, serving) if label else Q())
     scores = Score.objects.filter(serving.serves("model_version", "review__language"))
@@ -131,6 +131,7 @@ def _labelled(label: str, serving: Serving) -> Q:
     return {
         "positive": Q(score__log_odds__gte=positive_from(serving.prior)),
         "negative": Q(score__log_odds__lt=positive_from(serving.prior)),
+        "scored": Q(score__isnull=False),
         "urgent": Q(score__urgent__0__isnull=False),
     }[label]
 

@@ -4,7 +4,9 @@ import uuid
 from collections.abc import Iterable
 from typing import IO, Any
 
+from django.conf import settings
 from django.db import transaction
+from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
@@ -30,7 +32,8 @@ def import_reviews(
 ) -> Report:
     """Import named files, or none of them if one is unreadable. Does not score."""
     report = Report()
-    sources = [ReviewSource(name, file, options, report, hotel) for name, file in files]
+    owners = import_string(settings.OFFER_OWNERS)(organisation)
+    sources = [ReviewSource(name, file, options, report, hotel, owners) for name, file in files]
     hotels: dict[str, Hotel] = {}
     for source in sources:
         for batch in source.batches():

@@ -37,7 +37,8 @@ def tiny_sentiment(tmp_path_factory, tiny_encoder):
 
 @pytest.fixture
 def tiny_models(settings, tiny_encoder, tiny_sentiment):
-    settings.ENCODER, settings.SENTIMENT_MODEL = tiny_encoder, tiny_sentiment
+    settings.ENCODER = settings.ENGLISH_ENCODER = tiny_encoder
+    settings.SENTIMENT_MODEL = tiny_sentiment
 
 
 @pytest.fixture

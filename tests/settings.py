@@ -14,6 +14,7 @@ os.environ.update(
     HOTELPLATFORM_NIGHTLY_HOUR="2",
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",
+    SPOTLIGHT_URL="",
 )
 
 from hotelplatform.settings import *  # noqa: E402, F403

@@ -38,7 +38,8 @@ class KeyAllowsMethod(BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         key = request.auth
-        return isinstance(key, ApiKey) and (key.can_write or request.method in SAFE_METHODS)
+        only_reads = request.method in SAFE_METHODS or getattr(view, "stores_nothing", False)
+        return isinstance(key, ApiKey) and (key.can_write or only_reads)
 
 
 def organisation_of(request: Request) -> Organisation:

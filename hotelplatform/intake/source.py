@@ -26,6 +26,7 @@ class Record:
 class Source(ABC):
     headers: ClassVar[Headers]
     date_fields: ClassVar[tuple[str, ...]]
+    dates_share_an_order: ClassVar[bool] = False  # So that one column can settle another.
     surveyed_fields: ClassVar[tuple[str, ...]]
 
     def __init__(self, name: str, file: IO[bytes], options: Options, report: Report) -> None:
@@ -38,7 +39,7 @@ class Source(ABC):
                 self.note(note)
             columns = self._survey()
             self._date_orders = {
-                field: decide_order(columns[field], self.table.header_of(field), options.date_order)
+                field: self._date_order(field, columns)
                 for field in self.date_fields
                 if field in self.table
             }
@@ -79,6 +80,16 @@ class Source(ABC):
 
     def note(self, text: str) -> None:
         self.report.notes.append(f"{self.name}: {text}")
+
+    def _date_order(self, field: str, columns: dict[str, Counter[str]]) -> str:
+        header = self.table.header_of(field)
+        try:
+            return decide_order(columns[field], header, self.options.date_order)
+        except UserError:
+            if not self.dates_share_an_order:
+                raise
+            values = [value for other in self.date_fields for value in columns[other]]
+            return decide_order([*values, *columns[field]], header, None)
 
     def _survey(self) -> dict[str, Counter[str]]:
         columns: dict[str, Counter[str]] = defaultdict(Counter)

@@ -23,7 +23,7 @@ STYLES = (  # From the least cared for to the most.
 
 
 def sample_listings(count: int = LISTINGS) -> Iterator[dict[str, Any]]:
-    rng = random.Random(0)
+    rng, map_rng = random.Random(0), random.Random(1)
     for number in range(1, count + 1):
         care = rng.random()
         style, promise = STYLES[int(care * len(STYLES))]
@@ -41,6 +41,10 @@ def sample_listings(count: int = LISTINGS) -> Iterator[dict[str, Any]]:
             "name": f"{style} {kind} in {place}",
             "description": f"{promise} {surroundings}",
             "neighbourhood_cleansed": place,
+            "latitude": round(
+                map_rng.gauss(0.02 * list(NEIGHBOURHOODS).index(place), 0.005) + 45, 5
+            ),
+            "longitude": round(map_rng.gauss(-30, 0.01), 5),  # At sea: this is no real town.
             "room_type": room_type,
             "accommodates": bedrooms * 2,
             "bedrooms": bedrooms,

@@ -5,7 +5,7 @@ from typing import Any
 from django.template import Library
 
 from hotelplatform.hotels.models import Hotel
-from listings.queries import hotel_positioning
+from listings.positioning import hotel_positioning
 
 register = Library()
 

@@ -1,5 +1,18 @@
+import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+# Snapshots from May 2023 to January 2024 put the rating in the name: "Home · ★4.78 · 2 beds".
+# A spreadsheet can turn the marks into / and * or ?. Hosts type the likes of "4.9★" themselves.
+_STANDING = re.compile(
+    r" (?:Â?·|/|\?) (?:[★*?]|â˜…) ?(?:\d[.,]\d+|New\b)"
+    r"|[★☆⭐]\ufe0f? ?(?:[1-5][.,]\d+|New\b)(?! ?(?:bath|bed|km|mi))"
+    r"|\b(?:rated )?[1-5][.,]\d\d? ?(?:[★☆⭐*]\ufe0f?|/ ?5\b|stars?\b)"
+    r"|\brated [1-5][.,]\d\d?\b|\bsuper ?hosts?\b|\bguest favou?rite\b",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 @dataclass(frozen=True)
@@ -25,3 +38,34 @@ class Offer:
     host_listings: float | None = None
     instant_bookable: bool | None = None
     amenities: Sequence[str] = ()
+
+    @property
+    def plain_name(self) -> str:
+        return plain_text(without_standing(self.name))
+
+    @property
+    def plain_description(self) -> str:
+        return plain_text(self.description)
+
+    @property
+    def text(self) -> str:
+        return ". ".join(filter(None, (self.plain_name, self.plain_description)))
+
+    @property
+    def host(self) -> str:
+        return self.host_id or f"listing {self.external_id}"
+
+    @property
+    def point(self) -> tuple[float, float] | None:
+        if self.latitude is None or self.longitude is None:
+            return None
+        return self.latitude, self.longitude
+
+
+def without_standing(text: str) -> str:
+    """Without ratings and badges, which follow from the outcome."""
+    return _STANDING.sub("", text)
+
+
+def plain_text(markup: str) -> str:
+    return " ".join(html.unescape(_TAG.sub(" ", markup)).split())

@@ -1,76 +1,120 @@
-"""Boosted trees for one task, cross-fitted by host.
+"""One task's ensemble: a linear model on text and graph, with trees stacked in if they help."""
 
-Hosts fall into fixed folds, and each fold is scored by trees that never saw it. So a listing that
-was in training is not flattered by its own outcome, nor by its host's look-alike listings.
-"""
-
-import zlib
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import lightgbm
 import numpy as np
+from scipy import sparse, special
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 
-from mlcore.graph.offer import Offer
+from mlcore.offers.features import FeatureSpace
+from mlcore.offers.halves import MEMBERS, learnt_by, mean_of
+from mlcore.offers.learners import fit_linear, fit_trees
+from mlcore.offers.rows import Rows
 
-FOLDS = 5
-ROUNDS = 300
-PARAMETERS = {
-    "objective": "binary",
-    "learning_rate": 0.03,
-    "num_leaves": 15,
-    "min_data_in_leaf": 20,
-    "feature_fraction": 0.3,
-    "lambda_l2": 10,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,  # Markets are small; more threads mostly wait on the other workers.
-    "seed": 0,
-    "verbose": -1,
-}
+TREE_SHARES = (0.0, 0.25, 0.5, 0.75)
+HOST_DAMPING = 0.35  # A host's n listings count as n ** (1 - this).
 
 
-def host_of(offer: Offer) -> str:
-    return offer.host_id or f"listing {offer.external_id}"
+@dataclass(frozen=True)
+class Lesson:
+    """The listings that can teach a task."""
 
-
-def fold_of(offer: Offer) -> int:
-    return zlib.crc32(host_of(offer).encode()) % FOLDS
+    rows: Rows  # With their gaps filled, to learn from.
+    shown: Rows  # As they are scored.
+    labels: np.ndarray
+    targets: np.ndarray
+    hosts: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Classifier:
-    trees: list[str]  # LightGBM's text format, one per fold.
+    lines: list[list[float]]  # Per member: its weights, then its log-odds for a typical offer.
+    trees: list[str]
+    tree_share: float = 0.0
     slope: float = 1.0
     intercept: float = 0.0
 
     @classmethod
-    def fit(cls, rows: np.ndarray, labels: np.ndarray, folds: np.ndarray) -> Self:
-        trees = [
-            lightgbm.train(
-                PARAMETERS, lightgbm.Dataset(rows[folds != fold], labels[folds != fold]), ROUNDS
-            ).model_to_string()
-            for fold in range(FOLDS)
-        ]
-        held_out = cls(trees).log_odds(rows, folds)
-        scaling = LogisticRegression().fit(held_out[:, None], labels)
-        if scaling.coef_.item() <= 0:  # No better than chance: say the market's rate.
-            return cls(trees, 0.0, float(np.log(labels.mean() / (1 - labels.mean()))))
-        return cls(trees, scaling.coef_.item(), scaling.intercept_.item())
+    def fit(cls, space: FeatureSpace, lesson: Lesson, on_member: Callable[[], object]) -> Self:
+        learnt, listings = learnt_by(lesson.hosts), Counter(lesson.hosts)
+        weights = np.array([listings[host] for host in lesson.hosts]) ** -HOST_DAMPING
+        weights /= weights.mean()
+        lines, trees = [], []
+        for member, half in enumerate(map(np.flatnonzero, learnt.T)):
+            rows, targets = lesson.rows[half], lesson.targets[half]
+            line = fit_linear(rows.linear, targets, weights[half])
+            line[-1] += line[:-1] @ space.means
+            lines.append(line.round(5).tolist())
+            trees.append(fit_trees(rows.trees, targets, weights[half], member))
+            on_member()
 
-    def log_odds(self, rows: np.ndarray, folds: np.ndarray) -> np.ndarray:
-        raw = np.zeros(len(rows))
-        for fold in np.unique(folds):
-            raw[folds == fold] = self._boosters[fold].predict(
-                rows[folds == fold], raw_score=True, num_threads=1
-            )
+        raw = cls(lines, trees)
+        linear = mean_of(raw._linear_scores(space, lesson.shown), ~learnt)
+        boosted = mean_of(raw._tree_scores(lesson.shown), ~learnt)
+        choices = [
+            (*_calibrate(linear + share * (boosted - linear), lesson.labels), share)
+            for share in TREE_SHARES
+        ]
+        _, slope, intercept, share = min(choices)
+        kept = trees if share else []
+        return replace(raw, trees=kept, tree_share=share, slope=slope, intercept=intercept)
+
+    @classmethod
+    def constant(cls, labels: np.ndarray) -> Self:
+        """Says the market's rate, kept off 0 and 1."""
+        return cls([], [], intercept=float(special.logit((labels.sum() + 1) / (len(labels) + 2))))
+
+    def log_odds(self, space: FeatureSpace, rows: Rows) -> np.ndarray:
+        """Per offer and member."""
+        raw = np.zeros((rows.owners[-1] + 1, MEMBERS))
+        if self.lines:
+            raw += (1 - self.tree_share) * self._linear_scores(space, rows)
+        if self.trees:
+            raw += self.tree_share * self._tree_scores(rows)
         return self.slope * raw + self.intercept
 
-    def predict(self, rows: np.ndarray, folds: np.ndarray) -> np.ndarray:
-        return np.asarray(1 / (1 + np.exp(-self.log_odds(rows, folds))))
+    def contributions(self, space: FeatureSpace, row: Rows) -> np.ndarray:
+        """Of one offer, against a typical one: per linear, then tree column, and per member."""
+        linear = (row.linear.toarray().mean(0) - space.means)[:, None] * self._weights[:-1]
+        boosted = np.zeros((len(space.tree_columns), MEMBERS))
+        for member, booster in enumerate(self._boosters):
+            shapley = booster.predict(row.trees, pred_contrib=True, num_threads=1)
+            boosted[:, member] = np.asarray(shapley).mean(0)[:-1]
+        return self.slope * np.vstack([(1 - self.tree_share) * linear, self.tree_share * boosted])
+
+    def _linear_scores(self, space: FeatureSpace, rows: Rows) -> np.ndarray:
+        scores = np.tile(self._weights[-1], (len(rows.trees), 1))
+        fields = np.array([field for field, _ in space.linear_columns])
+        means = np.array(space.means)
+        for position, field in enumerate(space.fields):
+            columns = np.flatnonzero(fields == field)
+            weights, values = self._weights[columns], sparse.csr_array(rows.linear[:, columns])
+            scores += rows.stated[:, [position]] * (values @ weights - means[columns] @ weights)
+        return rows.per_offer(scores)
+
+    def _tree_scores(self, rows: Rows) -> np.ndarray:
+        scores = [one.predict(rows.trees, raw_score=True, num_threads=1) for one in self._boosters]
+        return rows.per_offer(np.array(scores).T)
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        return np.ascontiguousarray(np.transpose(self.lines))
 
     @cached_property
     def _boosters(self) -> list[lightgbm.Booster]:
         return [lightgbm.Booster(model_str=text) for text in self.trees]
+
+
+def _calibrate(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float, float]:
+    """The log loss, slope and intercept of out-of-fold scores scaled to the real rates."""
+    scaling = LogisticRegression().fit(scores[:, None], labels)
+    slope, intercept = scaling.coef_.item(), scaling.intercept_.item()
+    if slope <= 0:  # No better than chance.
+        slope, intercept = 0.0, float(special.logit(labels.mean()))
+    return float(log_loss(labels, special.expit(slope * scores + intercept))), slope, intercept

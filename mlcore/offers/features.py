@@ -1,70 +1,183 @@
-"""Joins an offer's graph facts with its text vector into one row of numbers."""
+"""Joins an offer's text and its graph facts into rows of numbers."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
-from mlcore.embedding import TextEmbedder
-from mlcore.graph.offer import Offer
-from mlcore.graph.queries import NUMBERS, Facts, draw_facts
+from mlcore.graph.queries import NUMBERS
+from mlcore.offers.described import FIELDS, TEXTS, Described, completed
+from mlcore.offers.measures import CATEGORIES, DERIVED, Measures
+from mlcore.offers.rows import Rows
+from mlcore.text.segments import HAN
 
-OFFERS_AT_ONCE = 500  # An offer's facts do not depend on the others, so memory stays flat.
-TEXT_AXES = 16
-MAX_TAGS = 400
-MIN_TAG_COUNT = 10
+MIN_STATED = 20  # A field that fewer listings state is left out.
+KNOTS = (0, 0.2, 0.4, 0.6, 0.8)  # A number's effect may bend at these percentiles.
+NUMBER_SCALE = 1.8
+AXES = {"name": (24, 0.4), "description": (48, 0.7)}  # Of each text's vector: how many, what scale.
+_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]{{2,30}}")
 
 
-def describe(
-    offers: Sequence[Offer],
-    embedder: TextEmbedder,
-    progress: Callable[[int], object] = lambda count: None,
-) -> tuple[list[Facts], np.ndarray]:
-    """Each offer's facts and text vector."""
-    facts, vectors = [], []
-    for start in range(0, len(offers), OFFERS_AT_ONCE):
-        drawn = draw_facts(offers[start : start + OFFERS_AT_ONCE])
-        facts += drawn
-        vectors.append(embedder.embed([one.text for one in drawn]))
-        progress(len(drawn))
-    return facts, np.concatenate(vectors)
+@dataclass(frozen=True)
+class TagKind:
+    field: str
+    scale: float  # The smaller, the harder the linear model shrinks its weights.
+    limit: int
+    min_listings: int = 10
+    is_words: bool = False  # Weighted as TF-IDF, and too many for the trees.
+
+
+TAG_KINDS = {
+    **{name: TagKind(name, 0.5, 150) for name in CATEGORIES},
+    "amenities": TagKind("amenities", 0.28, 400),
+    "entities": TagKind("description", 0.1, 150),
+    "name_words": TagKind("name", 0.5, 3000, 5, is_words=True),
+    "description_words": TagKind("description", 1.4, 20_000, 5, is_words=True),
+}
+# What the benchmark can leave out, to measure what each adds.
+PARTS = {
+    "text": {"name_words", "description_words", *TEXTS},
+    "amenities": {"amenities"},
+    "entities": {"entities"},
+}
 
 
 @dataclass(frozen=True)
 class FeatureSpace:
-    """The columns of one market. It is fitted on descriptions alone, never on labels."""
+    """The columns of one market. They are fitted on its offers alone, never on labels."""
 
-    medians: dict[str, float]
-    tags: list[str]
-    text_axes: list[list[float]]
+    fields: list[str]
+    measures: Measures
+    percentiles: dict[str, list[list[float]]]  # Of each measure: values, and their ranks.
+    tags: dict[str, dict[str, float]]  # Of each kind: its tags, and the share that has each.
+    axes: dict[str, list[list[float]]]
+    means: list[float]  # Of the linear columns.
 
     @classmethod
-    def fit(cls, facts: list[Facts], vectors: np.ndarray) -> Self:
-        medians = {
-            name: float(np.median(values))
-            for name in NUMBERS
-            if (values := [one.numbers[name] for one in facts if name in one.numbers])
+    def fit(cls, market: Sequence[Described], without: Collection[str] = ()) -> tuple[Self, Rows]:
+        """The space, and the market's rows to train on, which have no gaps."""
+        omitted = {name for part in without for name in PARTS[part]}
+        fields = [f for f in FIELDS if sum(one.states(f) for one in market) >= MIN_STATED]
+        measures, whole = Measures.fit(market, fields), completed(market, fields)
+        numbers = [measures.of(one) for one in whole]
+        percentiles = {
+            name: _percentiles([one[name] for one in numbers if name in one])
+            for name in sorted({name for one in numbers for name in one})
+            if DERIVED.get(name, name) in set(fields) - omitted
         }
-        counts = Counter(tag for one in facts for tag in sorted(one.tags))
-        tags = [tag for tag, count in counts.most_common(MAX_TAGS) if count >= MIN_TAG_COUNT]
-        _, axes = np.linalg.eigh(np.cov(vectors, rowvar=False))
-        return cls(medians, tags, axes[:, -TEXT_AXES:].T.tolist())
+        tags = {
+            name: _common_tags(whole, name)
+            for name, kind in TAG_KINDS.items()
+            if kind.field in fields and name not in omitted
+        }
+        axes = {name: _axes(whole, name) for name in TEXTS if name in set(fields) - omitted}
+        space = cls(fields, measures, percentiles, tags, axes, [])
+        rows = space.rows(whole)
+        return replace(space, means=rows.linear.mean(axis=0).tolist()), rows
 
-    def rows(
-        self, facts: list[Facts], vectors: np.ndarray, rng: np.random.Generator | None = None
-    ) -> np.ndarray:
-        """A missing number becomes the median, or with `rng` another offer's value.
+    def rows(self, described: Sequence[Described]) -> Rows:
+        filled = [
+            (at, n) for at, one in enumerate(described) for n in self.measures.fillings_of(one)
+        ]
+        offers = [described[at] for at, _ in filled]
+        measured = [self.measures.of(described[at], filling) for at, filling in filled]
+        linear = [sparse.csr_array((len(offers), 0))]
+        trees = [np.zeros((len(offers), 1))]  # LightGBM needs a column, even if nothing is stated.
+        for name, (values, ranks) in self.percentiles.items():
+            median = np.interp(0.5, ranks, values)
+            rank = np.interp([one.get(name, median) for one in measured], values, ranks)[:, None]
+            bends = np.maximum(rank - KNOTS, 0) - np.square(np.subtract(1, KNOTS)) / 2
+            linear.append(sparse.csr_array(NUMBER_SCALE * bends))
+            trees.append(rank)
+        for name, shares in self.tags.items():
+            kind, share = TAG_KINDS[name], np.array(list(shares.values()))
+            held = _one_hot((_tags(one, name) for one in offers), self._positions[name])
+            if kind.is_words:
+                held = normalize(held * (1 - np.log(share))) if shares else held
+            else:
+                trees.append(held.toarray())
+                trees[-1][[not one.states(kind.field) for one in offers]] = share > 0.5
+            linear.append(sparse.csr_array(kind.scale * held))
+        for name in self.axes:
+            linear.append(sparse.csr_array(self._projected(offers, name)))
+        stated = np.array([[f in NUMBERS or one.states(f) for f in self.fields] for one in offers])
+        stacked = sparse.hstack(linear, format="csr", dtype=np.float32)
+        owners = np.array([at for at, _ in filled])
+        return Rows(stacked, stated, np.hstack(trees, dtype=np.float32), owners)
 
-        Training passes `rng`: a price is often missing because the listing is idle, and trees
-        would learn that from any fixed filler.
-        """
-        numbers = np.array([[one.numbers.get(n, np.nan) for n in self.medians] for one in facts])
-        for column, median in zip(numbers.T, self.medians.values(), strict=True):
-            missing = np.isnan(column)
-            column[missing] = rng.choice(column[~missing], missing.sum()) if rng else median
-        tags = np.array([[tag in one.tags for tag in self.tags] for one in facts], dtype=bool)
-        amenities = [[sum(tag.startswith("amenity=") for tag in one.tags)] for one in facts]
-        text = vectors @ np.array(self.text_axes).T
-        return np.hstack([numbers, tags, amenities, text], dtype=np.float32, casting="unsafe")
+    def _projected(self, offers: Sequence[Described], name: str) -> np.ndarray:
+        """A text's vector on the market's main axes."""
+        mean, *axes = np.array(self.axes[name])
+        vectors = np.array([one.vectors.get(name, mean) for one in offers])
+        return np.asarray(AXES[name][1] * (vectors - mean) @ np.transpose(axes))
+
+    def known_share(self, one: Described) -> float:
+        """Of its description's words, how many the market uses too."""
+        words, known = _words(one, "description"), self.tags.get("description_words")
+        return float(np.mean([word in known for word in words])) if known and words else 1.0
+
+    @cached_property
+    def linear_columns(self) -> list[tuple[str, str]]:
+        """Each column's field, and its tag or measure."""
+        measures = [(DERIVED.get(name, name), name) for name in self.percentiles for _ in KNOTS]
+        tags = [(TAG_KINDS[name].field, tag) for name in self.tags for tag in self.tags[name]]
+        return measures + tags + [(name, "") for name in self.axes for _ in self.axes[name][1:]]
+
+    @cached_property
+    def tree_columns(self) -> list[tuple[str, str]]:
+        kinds = [name for name in self.tags if not TAG_KINDS[name].is_words]
+        measures = [(DERIVED.get(name, name), name) for name in self.percentiles]
+        tags = [(TAG_KINDS[name].field, tag) for name in kinds for tag in self.tags[name]]
+        return [("", ""), *measures, *tags]
+
+    @cached_property
+    def _positions(self) -> dict[str, dict[str, int]]:
+        return {name: {tag: at for at, tag in enumerate(self.tags[name])} for name in self.tags}
+
+
+def _words(one: Described, field: str) -> list[str]:
+    return _WORD.findall(one.facts.words.get(field, "").casefold())
+
+
+def _tags(one: Described, name: str) -> Iterable[str]:
+    kind = TAG_KINDS[name]
+    if kind.is_words:
+        words = _words(one, kind.field)
+        return {*words, *map(" ".join, pairwise(words))}
+    if name in CATEGORIES:
+        return {one.facts.words.get(name, "").casefold()}
+    return one.facts.amenities if name == "amenities" else one.facts.entities
+
+
+def _common_tags(market: Sequence[Described], name: str) -> dict[str, float]:
+    kind, counts = TAG_KINDS[name], Counter(tag for one in market for tag in _tags(one, name))
+    common = sorted((-count, tag) for tag, count in counts.items() if count >= kind.min_listings)
+    return {tag: -count / len(market) for count, tag in common[: kind.limit]}
+
+
+def _one_hot(tags: Iterable[Iterable[str]], positions: dict[str, int]) -> sparse.csr_array:
+    rows = [np.sort([positions[tag] for tag in some if tag in positions]) for some in tags]
+    columns, ends = np.concatenate(rows).astype(np.int32), np.cumsum([0, *map(len, rows)])
+    ones = np.ones(len(columns), np.float32)
+    return sparse.csr_array((ones, columns, ends), shape=(len(rows), len(positions)))
+
+
+def _percentiles(values: list[float]) -> list[list[float]]:
+    points = np.unique(np.quantile(values, np.linspace(0, 1, 101), method="nearest"))
+    below, through = (np.searchsorted(np.sort(values), points, side) for side in ("left", "right"))
+    return [points.tolist(), ((below + through) / 2 / len(values)).tolist()]
+
+
+def _axes(market: Sequence[Described], name: str) -> list[list[float]]:
+    """The mean vector, then the principal axes."""
+    vectors = np.array([one.vectors[name] for one in market])
+    _, axes = np.linalg.eigh(np.cov(vectors, rowvar=False))
+    found: list[list[float]] = np.vstack([vectors.mean(0), axes.T[-AXES[name][0] :]]).tolist()
+    return found

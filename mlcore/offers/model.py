@@ -1,60 +1,42 @@
 """A market's trained model, and its file format."""
 
+import gzip
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import Any, Self
 
-import numpy as np
-
-from mlcore.embedding import TextEmbedder
 from mlcore.errors import UserError
-from mlcore.graph.offer import Offer
-from mlcore.offers.classifier import Classifier, fold_of
-from mlcore.offers.features import FeatureSpace, describe
+from mlcore.offers.classifier import Classifier
+from mlcore.offers.extent import Extent
+from mlcore.offers.features import FeatureSpace
+from mlcore.offers.measures import Measures
 
-FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Chances:
-    visit: float
-    rating: float
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class OfferModel:
+    encoder_kind: str
     encoder_fingerprint: str
+    knowledge: dict[str, Any]  # Its linker, and the classes of a loaded ontology.
     space: FeatureSpace
-    visit: Classifier
-    rating: Classifier
-
-    def predict(self, offers: Sequence[Offer], embedder: TextEmbedder) -> list[Chances]:
-        if embedder.encoder.fingerprint != self.encoder_fingerprint:
-            raise UserError(
-                "This market's model was trained with another text encoder. "
-                "Correct HOTELPLATFORM_ENCODER, or train again."
-            )
-        if not offers:
-            return []
-        return self.predict_rows(offers, self.space.rows(*describe(offers, embedder)))
-
-    def predict_rows(self, offers: Sequence[Offer], rows: np.ndarray) -> list[Chances]:
-        folds = np.array([fold_of(offer) for offer in offers])
-        visit, rating = (task.predict(rows, folds).tolist() for task in (self.visit, self.rating))
-        return list(map(Chances, visit, rating))
+    extent: Extent
+    classifiers: dict[str, Classifier]  # A task that the market cannot teach is absent.
+    advising: list[str]  # The tasks on which it is measurably better than chance.
+    hosts: dict[str, str]  # Of each listing that it learnt from.
 
     def to_bytes(self) -> bytes:
-        return json.dumps({"format": FORMAT, **asdict(self)}).encode()
+        return gzip.compress(json.dumps({"format": FORMAT, **asdict(self)}).encode(), 3, mtime=0)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        stored = json.loads(data)
-        if stored["format"] != FORMAT:
+        stored = json.loads(gzip.decompress(data))
+        if stored.pop("format") != FORMAT:
             raise UserError("This market's model was written by a newer release. Upgrade.")
-        return cls(
-            stored["encoder_fingerprint"],
-            FeatureSpace(**stored["space"]),
-            Classifier(**stored["visit"]),
-            Classifier(**stored["rating"]),
-        )
+        space = stored["space"] | {"measures": Measures(**stored["space"]["measures"])}
+        parts = {
+            "space": FeatureSpace(**space),
+            "extent": Extent(**stored["extent"]),
+            "classifiers": {task: Classifier(**one) for task, one in stored["classifiers"].items()},
+        }
+        return cls(**stored | parts)

@@ -1,98 +1,197 @@
 """Trains and evaluates a market's two classifiers."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
-from mlcore.embedding import TextEmbedder
 from mlcore.errors import UserError
+from mlcore.graph.amenities import Amenity
+from mlcore.graph.coverage import amenity_coverage
+from mlcore.graph.knowledge import Knowledge
 from mlcore.graph.offer import Offer
-from mlcore.offers.classifier import Classifier, fold_of, host_of
-from mlcore.offers.features import FeatureSpace, describe
-from mlcore.offers.model import Chances, OfferModel
-from mlcore.offers.outcomes import REVIEWS_FOR_A_RATING, Outcome
+from mlcore.graph.outcome import Outcome
+from mlcore.offers.baselines import cross_validated
+from mlcore.offers.classifier import Classifier, Lesson
+from mlcore.offers.described import Described, describe
+from mlcore.offers.encoders import encoder_kind
+from mlcore.offers.evaluation import evaluate
+from mlcore.offers.extent import Extent
+from mlcore.offers.features import FeatureSpace
+from mlcore.offers.halves import MEMBERS
+from mlcore.offers.labels import TASKS, Labelling
+from mlcore.offers.model import OfferModel
+from mlcore.offers.predictor import Chances, Predictor, Tools
 
-MIN_LISTINGS = 200
+MIN_LISTINGS = 200  # For the market: usable on its better task.
+MIN_TO_LEARN = 100  # For a task. With fewer, it says the market's rate.
+MIN_FOR_A_RATE = 30
 MIN_HOSTS_PER_CLASS = 10
-BOOTSTRAP_ROUNDS = 200
-USABLE = {
-    "visit": "have been reviewed",
-    "rating": f"have a rating and {REVIEWS_FOR_A_RATING} reviews or more",
-}
+EXPECTED_FIELDS = {"description": "descriptions", "price": "prices", "amenities": "amenities"}
+UNMAPPED_ON_CARD = 20
+
+Progress = Callable[[int], object]
+
+
+@dataclass(frozen=True)
+class Market:
+    """A market's listings, read once."""
+
+    offers: Sequence[Offer]
+    outcomes: Sequence[Outcome]
+    described: Sequence[Described]
+    knowledge: Knowledge
+    encoder_kind: str
 
 
 @dataclass(frozen=True)
 class Trained:
     model: OfferModel
     chances: list[Chances]  # For every offer given, out of fold.
-    metrics: dict[str, dict[str, Any]]
+    card: dict[str, Any]
+
+
+def steps_to_train(listings: int) -> int:
+    """The sum of what `train` tells its `progress`."""
+    return listings + len(TASKS) * MEMBERS * _member_steps(listings)
 
 
 def train(
     offers: Sequence[Offer],
     outcomes: Sequence[Outcome],
-    embedder: TextEmbedder,
-    progress: Callable[[int], object] = lambda count: None,
+    tools: Tools,
+    labelling: Labelling,
+    ontology: Sequence[Amenity] = (),
+    progress: Progress = lambda count: None,
 ) -> Trained:
-    hosts = np.array([host_of(offer) for offer in offers])
-    folds = np.array([fold_of(offer) for offer in offers])
-    labelled = {task: _labelled(task, outcomes, hosts) for task in USABLE}
+    _require_enough(offers, outcomes, labelling)
+    market = read_listings(offers, outcomes, tools, ontology, progress)
+    model, lessons = fit_model(market, tools, labelling, progress=progress)
+    chances = Predictor(model, tools).chances(offers, market.described)
 
-    facts, vectors = describe(offers, embedder, progress)
-    space = FeatureSpace.fit(facts, vectors)
-    rng = np.random.default_rng(0)
-    rows = space.rows(facts, vectors, rng)
-    classifiers = {
-        task: Classifier.fit(rows[usable], labels, folds[usable])
-        for task, (usable, labels) in labelled.items()
+    notes = [
+        f"The market has no {plural}, so the model was trained on the rest."
+        for field, plural in EXPECTED_FIELDS.items()
+        if field not in model.space.fields
+    ]
+    metrics, advising = {}, []
+    for task in TASKS:
+        usable, labels = labelled(task, outcomes, labelling)
+        rate = round(float(labels.mean()), 3) if len(labels) else None
+        figures: dict[str, Any] = {"listings": len(labels), "rate": rate}
+        if lesson := lessons.get(task):
+            shown = np.array([getattr(chances[at], task) for at in usable])
+            figures |= evaluate(labels, shown, lesson.hosts)
+            figures["tree_share"] = model.classifiers[task].tree_share
+            figures["baselines"] = cross_validated(model.space, lesson)
+            if figures["auc_interval"][0] > 0.5:
+                advising.append(task)
+            else:
+                notes.append(f"On {task} it is not measurably better than chance: no advice.")
+        else:
+            given = "the market's rate" if task in model.classifiers else "no probability"
+            cause = _obstacle(task, offers, outcomes, labelling)
+            notes.append(f"{cause} Every offer gets {given} for {task}.")
+        metrics[task] = figures
+    card = {
+        "labelling": asdict(labelling),
+        "encoder_kind": model.encoder_kind,
+        "linker": model.knowledge["linker"]["kind"],
+        "inputs": model.space.fields,
+        "amenities": amenity_coverage(offers, market.knowledge.amenities, UNMAPPED_ON_CARD),
+        "metrics": metrics,
+        "notes": notes,
     }
-    model = OfferModel(embedder.encoder.fingerprint, space, **classifiers)
-    chances = model.predict_rows(offers, space.rows(facts, vectors))
-    metrics = {
-        task: _evaluate(
-            labels, np.array([getattr(chances[i], task) for i in usable]), hosts[usable]
-        )
-        for task, (usable, labels) in labelled.items()
-    }
-    return Trained(model, chances, metrics)
+    return Trained(replace(model, advising=advising), chances, card)
 
 
-def _labelled(
-    task: str, outcomes: Sequence[Outcome], hosts: np.ndarray
+def read_listings(
+    offers: Sequence[Offer],
+    outcomes: Sequence[Outcome],
+    tools: Tools,
+    ontology: Sequence[Amenity] = (),
+    progress: Progress = lambda count: None,
+) -> Market:
+    kind = encoder_kind([offer.text for offer in offers])
+    knowledge = Knowledge.of_market(offers, ontology, tools.spotlight)
+    described = describe(offers, knowledge, tools.embedder(kind), progress)
+    return Market(offers, outcomes, described, knowledge, kind)
+
+
+def fit_model(
+    market: Market,
+    tools: Tools,
+    labelling: Labelling,
+    without: Collection[str] = (),
+    progress: Progress = lambda count: None,
+) -> tuple[OfferModel, dict[str, Lesson]]:
+    """The model, and the lesson of each task that it could learn."""
+    offers, outcomes = market.offers, market.outcomes
+    space, rows = FeatureSpace.fit(market.described, without)
+    shown = space.rows(market.described)
+    classifiers, lessons = {}, {}
+    hosts: dict[str, str] = {}
+    for task in TASKS:
+        usable, labels = labelled(task, outcomes, labelling)
+        if not _obstacle(task, offers, outcomes, labelling):
+            targets = np.array([labelling.target(task, outcomes[at]) for at in usable])
+            teachers = [offers[at].host for at in usable]
+            lessons[task] = Lesson(rows[usable], shown[usable], labels, targets, teachers)
+            classifiers[task] = Classifier.fit(
+                space, lessons[task], lambda: progress(_member_steps(len(offers)))
+            )
+            hosts |= {offers[at].external_id: offers[at].host for at in usable}
+        elif len(labels) >= MIN_FOR_A_RATE:
+            classifiers[task] = Classifier.constant(labels)
+    model = OfferModel(
+        market.encoder_kind,
+        tools.embedder(market.encoder_kind).encoder.fingerprint,
+        market.knowledge.record(),
+        space,
+        Extent.fit(market.described, space),
+        classifiers,
+        [],
+        hosts,
+    )
+    return model, lessons
+
+
+def labelled(
+    task: str, outcomes: Sequence[Outcome], labelling: Labelling
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of the listings that can teach `task`, and their labels."""
-    labels = [outcome.labels()[task] for outcome in outcomes]
+    """The positions of the listings that have a label for `task`, and those labels."""
+    labels = [labelling.label(task, outcome) for outcome in outcomes]
     usable = np.flatnonzero([label is not None for label in labels])
-    if len(usable) < MIN_LISTINGS:
-        raise UserError(
-            f"Too few listings to learn the {task} task: {len(usable)} {USABLE[task]}, "
-            f"and {MIN_LISTINGS} are needed."
-        )
-    known = np.array([labels[position] for position in usable], dtype=bool)
-    if min(len(set(hosts[usable][known == side])) for side in (True, False)) < MIN_HOSTS_PER_CLASS:
-        raise UserError(
-            f"The listings are too alike to learn the {task} task: each of its two outcomes needs "
+    return usable, np.array([labels[at] for at in usable], dtype=bool)
+
+
+def _require_enough(
+    offers: Sequence[Offer], outcomes: Sequence[Outcome], labelling: Labelling
+) -> None:
+    counts = {task: len(labelled(task, outcomes, labelling)[0]) for task in TASKS}
+    if max(counts.values()) < MIN_LISTINGS:
+        found = " and ".join(f"{counts[task]} {labelling.usable(task)}" for task in TASKS)
+        raise UserError(f"Too few listings to learn from: {found}. {MIN_LISTINGS} are needed.")
+    obstacles = [_obstacle(task, offers, outcomes, labelling) for task in TASKS]
+    if all(obstacles):
+        raise UserError(" ".join(obstacles))
+
+
+def _obstacle(
+    task: str, offers: Sequence[Offer], outcomes: Sequence[Outcome], labelling: Labelling
+) -> str:
+    usable, labels = labelled(task, outcomes, labelling)
+    if len(usable) < MIN_TO_LEARN:
+        return f"Too few listings to learn {task}: {len(usable)} {labelling.usable(task)}."
+    sides = [{offers[at].host for at in usable[labels == side]} for side in (True, False)]
+    if min(map(len, sides)) < MIN_HOSTS_PER_CLASS:
+        return (
+            f"The listings are too alike to learn {task}: each of its two outcomes needs "
             f"listings from {MIN_HOSTS_PER_CLASS} hosts."
         )
-    return usable, known
+    return ""
 
 
-def _evaluate(labels: np.ndarray, chances: np.ndarray, hosts: np.ndarray) -> dict[str, Any]:
-    """AUC, with a 95% interval that resamples whole hosts."""
-    distinct, host_index = np.unique(hosts, return_inverse=True)
-    rng = np.random.default_rng(0)
-    resampled = [
-        roc_auc_score(
-            labels, chances, sample_weight=rng.exponential(size=len(distinct))[host_index]
-        )
-        for _ in range(BOOTSTRAP_ROUNDS)
-    ]
-    return {
-        "listings": len(labels),
-        "rate": round(float(labels.mean()), 3),
-        "auc": round(float(roc_auc_score(labels, chances)), 3),
-        "auc_interval": np.quantile(resampled, [0.025, 0.975]).round(3).tolist(),
-    }
+def _member_steps(listings: int) -> int:
+    return listings // (2 * len(TASKS) * MEMBERS)

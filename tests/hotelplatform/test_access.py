@@ -23,6 +23,9 @@ PAGES = {
     "train-market": ("post", "market", True),
     "claim-listing": ("post", "market", True),
     "release-listing": ("post", "listing", True),
+    "offer": ("get", "listing", False),
+    "what-if": ("post", "listing", False),
+    "comparables": ("post", "listing", True),
 }
 API = {
     "api:hotels": ("get", None, False),
@@ -30,6 +33,9 @@ API = {
     "api:sentiment": ("get", "hotel", False),
     "api:positioning": ("get", "hotel", False),
     "api:offers": ("post", "hotel", True),
+    "api:offer": ("get", "listing", False),
+    "api:what-if": ("post", "listing", False),
+    "api:comparables": ("post", "listing", True),
     "api:reviews": ("get", None, False),
     "api:review": ("get", "review", False),
     "api:markets": ("get", None, False),
@@ -41,8 +47,9 @@ API = {
 def ids(import_reviews, import_listings):
     import_reviews("hotel,text\nSecret Inn,Secret words\n")
     import_listings("id,name\n7,Secret loft\n")
-    listing = Listing.objects.get()
     review = Review.objects.get()
+    Listing.objects.update(hotel=review.hotel)
+    listing = Listing.objects.get()
     return {
         "hotel": review.hotel_id,
         "review": review.pk,
@@ -58,6 +65,8 @@ def call(ids):
         url = reverse(name, args=[ids[model]] if model else [])
         if name == "api:offers":
             return client.post(url, {"market": ids["market"], "listing": "7"}, "application/json")
+        if name in API and method == "post":
+            return client.post(url, {}, "application/json")
         return getattr(client, method)(
             url, {"listing": "7", "hotel": "Mine"} if method == "post" else {}
         )
@@ -87,7 +96,9 @@ def test_pages(name, call, org, rival, login, partner):
     assert b"Town" not in outsider.content
     assert call(login(org, "viewer"), name).status_code == (403 if edits else 200)
     for role in ("editor", "owner"):
-        assert call(login(org, role), name).status_code == (200 if method == "get" else 302)
+        assert call(login(org, role), name).status_code == (
+            302 if method == "post" and edits else 200
+        )
 
 
 @pytest.mark.parametrize("name", API)
@@ -99,8 +110,9 @@ def test_api(name, call, org, rival, login, partner):
     assert outsider.status_code == (404 if model else 200)
     if not model and name != "api:schema":
         assert outsider.json()["results"] == []
-    assert call(partner(org, can_write=False), name).status_code == (403 if edits else 200)
-    assert call(partner(org), name).status_code == 200
+    allowed = 400 if name == "api:what-if" else 200  # This market has no model to ask.
+    assert call(partner(org, can_write=False), name).status_code == (403 if edits else allowed)
+    assert call(partner(org), name).status_code == allowed
 
 
 def test_foreign_ids_in_filters_and_bodies(ids, rival, partner):

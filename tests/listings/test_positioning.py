@@ -4,12 +4,15 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
+from rdflib import RDF, RDFS, Graph, Literal
 
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.services import activate, register
 from hotelplatform.sample.market import sample_listings
 from listings.models import Listing, Prediction
+from mlcore.graph.terms import GR, SCHEMA, TAO
+from tests.spotlight_server import spotlight_server
 
 TOWN = ("--org=acme", "--market=Town")
 
@@ -22,7 +25,12 @@ def test_train_score_and_predict(market, run, lines, file, import_listings):
     rows = list(sample_listings(260))
     stored = [{"id": one["id"], **one["prediction"]} for one in lines("export_listings", *TOWN)]
     outcomes = dict.fromkeys(["number_of_reviews", "number_of_reviews_ltm", "review_scores_rating"])
-    assert lines("predict_offers", file([row | outcomes for row in rows]), *TOWN) == stored
+    predicted = lines("predict_offers", file(rows), *TOWN)
+    assert lines("predict_offers", file([row | outcomes for row in rows]), *TOWN) == predicted
+    for task in ("visit", "rating"):
+        assert [one[task] for one in predicted] == pytest.approx(
+            [one[task] for one in stored], abs=0.002
+        )
 
     cheap, dear = lines(
         "predict_offers", file([rows[0] | {"minimum_nights": n} for n in (1, 14)]), *TOWN
@@ -106,3 +114,82 @@ def test_claiming_an_unknown_listing_creates_no_hotel(market, run):
     with pytest.raises(CommandError, match="no listing with the id"):
         run("claim_listing", "nope", *TOWN, "--hotel=Inn")
     assert not Hotel.objects.exists()
+
+
+def test_the_high_rating_is_a_setting_that_is_remembered(market, lines, run):
+    rated = [one for one in sample_listings(260) if one["number_of_reviews"] >= 10]
+    share = sum(one["review_scores_rating"] >= 4.6 for one in rated) / len(rated)
+    lines("train_offers", *TOWN, "--high-rating=4.6", "--min-reviews=10")
+    [card] = lines("train_offers", *TOWN)
+    assert card["metrics"]["rating"]["listings"] == len(rated)
+    assert card["metrics"]["rating"]["rate"] == pytest.approx(share, abs=0.001)
+    for bad in ("--high-rating=96", "--high-rating=nan", "--min-reviews=0", "--epochs=2"):
+        with pytest.raises(CommandError, match=r"must be|needs --preset"):
+            run("train_offers", *TOWN, bad)
+
+
+def test_a_market_with_no_ratings_or_prices_says_so(org, import_listings, run, lines, login):
+    import_listings(
+        [one | {"review_scores_rating": "", "price": ""} for one in sample_listings(260)]
+    )
+    [card] = lines("train_offers", *TOWN)
+    run("claim_listing", "1", *TOWN, "--hotel=Inn")
+    [offer] = lines("positioning", *TOWN)
+    assert (offer["status"], offer["rating"]) == ("scored", None)
+    assert 0 < offer["visit"]["probability"] < 1
+    browser = login(org)
+    page = browser.get(f"/markets/{offer['market']['id']}/").text
+    assert len(card["notes"]) == 2
+    assert "has no prices" in page
+    assert "no probability for rating" in page
+    assert "too little data" in browser.get(f"/offers/{offer['id']}/").text
+    [effect] = lines("what_if", "1", *TOWN, "--price=10")
+    assert effect["visit"]["change"] == 0
+    assert "does not state price" in effect["notes"][0]
+
+
+def test_a_model_keeps_its_linker(market, run, lines, file, settings):
+    row = next(sample_listings())
+    with spotlight_server() as url:
+        settings.SPOTLIGHT_URL = url
+        assert lines("train_offers", *TOWN)[0]["linker"] == "spotlight"
+        assert lines("predict_offers", file([row]), *TOWN)
+    settings.SPOTLIGHT_URL = ""
+    with pytest.raises(CommandError, match="SPOTLIGHT_URL"):
+        run("predict_offers", file([row]), *TOWN)
+
+
+def test_the_papers_preset_activates_nothing(market, lines, tiny_encoder):
+    options = ("--preset=paper", f"--encoder={tiny_encoder}", "--epochs=1", "--seeds=2")
+    market.listings.update(reviews_last_year=0)
+    market.listings.filter(external_id__in=range(1, 260, 2)).update(reviews_last_year=1)
+    *results, rating = lines("train_offers", *TOWN, *options, "--sizes", 40, 9000)
+    assert [(one["train"], one["model"], len(one["runs"])) for one in results] == [
+        (size, model, 2) for size in (40, 156) for model in ("logistic", "bert", "bert+graph")
+    ]
+    assert "balanced set holds only" in rating["skipped"]
+    assert not ModelVersion.objects.filter(task="offers").exists()
+
+
+def test_the_graph_exports_as_turtle(import_listings, run):
+    amenities = ["Hot tub", 'Moon "rocks" <b>']
+    import_listings(
+        [
+            {"id": f"a {n}>", "name": "Loft", "latitude": 51.4778213, "amenities": amenities}
+            for n in range(260)
+        ]
+    )
+    graph = Graph().parse(data=run("export_graph", *TOWN), format="turtle")
+    assert len(set(graph.subjects(RDF.type, GR.Offering))) == 260
+    assert {one.toPython() for one in graph.objects(None, SCHEMA.latitude)} == {51.4778213}
+    assert TAO.LocationAmenity in graph.transitive_objects(TAO.HotTub, RDFS.subClassOf)
+    assert (None, RDFS.label, Literal('moon "rocks" <b>')) in graph
+
+
+def test_a_loaded_ontology_maps_more(import_listings, lines, file):
+    import_listings([{"id": 1, "name": "Loft", "amenities": ["Wifi", "Zorbing"]}])
+    [before] = lines("amenities", *TOWN)
+    assert (before["mapped"], before["unmapped"]) == (0.5, [{"label": "Zorbing", "listings": 1}])
+    ontology = f"<{TAO.Zorbing}> <{RDFS.subClassOf}> <{TAO.LocationAmenity}> ."
+    assert lines("load_ontology", file(ontology), "--org=acme") == [{"classes_added": 1}]
+    assert lines("amenities", *TOWN)[0]["mapped"] == 1

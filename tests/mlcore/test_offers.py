@@ -7,21 +7,37 @@ import pytest
 
 from mlcore.embedding import TextEmbedder
 from mlcore.errors import UserError
+from mlcore.graph.amenities import Amenities
 from mlcore.graph.offer import Offer
-from mlcore.graph.queries import draw_facts
+from mlcore.graph.outcome import Outcome
+from mlcore.offers.drivers import drivers_of
+from mlcore.offers.encoders import encoder_kind
+from mlcore.offers.evaluation import calibration_error
+from mlcore.offers.gaps import lacked_amenities
+from mlcore.offers.labels import TASKS, Labelling
 from mlcore.offers.model import OfferModel
-from mlcore.offers.outcomes import Outcome
+from mlcore.offers.predictor import Predictor, Tools
+from mlcore.offers.suggestions import suggestions_for
 from mlcore.offers.training import train
+from mlcore.offers.whatif import effects_of
 from tests import tiny
+
+IDLE_AMENITIES = ["Iron", "Hangers", "Shampoo", "Toaster", "Microwave", "Crib"]
 
 
 @pytest.fixture(scope="module")
-def embedder(tiny_encoder):
-    return TextEmbedder(tiny_encoder)
+def tools(tiny_encoder):
+    embedder = TextEmbedder(tiny_encoder)
+    return Tools(lambda kind: embedder)
 
 
-def outcome(visited, highly_rated):
-    return Outcome(review_count=5, reviews_last_year=int(visited), rating=5 if highly_rated else 4)
+@pytest.fixture(scope="module")
+def learn(tools):
+    return lambda offers, outcomes: train(offers, outcomes, tools, Labelling())
+
+
+def outcome(visited, highly_rated=None):
+    return Outcome(5, int(visited), rating=None if highly_rated is None else 4 + highly_rated)
 
 
 def coins(count, seed):
@@ -30,46 +46,33 @@ def coins(count, seed):
 
 
 @pytest.fixture(scope="module")
-def learnt(embedder):
-    """A market where an amenity decides visits, and the description decides ratings."""
-    sides = list(zip(coins(300, 0), coins(300, 1), strict=True))
-    offers = [
-        Offer(str(n), description="lovely" if fine else "dirty", amenities=["Pool"] * pool)
-        for n, (pool, fine) in enumerate(sides)
-    ]
-    return offers, train(offers, [outcome(*side) for side in sides], embedder)
+def learnt(learn):
+    """A hair dryer and a pool raise visits, and the description raises ratings."""
+    rng, offers, outcomes = random.Random(0), [], []
+    for n in range(600):
+        amenities = [one for one in ("Hair dryer", "Pool", *IDLE_AMENITIES) if rng.random() < 0.5]
+        words = rng.choice(["lovely", "dirty"]) + " room with a bed and a view of the town centre"
+        place = {"latitude": rng.gauss(50, 0.01), "longitude": rng.gauss(0, 0.01)}
+        price = rng.randint(50, 150)
+        offers.append(
+            Offer(
+                str(n),
+                str(n // 2),
+                description=words,
+                price=price,
+                amenities=["Wifi", *amenities],
+                **place,
+            )
+        )
+        visit = 0.15 + 0.4 * ("Hair dryer" in amenities) + 0.3 * ("Pool" in amenities)
+        rating = 0.8 if "lovely" in words else 0.2
+        outcomes.append(outcome(rng.random() < visit, rng.random() < rating))
+    return offers, learn(offers, outcomes)
 
 
-def test_facts_come_back_from_the_graph():
-    offer = Offer(
-        "a b>",
-        name="Home in Leeds · ★4.78 · 2 beds",
-        description="Bright &amp; airy.<br /><b>Top</b> floor",
-        neighbourhood='St "Paul" <x>',
-        room_type="Private room",
-        price=80.5,
-        bedrooms=0,
-        latitude=-33.9,
-        instant_bookable=False,
-        amenities=["Wifi", "WIFI", "热水"],
-    )
-    facts, bare = draw_facts([offer, Offer("a b>")])
-    assert facts.text == "Home in Leeds · 2 beds Bright & airy. Top floor"
-    assert facts.numbers == {"price": 80.5, "bedrooms": 0, "latitude": -33.9, "instant_bookable": 0}
-    assert facts.tags == {
-        "amenity=wifi",
-        "amenity=热水",
-        "room_type=Private room",
-        'neighbourhood=St "Paul" <x>',
-    }
-    assert (bare.text, bare.numbers, bare.tags) == ("", {}, set())
-
-
-@pytest.mark.parametrize(
-    "name", ["Loft · ★New · 1 bed", "Loft · ★5.0 · 1 bed", "Loft / *4.38 · 1 bed"]
-)
-def test_a_rating_in_the_name_is_no_feature(name):
-    assert draw_facts([Offer("1", name=name)])[0].text == "Loft · 1 bed"
+@pytest.fixture(scope="module")
+def predictor(learnt, tools):
+    return Predictor(OfferModel.from_bytes(learnt[1].model.to_bytes()), tools)
 
 
 @pytest.mark.parametrize(
@@ -83,54 +86,162 @@ def test_a_rating_in_the_name_is_no_feature(name):
     ],
 )
 def test_labels(given, visit, rating):
-    assert given.labels() == {"visit": visit, "rating": rating}
+    assert [Labelling().label(task, given) for task in TASKS] == [visit, rating]
 
 
-def test_both_the_graph_and_the_text_are_used(learnt):
-    _, trained = learnt
-    assert trained.metrics["visit"]["auc"] > 0.95
-    assert trained.metrics["rating"]["auc"] > 0.95
-
-
-def test_a_saved_model_predicts_what_training_did(learnt, embedder):
+def test_probabilities_follow_the_true_rates(learnt):
     offers, trained = learnt
-    assert (
-        OfferModel.from_bytes(trained.model.to_bytes()).predict(offers, embedder) == trained.chances
+    truth = [
+        (
+            0.15 + 0.4 * ("Hair dryer" in one.amenities) + 0.3 * ("Pool" in one.amenities),
+            0.8 if "lovely" in one.description else 0.2,
+        )
+        for one in offers
+    ]
+    errors = np.subtract([(one.visit, one.rating) for one in trained.chances], truth)
+    assert np.abs(errors).mean(axis=0).max() < 0.08
+
+
+def test_calibration_error():
+    chances = np.array([0.05, 0.05, 0.75, 0.75, 1])
+    assert calibration_error(np.array([0, 0, 1, 0, 1]), chances) == pytest.approx(0.6 / 5)
+
+
+def test_a_saved_model_predicts_what_training_did(learnt, predictor):
+    offers, trained = learnt
+    assert predictor.predict(offers) == trained.chances
+
+
+def test_a_training_listing_stays_out_of_fold_without_its_host(learnt, predictor):
+    offer = learnt[0][0]
+    known, hostless, stranger, other_stranger = predictor.predict(
+        [
+            offer,
+            replace(offer, host_id=""),
+            *(replace(offer, external_id=n, host_id=n) for n in "xy"),
+        ]
     )
+    assert known == hostless != stranger == other_stranger
+
+
+def test_an_offer_scores_alone_as_in_a_batch(learnt, predictor):
+    offers, trained = learnt
+    assert predictor.predict(offers[7:8])[0].rating == pytest.approx(
+        trained.chances[7].rating, abs=0.002
+    )
+
+
+def test_what_if_finds_the_true_effect_and_agrees_with_predictions(learnt, predictor):
+    offer = replace(learnt[0][0], amenities=["Wifi", "Pool"])
+    edits = [
+        offer,
+        *(replace(offer, amenities=["Wifi", "Pool", one]) for one in ("吹风机", *IDLE_AMENITIES)),
+    ]
+    same, useful, *idle = effects_of(predictor, offer, edits)
+    assert (same.visit.change, same.visit.low, same.visit.high) == (0, 0, 0)
+    assert 0 < useful.visit.low < 0.4 < useful.visit.high
+    assert useful.visit.after == pytest.approx(predictor.predict(edits)[1].visit, abs=1e-5)
+    assert max(abs(one.visit.change) for one in idle) < useful.visit.change / 3
+
+
+def test_only_what_helps_and_can_be_done_is_suggested(learnt, predictor):
+    offer = replace(learnt[0][0], amenities=["Wifi", "Iron"])
+    suggestions = suggestions_for(predictor, offer)
+    assert suggestions[0].text == "Add: Hair dryer"
+    assert all(max(one.visit.low, one.rating.low) > 0 for one in suggestions)
+    assert not any("Pool" in one.text for one in suggestions)
+
+
+def test_drivers_name_the_causes(learnt, predictor):
+    dirty = next(one for one in learnt[0] if "dirty" in one.description)
+    drivers = drivers_of(predictor, replace(dirty, amenities=["Wifi", "Pool"]))
+    effects = {one.factor: one.effect for one in drivers["visit"]}
+    assert effects["Lacks: Hair dryer"] < -0.1 < 0.03 < effects["Has: Pool"]
+    assert (drivers["rating"][0].factor, drivers["rating"][0].high < 0) == ("Description", True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"latitude": 51}, "25 km"),
+        ({"price": 5000}, "Price 5000"),
+        ({"price": 2}, "Price 2"),
+        ({"description": "这套公寓位于市中心，步行即可到达地铁站和商场。" * 3}, "words"),
+        ({"description": "", "price": None, "latitude": None, "longitude": None}, "under half"),
+    ],
+)
+def test_far_outside(learnt, predictor, changes, reason):
+    inside, outside = predictor.predict([learnt[0][0], replace(learnt[0][0], **changes)])
+    assert inside.outside == []
+    assert [reason in one for one in outside.outside] == [True]
 
 
 def test_another_encoder_is_refused(learnt, tmp_path):
-    offers, trained = learnt
+    other = TextEmbedder(tiny.make_encoder(tmp_path, seed=1))
     with pytest.raises(UserError, match="another text encoder"):
-        trained.model.predict(offers, TextEmbedder(tiny.make_encoder(tmp_path, seed=1)))
+        Predictor(learnt[1].model, Tools(lambda kind: other))
 
 
-def test_a_hosts_look_alike_listings_do_not_flatter_the_model(embedder):
-    luck = coins(100, 2)
-    prices = random.Random(3).sample(range(1000), 100)
-    offers = [Offer(str(n), host_id=str(n % 100), price=prices[n % 100]) for n in range(1000)]
-    trained = train(offers, [outcome(luck[n % 100], n % 2) for n in range(1000)], embedder)
-    low, high = trained.metrics["visit"]["auc_interval"]
-    assert low < 0.55
-    assert high < 0.75
+def test_the_encoder_suits_the_language():
+    english, french = "A bright flat close to the station", "Un appartement clair près de la gare"
+    assert encoder_kind([english] * 19 + [french, ""]) == "english"
+    assert encoder_kind([english, french]) == encoder_kind(["近地铁的公寓"]) == "multilingual"
 
 
-def test_a_missing_price_says_nothing(embedder):
-    visited, rng = coins(1000, 4), random.Random(5)
-    offers = [
-        Offer(str(n), price=rng.uniform(50, 150) if one else None) for n, one in enumerate(visited)
+def test_a_hosts_look_alike_listings_do_not_flatter_the_model(learn, tools):
+    luck, prices = coins(100, 2), random.Random(3).sample(range(1, 1000), 100)
+    offers = [Offer(str(n), host_id=str(n % 100), price=prices[n % 100]) for n in range(600)]
+    trained = learn(offers, [outcome(luck[n % 100]) for n in range(600)])
+    assert trained.card["metrics"]["visit"]["auc"] < 0.62
+    assert "not measurably better than chance" in " ".join(trained.card["notes"])
+    assert suggestions_for(Predictor(trained.model, tools), offers[0]) == []
+
+
+@pytest.mark.parametrize(
+    "gap", [{"price": None}, {"description": ""}, {"amenities": []}, {"room_type": ""}]
+)
+def test_a_missing_value_says_nothing(learn, tools, gap):
+    """Every idle listing has the gap; one that learnt so would score it near 0."""
+    rng, visited = random.Random(5), coins(400, 4)
+    whole = [
+        Offer(
+            str(n),
+            description=" ".join(rng.sample(["clean", "quiet", "bed", "view", "small", "warm"], 3)),
+            room_type=rng.choice(["Private room", "Entire home/apt"]),
+            price=rng.uniform(50, 150),
+            amenities=rng.sample(IDLE_AMENITIES, rng.randint(1, 5)),
+        )
+        for n in range(400)
     ]
-    trained = train(offers, list(map(outcome, visited, coins(1000, 6))), embedder)
-    priced = [replace(offers[n], price=rng.uniform(50, 150)) for n in range(1000)]
-    unpriced = [replace(offer, price=None) for offer in priced]
-    with_price, without = (
-        np.mean([one.visit for one in trained.model.predict(some, embedder)])
-        for some in (priced, unpriced)
+    offers = [
+        one if seen else replace(one, **gap) for one, seen in zip(whole, visited, strict=True)
+    ]
+    predictor = Predictor(learn(offers, list(map(outcome, visited))).model, tools)
+    stated, missing = (
+        np.mean([one.visit for one in predictor.predict(some)])
+        for some in (whole, [replace(one, **gap) for one in whole])
     )
-    assert abs(with_price - without) < 0.1
+    assert abs(stated - missing) < 0.1
 
 
 @pytest.mark.parametrize(("count", "message"), [(199, "Too few listings"), (200, "too alike")])
-def test_a_market_that_cannot_teach_is_refused(embedder, count, message):
+def test_a_market_that_cannot_teach_is_refused(learn, count, message):
     with pytest.raises(UserError, match=message):
-        train([Offer(str(n)) for n in range(count)], [outcome(True, True)] * count, embedder)
+        learn([Offer(str(n)) for n in range(count)], [outcome(True, True)] * count)
+
+
+def test_a_task_that_is_too_one_sided_gives_the_markets_rate(learn):
+    offers = [Offer(str(n), name="Flat") for n in range(200)]
+    trained = learn(offers, [outcome(n >= 4, n % 2) for n in range(200)])
+    assert {one.visit for one in trained.chances} == {round(197 / 202, 6)}
+    assert "the market's rate for visit" in " ".join(trained.card["notes"])
+
+
+def test_an_offer_does_not_lack_another_kind_of_what_it_has():
+    def lacked(*labels):
+        return {one.key for one in lacked_amenities(Offer("1", amenities=labels), Amenities())}
+
+    assert {"self_check_in", "espresso_machine", "free_parking"} <= lacked("Wifi")
+    assert not {"self_check_in", "espresso_machine"} & lacked("Lockbox", "Coffee maker")
+    assert "free_parking" in lacked("Paid parking on premises")
+    assert lacked() == set()

@@ -8,8 +8,8 @@ from hotelplatform.intake.report import Report
 from listings.commands import MarketCommand
 from listings.intake import ListingSource
 from listings.models import Listing
+from listings.predictors import predictor_of
 from listings.queries import require_version
-from listings.scoring import predict
 
 
 class Command(MarketCommand):
@@ -26,6 +26,6 @@ class Command(MarketCommand):
             source = ListingSource(file.name, opened, file_options(options), report)
         for batch in source.batches(keep_repeats=True):
             offers = [Listing(**record.values).offer for record in batch]
-            for offer, chances in zip(offers, predict(version, offers), strict=True):
+            for offer, chances in zip(offers, predictor_of(version).predict(offers), strict=True):
                 self.write_json({"id": offer.external_id, **vars(chances)})
         print_remarks(self, report)

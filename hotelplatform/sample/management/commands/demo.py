@@ -28,13 +28,14 @@ class Command(Serve):
         self.say("Loading the synthetic sample.")
         self._import("import_reviews", sample_reviews())
         self._import("import_listings", sample_listings(), MARKET)
-        self.say("Scoring it. The first time, this downloads the base model (480 MB).")
+        self.say("Scoring it. The first time, this downloads two base models (570 MB).")
         run_here(lambda: request_run(organisation, "score_reviews"))
         if not active_versions(organisation, "offers"):
             self._call("train_offers", MARKET)
             for number in range(2 * len(HOTELS)):
                 hotel = list(HOTELS)[number % len(HOTELS)]
                 self._call("claim_listing", str(number + 1), MARKET, f"--hotel={hotel}")
+        run_here(lambda: request_run(organisation, "score_listings"))
         password = add_member(organisation, NAME, Role.OWNER) or reset_password(
             User.objects.get(username=NAME)
         )

@@ -1,0 +1,73 @@
+"""An offer beside its comparables: the automatic ones, as the operator has edited them."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.functions import Abs
+
+from listings.models import Listing
+from mlcore.graph.amenities import Amenities
+from mlcore.offers.comparables import (
+    PriceComparison,
+    compare_price,
+    distance_between,
+    guest_range,
+    nearest,
+)
+from mlcore.offers.gaps import Gap, amenity_gaps
+
+CANDIDATES = 500
+
+
+@dataclass(frozen=True)
+class Comparable:
+    listing: Listing
+    kilometres: float | None
+    added: bool  # By the operator.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    comparables: list[Comparable]
+    is_edited: bool
+    price: PriceComparison | None
+    gaps: list[Gap]
+
+
+@cache
+def our_amenities() -> Amenities:
+    return Amenities()
+
+
+def comparison_of(listing: Listing) -> Comparison:
+    choices, offer = list(listing.choices.select_related("other").order_by("pk")), listing.offer
+    added = [choice.other for choice in choices if choice.included]
+    candidates = _candidates(listing).exclude(pk__in=[choice.other_id for choice in choices])
+    by_id = {one.external_id: one for one in candidates[:CANDIDATES]}
+    found = [by_id[one.external_id] for one in nearest(offer, (c.offer for c in by_id.values()))]
+    offers = [one.offer for one in added + found]
+    comparables = [
+        Comparable(one, distance_between(offer, other), one in added)
+        for one, other in zip(added + found, offers, strict=True)
+    ]
+    gaps = amenity_gaps(offer, offers, our_amenities())
+    return Comparison(comparables, bool(choices), compare_price(offer, offers), gaps)
+
+
+def _candidates(listing: Listing) -> QuerySet[Listing]:
+    """Roughly the nearest first, so that a large market is not read whole."""
+    others = listing.market.listings.filter(hotel=None)
+    if listing.host_id:
+        others = others.exclude(host_id=listing.host_id)
+    if listing.room_type:
+        others = others.filter(room_type__iexact=listing.room_type)
+    if listing.accommodates:
+        others = others.filter(accommodates__range=guest_range(listing.accommodates))
+    if not (point := listing.offer.point):
+        elsewhere = Case(When(Q(neighbourhood=listing.neighbourhood), then=0), default=1)
+        return others.order_by(elsewhere, "pk")
+    north, east = Abs(F("latitude") - point[0]), Abs(F("longitude") - point[1])
+    away = north + east * math.cos(math.radians(point[0]))
+    return others.order_by(away.asc(nulls_last=True), "pk")

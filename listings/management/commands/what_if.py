@@ -1,0 +1,37 @@
+from argparse import BooleanOptionalAction
+from typing import Any
+
+from django.core.management import CommandParser
+
+from listings.commands import MarketCommand
+from listings.queries import listing_with_id
+from listings.serializers import EditSerializer
+from listings.whatif import what_if
+from mlcore.errors import UserError
+
+
+class Command(MarketCommand):
+    help = "Print how an edit would change a listing's probabilities. Stores nothing."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("listing", help="its id in the market's file")
+        parser.add_argument("--title", dest="name")
+        parser.add_argument("--description")
+        for verb in ("add", "remove"):
+            parser.add_argument(
+                f"--{verb}-amenity", dest=f"{verb}_amenities", action="append", metavar="LABEL"
+            )
+        for name in ("price", "minimum-nights", "maximum-nights"):
+            parser.add_argument(f"--{name}", type=float)
+        parser.add_argument("--instant-bookable", action=BooleanOptionalAction)
+
+    def handle(self, listing: str, **options: Any) -> None:
+        names = EditSerializer().get_fields()
+        edit = EditSerializer(data={n: options[n] for n in names if options.get(n) is not None})
+        if not edit.is_valid():
+            name, errors = next(iter(edit.errors.items()))
+            [first, *_] = errors if isinstance(errors, list) else next(iter(errors.values()))
+            raise UserError(f"{name}: {first}")
+        self.write_json(
+            what_if(listing_with_id(self.market(options), listing), edit.validated_data)
+        )

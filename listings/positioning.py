@@ -1,0 +1,102 @@
+"""Where one's own offers stand in their markets. It reads stored predictions, and no model."""
+
+import statistics
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.registry.models import ModelVersion
+from listings.comparables import Comparison, comparison_of
+from listings.experience import Experience, experience_of
+from listings.models import Listing, Prediction
+from listings.queries import market_versions, own_offers
+from mlcore.offers.labels import TASKS
+
+CAVEAT = (
+    "Drivers, suggestions and what-if results are associations in this market's data. "
+    "They do not show that making a change causes the difference."
+)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One of an offer's probabilities, against those of all listings in its market."""
+
+    probability: float
+    percentile: int
+    market_median: float
+    market_listings: int
+
+
+@dataclass(frozen=True)
+class Position:
+    listing: Listing
+    version: ModelVersion | None
+    prediction: Prediction | None
+    visit: Standing | None = None
+    rating: Standing | None = None
+
+    @property
+    def status(self) -> str:
+        if self.prediction:
+            return "outside" if self.outside else "scored"
+        return "pending" if self.version else "no_model"
+
+    @property
+    def outside(self) -> list[str]:
+        return self.prediction.outside if self.prediction else []
+
+    @property
+    def advice(self) -> dict[str, Any] | None:
+        return self.prediction.advice if self.prediction else None
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return comparison_of(self.listing)
+
+    @cached_property
+    def experience(self) -> Experience:
+        return experience_of(self.listing)
+
+
+def hotel_positioning(hotel: Hotel) -> list[Position]:
+    return positions_of(hotel.organisation, own_offers(hotel.organisation).filter(hotel=hotel))
+
+
+def position_of(listing: Listing) -> Position:
+    return positions_of(listing.organisation, [listing])[0]
+
+
+def positions_of(organisation: Organisation, listings: Iterable[Listing]) -> list[Position]:
+    own, versions = list(listings), market_versions(organisation)
+    stored = Prediction.objects.filter(listing__in=own, model_version__in=versions.values())
+    predictions = {one.listing_id: one for one in stored}
+    markets = {
+        pk: _columns(versions[pk]) for pk in {one.market_id for one in own} & versions.keys()
+    }
+    positions = []
+    for listing in own:
+        standings = []
+        if (prediction := predictions.get(listing.pk)) and not prediction.outside:
+            chances = (prediction.visit, prediction.rating)
+            standings = list(map(_standing, chances, markets[listing.market_id]))
+        positions.append(Position(listing, versions.get(listing.market_id), prediction, *standings))
+    return positions
+
+
+def _columns(version: ModelVersion) -> list[list[float]]:
+    rows = Prediction.objects.filter(model_version=version).values_list(*TASKS)
+    return [sorted(one for one in column if one is not None) for column in zip(*rows, strict=True)]
+
+
+def _standing(probability: float | None, market: list[float]) -> Standing | None:
+    if probability is None:
+        return None
+    rank = (bisect_left(market, probability) + bisect_right(market, probability)) / 2
+    return Standing(
+        probability, round(100 * rank / len(market)), statistics.median(market), len(market)
+    )

@@ -1,0 +1,44 @@
+"""The two tasks of the default model."""
+
+import math
+from dataclasses import dataclass
+
+from mlcore.graph.outcome import Outcome
+
+TASKS = ("visit", "rating")
+RATING_SOFTNESS = 0.08  # Stars.
+RECENCY_SOFTNESS = 0.45  # In the logarithm of days.
+RECENCY_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Labelling:
+    high_rating: float = 4.8
+    min_reviews: int = 3
+
+    def label(self, task: str, outcome: Outcome) -> bool | None:
+        """None where the listing says nothing on the task."""
+        if task == "visit":
+            return outcome.visited
+        if outcome.rating is None or (outcome.review_count or 0) < self.min_reviews:
+            return None
+        return outcome.rating >= self.high_rating
+
+    def target(self, task: str, outcome: Outcome) -> float:
+        """What is learnt: the label, softened near its line, as 4.79 is nearly 4.8."""
+        if task == "rating":
+            return _step(((outcome.rating or 0) - self.high_rating) / RATING_SOFTNESS)
+        label, days = float(bool(outcome.visited)), outcome.days_since(outcome.last_review)
+        if days is None:
+            return label
+        recency = _step(math.log(365 / max(days, 1)) / RECENCY_SOFTNESS)
+        return RECENCY_SHARE * recency + (1 - RECENCY_SHARE) * label
+
+    def usable(self, task: str) -> str:
+        if task == "visit":
+            return "have been reviewed"
+        return f"have a rating and {self.min_reviews} or more reviews"
+
+
+def _step(distance: float) -> float:
+    return (1 + math.tanh(distance / 2)) / 2

@@ -1,0 +1,120 @@
+"""An offer's numbers, with those that follow from them, such as its price against like offers."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import Ridge
+
+from mlcore.geography import kilometres
+from mlcore.graph.queries import NUMBERS
+from mlcore.offers.described import Described, peers_by_kind
+
+CATEGORIES = ("room_type", "property_type", "neighbourhood")
+SIZES = ("accommodates", "bedrooms", "bathrooms", "beds")
+# The field that each derived number speaks of.
+DERIVED = {
+    "from_centre": "latitude",
+    "price_against_like": "price",
+    "price_per_guest": "price",
+    "guests_per_bedroom": "bedrooms",
+    "guests_per_bed": "beds",
+    "amenity_count": "amenities",
+    "name_length": "name",
+    "description_length": "description",
+    "capitals": "description",
+    "first_person": "description",
+}
+# A missing number is tried at each of these quantiles of like offers, and the scores averaged.
+# Any one filler could sit on a peak of the model, and so reward or punish the gap itself.
+FILLINGS = (0.1, 0.3, 0.5, 0.7, 0.9)
+MIDDLE = FILLINGS.index(0.5)
+_FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b|我", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Measures:
+    fillings: dict[str, dict[str, list[float]]]  # Of each number, by kind of offer.
+    centre: list[float]
+    price_terms: dict[str, float]  # A regression of log price on kind, size and place.
+    price_fillings: list[float]  # Of what that regression leaves over.
+
+    @classmethod
+    def fit(cls, market: Sequence[Described], fields: Sequence[str]) -> Self:
+        fillings = {
+            name: {
+                kind: _fillings([one.facts.numbers[name] for one in peers])
+                for kind, peers in peers_by_kind(market, name).items()
+            }
+            for name in NUMBERS
+            if name in fields
+        }
+        centre = [fillings[n]["[]"][MIDDLE] for n in ("latitude", "longitude") if n in fillings]
+        unpriced = cls(fillings, centre if len(centre) == 2 else [], {}, [])
+        if "price" not in fields:
+            return unpriced
+        priced = [one for one in market if one.states("price")]
+        prices = np.log1p([one.facts.numbers["price"] for one in priced])
+        columns = DictVectorizer()
+        terms = columns.fit_transform(_price_terms(one, unpriced._basic(one)) for one in priced)
+        line = Ridge().fit(terms, np.clip(prices, *np.quantile(prices, [0.005, 0.995])))
+        weights = dict(zip(columns.feature_names_, line.coef_.tolist(), strict=True))
+        return replace(
+            unpriced,
+            price_terms=weights | {"": float(line.intercept_)},
+            price_fillings=_fillings(prices - line.predict(terms)),
+        )
+
+    def fillings_of(self, one: Described) -> Sequence[int]:
+        return [MIDDLE] if all(map(one.states, self.fillings)) else range(len(FILLINGS))
+
+    def of(self, one: Described, filling: int = MIDDLE) -> dict[str, float]:
+        numbers, words = self._basic(one, filling), one.facts.words
+        if self.price_terms:
+            terms = _price_terms(one, numbers).items()
+            usual = sum(value * self.price_terms.get(term, 0) for term, value in terms)
+            if not one.states("price"):
+                numbers["price"] = math.expm1(min(max(usual + self.price_fillings[filling], 0), 50))
+            numbers["price_against_like"] = round(math.log1p(numbers["price"]) - usual, 6)
+        if guests := numbers.get("accommodates"):
+            if "price" in numbers:
+                numbers["price_per_guest"] = numbers["price"] / guests
+            for size in ("bedroom", "bed"):
+                if f"{size}s" in numbers:
+                    numbers[f"guests_per_{size}"] = guests / max(numbers[f"{size}s"], 1)
+        if one.facts.amenities:
+            numbers["amenity_count"] = len(one.facts.amenities)
+        if name := words.get("name"):
+            numbers["name_length"] = len(name)
+        if text := words.get("description"):
+            numbers["description_length"] = len(text)
+            numbers["capitals"] = sum(map(str.isupper, text)) / len(text)
+            numbers["first_person"] = len(_FIRST_PERSON.findall(text))
+        return numbers
+
+    def _basic(self, one: Described, filling: int = MIDDLE) -> dict[str, float]:
+        numbers = {
+            name: one.facts.numbers[name]
+            if name in one.facts.numbers
+            else next(usual[kind][filling] for kind in one.kinds() if kind in usual)
+            for name, usual in self.fillings.items()
+        }
+        if self.centre:
+            point = numbers["latitude"], numbers["longitude"]
+            numbers["from_centre"] = kilometres(point, (self.centre[0], self.centre[1]))
+        return numbers
+
+
+def _fillings(values: Sequence[float] | np.ndarray) -> list[float]:
+    found: list[float] = np.quantile(values, FILLINGS, method="nearest").tolist()
+    return found
+
+
+def _price_terms(one: Described, numbers: dict[str, float]) -> dict[str, float]:
+    terms = {f"{name}={one.facts.words[name]}": 1.0 for name in CATEGORIES if one.states(name)}
+    sizes = (name for name in (*SIZES, "from_centre") if name in numbers)
+    return terms | {name: math.log1p(max(numbers[name], 0)) for name in sizes} | {"": 1.0}

@@ -1,0 +1,71 @@
+"""The paper's labels, its balanced sets, and its features."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.preprocessing import MinMaxScaler
+
+from mlcore.graph.outcome import Outcome
+from mlcore.graph.queries import REVIEW_NUMBERS, Facts
+
+HELD_OUT = 1800  # In each of validation and test.
+SMALLEST_SIZE = 3000
+LOW_VALUE, HIGH_VALUE = 4.4, 4.6  # Ratings from one to the other are dropped.
+ENTITY_MENTIONS = 100  # An entity is a feature when more listings than this mention it.
+
+
+@dataclass(frozen=True)
+class Sets:
+    """Positions of listings. Classes alternate, so every even head of a set is balanced too."""
+
+    labels: dict[int, bool]
+    train: list[int]
+    validation: list[int]
+    test: list[int]
+
+    def sample(self, size: int, seed: int) -> list[int]:
+        pairs = list(zip(self.train[::2], self.train[1::2], strict=True))
+        return [at for pair in random.Random(seed).sample(pairs, size // 2) for at in pair]
+
+
+def paper_labels(task: str, outcomes: Sequence[Outcome]) -> dict[int, bool]:
+    """By position. A market with no ratings for value uses the overall ones."""
+    if task == "visit":
+        return {at: one.visited for at, one in enumerate(outcomes) if one.visited is not None}
+    has_value = any(one.value_rating for one in outcomes)
+    ratings = (one.value_rating if has_value else one.rating for one in outcomes)
+    return {
+        at: rating > HIGH_VALUE
+        for at, rating in enumerate(ratings)
+        if rating and not LOW_VALUE <= rating <= HIGH_VALUE
+    }
+
+
+def balanced_sets(labels: dict[int, bool]) -> Sets:
+    """A random split, as in the paper: one host's listings can fall on both sides."""
+    rng = random.Random(0)
+    sides = [[at for at in labels if labels[at] == side] for side in (True, False)]
+    for side in sides:
+        rng.shuffle(side)
+    rows = [at for pair in zip(*sides, strict=False) for at in pair]
+    # Where the paper's sizes do not fit, a fifth each.
+    held = min(HELD_OUT, max(len(rows) // 5, (len(rows) - SMALLEST_SIZE) // 2)) // 2 * 2
+    return Sets(labels, rows[2 * held :], rows[:held], rows[held : 2 * held])
+
+
+def graph_features(task: str, facts: Sequence[Facts], train: list[int]) -> np.ndarray:
+    """Numbers scaled to [0, 1], then amenities and entities one-hot. What is missing is 0."""
+    mentions = Counter(entity for one in facts for entity in one.entities)
+    rows = [
+        {n: v for n, v in one.numbers.items() if task == "rating" or n not in REVIEW_NUMBERS}
+        | dict.fromkeys(one.amenities, 1.0)
+        | {entity: 1.0 for entity in one.entities if mentions[entity] > ENTITY_MENTIONS}
+        for one in facts
+    ]
+    columns = DictVectorizer(sparse=False).fit([rows[at] for at in train]).transform(rows)
+    scaler = MinMaxScaler(clip=True).fit(columns[train])
+    return np.asarray(scaler.transform(columns), dtype=np.float32)
