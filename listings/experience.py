@@ -18,6 +18,8 @@ QUOTES = 3
 MIN_PRAISE = 2
 # Nobody advertises these.
 UNSAID_TOPICS = frozenset({"price", "extra_charges", "mosquitoes", "smell", "check_out"})
+# Guests mostly praise those down the street, so these count only where the offer lists one.
+ON_SITE_TOPICS = frozenset({"bar", "restaurant"})
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,13 @@ def experience_of(listing: Listing) -> Experience:
         if bad and listed[topic]:
             complained_of.append(Finding(*facts, bad[:QUOTES]))
         is_praised = len(good) >= max(MIN_PRAISE, 2 * len(bad))
-        if is_praised and topic not in mentioned | UNSAID_TOPICS:
+        is_ours = listed[topic] or topic not in ON_SITE_TOPICS
+        if (
+            is_praised
+            and is_ours
+            and listing.description
+            and topic not in mentioned | UNSAID_TOPICS
+        ):
             unmentioned.append(Finding(*facts, good[:QUOTES]))
     return Experience(
         len(reviews),

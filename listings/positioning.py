@@ -30,6 +30,7 @@ class Standing:
     percentile: int
     market_median: float
     market_listings: int
+    beats_chance: bool
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ def positions_of(organisation: Organisation, listings: Iterable[Listing]) -> lis
         standings = []
         if (prediction := predictions.get(listing.pk)) and not prediction.outside:
             chances = (prediction.visit, prediction.rating)
-            standings = list(map(_standing, chances, markets[listing.market_id]))
+            blind = versions[listing.market_id].card["no_better_than_chance"]
+            beats_chance = [task not in blind for task in TASKS]
+            standings = list(map(_standing, chances, markets[listing.market_id], beats_chance))
         positions.append(Position(listing, versions.get(listing.market_id), prediction, *standings))
     return positions
 
@@ -93,10 +96,16 @@ def _columns(version: ModelVersion) -> list[list[float]]:
     return [sorted(one for one in column if one is not None) for column in zip(*rows, strict=True)]
 
 
-def _standing(probability: float | None, market: list[float]) -> Standing | None:
+def _standing(
+    probability: float | None, market: list[float], beats_chance: bool
+) -> Standing | None:
     if probability is None:
         return None
     rank = (bisect_left(market, probability) + bisect_right(market, probability)) / 2
     return Standing(
-        probability, round(100 * rank / len(market)), statistics.median(market), len(market)
+        probability,
+        round(100 * rank / len(market)),
+        statistics.median(market),
+        len(market),
+        beats_chance,
     )

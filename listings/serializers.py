@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from hotelplatform.intake.values import clean_name
 from listings.intake import MAX_LABEL, MAX_TEXT
@@ -34,6 +35,7 @@ class StandingSerializer(Shape):
     percentile = serializers.IntegerField(help_text="Among all listings of the market.")
     market_median = serializers.FloatField()
     market_listings = serializers.IntegerField()
+    beats_chance = serializers.BooleanField(help_text="If not, the percentile means little.")
 
 
 class ComparableSerializer(Shape):
@@ -147,7 +149,7 @@ class OfferSerializer(PositionSerializer):
 class EffectSerializer(Shape):
     visit = ChangeSerializer(allow_null=True)
     rating = ChangeSerializer(allow_null=True)
-    outside = _texts(help_text="Why the edited offer is too far outside the market to be scored.")
+    outside = _texts(help_text="Why the offer or its edit is too far outside the market.")
     notes = _texts()
     model_version = serializers.CharField()
     caveat = serializers.CharField()
@@ -165,6 +167,10 @@ class StrictInput(Shape):
 class _Label(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         return clean_name(super().to_internal_value(data))
+
+
+class _Flag(serializers.BooleanField):
+    default_empty_html = empty  # An empty body is no unticked box.
 
 
 class _Number(serializers.FloatField):
@@ -192,7 +198,7 @@ class EditSerializer(StrictInput):
     price = _Number(0.01)
     minimum_nights = _Number(1)
     maximum_nights = _Number(1)
-    instant_bookable = serializers.BooleanField(required=False)
+    instant_bookable = _Flag(required=False)
 
 
 class ChoiceSerializer(StrictInput):

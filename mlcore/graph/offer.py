@@ -1,5 +1,6 @@
 import html
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ _STANDING = re.compile(
     r"|\brated [1-5][.,]\d\d?\b|\bsuper ?hosts?\b|\bguest favou?rite\b",
     re.IGNORECASE,
 )
+SHARED_OPENING = 100  # Characters.
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
@@ -53,7 +55,10 @@ class Offer:
 
     @property
     def host(self) -> str:
-        return self.host_id or f"listing {self.external_id}"
+        """With no id, listings whose descriptions begin alike count as one host's."""
+        if self.host_id or len(self.description) < SHARED_OPENING:
+            return self.host_id or f"listing {self.external_id}"
+        return f"opening {zlib.crc32(self.description[:SHARED_OPENING].encode())}"
 
     @property
     def point(self) -> tuple[float, float] | None:

@@ -6,16 +6,15 @@ import lightgbm
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedGroupKFold
 
 from mlcore.offers.classifier import Lesson
 from mlcore.offers.described import TEXTS
+from mlcore.offers.evaluation import host_folds
 from mlcore.offers.features import FeatureSpace
 from mlcore.offers.learners import TREE_SETTINGS
 from mlcore.offers.rows import Rows
 
 BASELINES = ("trees", "trees_without_text", "logistic", "text")
-FOLDS = 5
 TEXT_AXES = 16
 ROUNDS = 300
 SETTINGS = TREE_SETTINGS | {
@@ -40,7 +39,7 @@ def baseline_chances(
 def cross_validated(space: FeatureSpace, lesson: Lesson) -> dict[str, float]:
     """Each baseline's AUC, over five folds by host."""
     labels = lesson.labels
-    folds = list(StratifiedGroupKFold(FOLDS).split(labels, labels, np.array(lesson.hosts)))
+    folds = host_folds(labels, lesson.hosts)
     found = {}
     for name in BASELINES:
         chances = np.zeros(len(labels))

@@ -1,6 +1,8 @@
 """An offer as the models see it: its facts from the graph, and the vectors of its texts."""
 
+import html
 import random
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlcore.graph.knowledge import Knowledge
-from mlcore.graph.offer import Offer, without_standing
+from mlcore.graph.offer import Offer, plain_text, without_standing
 from mlcore.graph.queries import NUMBERS, WORDS, Facts, draw_facts
 
 if TYPE_CHECKING:
@@ -18,8 +20,17 @@ if TYPE_CHECKING:
 TEXTS = ("name", "description")
 FIELDS = (*WORDS, *NUMBERS, "amenities")
 OFFERS_AT_ONCE = 500
-MAX_DESCRIPTION = 5000  # Characters that count.
+MAX_CHARACTERS = 5000  # Of a text.
 MIN_PEERS = 5
+# What hosts say of their own reviews. The paper's models may read it; advice must not rest on it.
+_BOASTS = re.compile(
+    r"\b(?:[45]|five)[ -]?(?:[★☆⭐*]\ufe0f?|stars?) ?(?:rated|ratings?|reviews?|reviewed)\b"
+    r"|\brated (?:[45]|five)[ -]?(?:[★☆⭐*]|stars?\b)|\b(?:top|highly|best)[ -](?:rated|reviewed)\b"
+    r"|\b\d{1,5}\+? (?:\w{1,12} )?reviews\b|\bnew(?:ly)? list(?:ing|ed)\b"
+    r"|\b[1-5][.,]\d\d? rat(?:ed|ing)\b|\brating:? (?:of )?[1-5][.,]\d\d?\b"
+    r"|评分[:：]? ?[1-5](?:\.\d\d?)?分?|[1-5]\.\d\d?分(?![钟鐘])|超赞房东|五星好评",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -48,7 +59,7 @@ def describe(
     described: list[Described] = []
     for start in range(0, len(offers), OFFERS_AT_ONCE):
         some = [
-            replace(offer, description=without_standing(offer.description[:MAX_DESCRIPTION]))
+            replace(offer, **{field: _unboasted(getattr(offer, field)) for field in TEXTS})
             for offer in offers[start : start + OFFERS_AT_ONCE]
         ]
         batch = [Described(facts, {}) for facts in draw_facts(some, knowledge)]
@@ -60,6 +71,10 @@ def describe(
         described += batch
         progress(len(batch))
     return described
+
+
+def _unboasted(markup: str) -> str:
+    return html.escape(_BOASTS.sub("", without_standing(plain_text(markup)[:MAX_CHARACTERS])))
 
 
 def peers_by_kind(market: Sequence[Described], field: str) -> dict[str, list[Described]]:

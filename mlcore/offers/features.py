@@ -14,13 +14,14 @@ from sklearn.preprocessing import normalize
 
 from mlcore.graph.queries import NUMBERS
 from mlcore.offers.described import FIELDS, TEXTS, Described, completed
-from mlcore.offers.measures import CATEGORIES, DERIVED, Measures
+from mlcore.offers.measures import CATEGORIES, DERIVED, FILLINGS, Measures
 from mlcore.offers.rows import Rows
 from mlcore.text.segments import HAN
 
 MIN_STATED = 20  # A field that fewer listings state is left out.
 KNOTS = (0, 0.2, 0.4, 0.6, 0.8)  # A number's effect may bend at these percentiles.
 NUMBER_SCALE = 1.8
+STAND_INS = 2 * len(FILLINGS)
 AXES = {"name": (24, 0.4), "description": (48, 0.7)}  # Of each text's vector: how many, what scale.
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]{{2,30}}")
 
@@ -59,6 +60,9 @@ class FeatureSpace:
     tags: dict[str, dict[str, float]]  # Of each kind: its tags, and the share that has each.
     axes: dict[str, list[list[float]]]
     means: list[float]  # Of the linear columns.
+    stand_ins: list[
+        list[float]
+    ]  # Real listings' tree columns, tried where text or tags are missing.
 
     @classmethod
     def fit(cls, market: Sequence[Described], without: Collection[str] = ()) -> tuple[Self, Rows]:
@@ -78,21 +82,21 @@ class FeatureSpace:
             if kind.field in fields and name not in omitted
         }
         axes = {name: _axes(whole, name) for name in TEXTS if name in set(fields) - omitted}
-        space = cls(fields, measures, percentiles, tags, axes, [])
+        space = cls(fields, measures, percentiles, tags, axes, [], [])
         rows = space.rows(whole)
-        return replace(space, means=rows.linear.mean(axis=0).tolist()), rows
+        by_amenities = np.argsort([len(one.facts.amenities) for one in whole], kind="stable")
+        chosen = [some[len(some) // 2] for some in np.array_split(by_amenities, STAND_INS)]
+        means, stand_ins = rows.linear.mean(axis=0).tolist(), rows.trees[chosen].tolist()
+        return replace(space, means=means, stand_ins=stand_ins), rows
 
     def rows(self, described: Sequence[Described]) -> Rows:
-        filled = [
-            (at, n) for at, one in enumerate(described) for n in self.measures.fillings_of(one)
-        ]
+        filled = [(at, n) for at, one in enumerate(described) for n in range(self._tries(one))]
         offers = [described[at] for at, _ in filled]
-        measured = [self.measures.of(described[at], filling) for at, filling in filled]
+        measured = [self.measures.of(described[at], n % len(FILLINGS)) for at, n in filled]
         linear = [sparse.csr_array((len(offers), 0))]
         trees = [np.zeros((len(offers), 1))]  # LightGBM needs a column, even if nothing is stated.
         for name, (values, ranks) in self.percentiles.items():
-            median = np.interp(0.5, ranks, values)
-            rank = np.interp([one.get(name, median) for one in measured], values, ranks)[:, None]
+            rank = np.interp([one.get(name, 0) for one in measured], values, ranks)[:, None]
             bends = np.maximum(rank - KNOTS, 0) - np.square(np.subtract(1, KNOTS)) / 2
             linear.append(sparse.csr_array(NUMBER_SCALE * bends))
             trees.append(rank)
@@ -103,14 +107,22 @@ class FeatureSpace:
                 held = normalize(held * (1 - np.log(share))) if shares else held
             else:
                 trees.append(held.toarray())
-                trees[-1][[not one.states(kind.field) for one in offers]] = share > 0.5
             linear.append(sparse.csr_array(kind.scale * held))
         for name in self.axes:
             linear.append(sparse.csr_array(self._projected(offers, name)))
         stated = np.array([[f in NUMBERS or one.states(f) for f in self.fields] for one in offers])
         stacked = sparse.hstack(linear, format="csr", dtype=np.float32)
-        owners = np.array([at for at, _ in filled])
-        return Rows(stacked, stated, np.hstack(trees, dtype=np.float32), owners)
+        table, (owners, tries) = np.hstack(trees, dtype=np.float32), np.transpose(filled)
+        for field, is_stated in zip(self.fields, stated.T, strict=True):
+            if not is_stated.all():
+                columns = [one == field for one, _ in self.tree_columns]
+                stand_ins = np.array(self.stand_ins)[:, columns]
+                table[np.ix_(~is_stated, columns)] = stand_ins[tries[~is_stated]]
+        return Rows(stacked, stated, table, owners)
+
+    def _tries(self, one: Described) -> int:
+        missing = {field for field in self.fields if not one.states(field)}
+        return STAND_INS if missing - NUMBERS.keys() else len(FILLINGS) if missing else 1
 
     def _projected(self, offers: Sequence[Described], name: str) -> np.ndarray:
         """A text's vector on the market's main axes."""

@@ -11,6 +11,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import Ridge
 
 from mlcore.geography import kilometres
+from mlcore.graph.build import node
 from mlcore.graph.queries import NUMBERS
 from mlcore.offers.described import Described, peers_by_kind
 
@@ -33,6 +34,7 @@ DERIVED = {
 # Any one filler could sit on a peak of the model, and so reward or punish the gap itself.
 FILLINGS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MIDDLE = FILLINGS.index(0.5)
+UNMAPPED = str(node("amenity", ""))
 _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b|我", re.IGNORECASE)
 
 
@@ -69,9 +71,6 @@ class Measures:
             price_fillings=_fillings(prices - line.predict(terms)),
         )
 
-    def fillings_of(self, one: Described) -> Sequence[int]:
-        return [MIDDLE] if all(map(one.states, self.fillings)) else range(len(FILLINGS))
-
     def of(self, one: Described, filling: int = MIDDLE) -> dict[str, float]:
         numbers, words = self._basic(one, filling), one.facts.words
         if self.price_terms:
@@ -80,14 +79,15 @@ class Measures:
             if not one.states("price"):
                 numbers["price"] = math.expm1(min(max(usual + self.price_fillings[filling], 0), 50))
             numbers["price_against_like"] = round(math.log1p(numbers["price"]) - usual, 6)
-        if guests := numbers.get("accommodates"):
+        if "accommodates" in numbers:
+            guests = max(numbers["accommodates"], 1)
             if "price" in numbers:
                 numbers["price_per_guest"] = numbers["price"] / guests
             for size in ("bedroom", "bed"):
                 if f"{size}s" in numbers:
                     numbers[f"guests_per_{size}"] = guests / max(numbers[f"{size}s"], 1)
         if one.facts.amenities:
-            numbers["amenity_count"] = len(one.facts.amenities)
+            numbers["amenity_count"] = sum(not a.startswith(UNMAPPED) for a in one.facts.amenities)
         if name := words.get("name"):
             numbers["name_length"] = len(name)
         if text := words.get("description"):

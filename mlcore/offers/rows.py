@@ -6,7 +6,7 @@ from scipy import sparse
 
 @dataclass(frozen=True)
 class Rows:
-    """The learners' inputs. An offer that misses a number has a row for each way to fill it."""
+    """The learners' inputs. An offer that has a gap has a row for each way to fill it."""
 
     linear: sparse.csr_array
     stated: np.ndarray  # Per row and field. A missing text or tag adds nothing to a linear score.

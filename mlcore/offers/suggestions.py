@@ -57,8 +57,13 @@ def _candidates(predictor: Predictor, offer: Offer) -> Iterator[tuple[str, str, 
     if offer.instant_bookable is False:
         yield "instant_bookable", "Allow instant booking", replace(offer, instant_bookable=True)
     shares = predictor.model.space.tags.get("amenities", {})
-    for one in lacked_amenities(offer, predictor.knowledge.amenities):
-        if one.addable and shares.get(one.iri, 0) >= MIN_AMENITY_SHARE:
+    addable = {
+        one.key: one
+        for one in lacked_amenities(offer, predictor.knowledge.amenities)
+        if one.addable
+    }
+    for one in addable.values():
+        if one.parent not in addable and shares.get(one.iri, 0) >= MIN_AMENITY_SHARE:
             yield (
                 "amenities",
                 f"Add: {one.en}",

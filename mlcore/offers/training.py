@@ -75,6 +75,11 @@ def train(
         for field, plural in EXPECTED_FIELDS.items()
         if field not in model.space.fields
     ]
+    if 2 * sum(bool(offer.host_id) for offer in offers) < len(offers):
+        notes.append(
+            "The market has no host ids, so a host's look-alike listings cannot all be kept apart, "
+            "and its figures may flatter the model."
+        )
     metrics, advising = {}, []
     for task in TASKS:
         usable, labels = labelled(task, outcomes, labelling)
@@ -101,6 +106,7 @@ def train(
         "inputs": model.space.fields,
         "amenities": amenity_coverage(offers, market.knowledge.amenities, UNMAPPED_ON_CARD),
         "metrics": metrics,
+        "no_better_than_chance": [task for task in model.classifiers if task not in advising],
         "notes": notes,
     }
     return Trained(replace(model, advising=advising), chances, card)
@@ -149,7 +155,7 @@ def fit_model(
         tools.embedder(market.encoder_kind).encoder.fingerprint,
         market.knowledge.record(),
         space,
-        Extent.fit(market.described, space),
+        Extent.fit(market.described, [offer.host for offer in offers], space),
         classifiers,
         [],
         hosts,

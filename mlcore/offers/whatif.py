@@ -39,7 +39,7 @@ class Change:
 class Effect:
     visit: Change | None
     rating: Change | None
-    outside: list[str]  # Of the edited offer.
+    outside: list[str]  # Of the offer, as it is or as edited.
     notes: list[str]
 
 
@@ -49,13 +49,17 @@ def effects_of(predictor: Predictor, offer: Offer, edits: Sequence[Offer]) -> li
     original, *edited = described = predictor.describe([offer, *edits])
     rows = model.space.rows(described)
     scores = {task: one.log_odds(model.space, rows) for task, one in model.classifiers.items()}
-    effects = []
+    effects, was_outside = [], model.extent.beyond(original, model.space)
     for at, one in enumerate(edited, 1):
         changes = {
             task: Change.of(float(mean_of(members[0], voters)), members[at] - members[0], voters)
             for task, members in scores.items()
         }
-        notes = []
+        notes = [
+            f"On {task} this market's model is not measurably better than chance."
+            for task in changes
+            if task not in model.advising
+        ]
         for field in FIELDS:
             if getattr(offer, field) == getattr(edits[at - 1], field):
                 continue
@@ -64,6 +68,6 @@ def effects_of(predictor: Predictor, offer: Offer, edits: Sequence[Offer]) -> li
                 notes.append(f"The market does not state {label}, so editing it changes nothing.")
             elif one.states(field) != original.states(field):
                 notes.append(f"With no {label} given, the model assumes what is usual.")
-        outside = model.extent.beyond(one, model.space)
+        outside = model.extent.beyond(one, model.space) or was_outside
         effects.append(Effect(changes.get("visit"), changes.get("rating"), outside, notes))
     return effects

@@ -2,9 +2,11 @@
 
 import pytest
 from django.core.management import CommandError
+from django.http import QueryDict
 
 from hotelplatform.sample.market import sample_listings
 from listings.models import Listing
+from listings.serializers import EditSerializer
 from reviews.models import Review, Score
 
 TOWN = ("--org=acme", "--market=Town")
@@ -134,13 +136,14 @@ def test_advice_and_what_if(org, import_listings, own, run, lines, drain, login)
 def test_an_offer_far_outside_is_marked_and_not_scored(
     org, market, import_listings, own, run, drain, login
 ):
-    run("train_offers", *TOWN)
     import_listings([next(sample_listings()) | {"id": 999, "latitude": 10}])
+    run("train_offers", *TOWN)
     call = own("999")
     drain()
     offer = call().json()
     assert (offer["status"], offer["visit"], offer["rating"]) == ("outside", None, None)
     assert offer["advice"]["suggestions"] == []
+    assert call("what-if/", {"price": 100}).json()["visit"] is None
     assert "over 25 km" in login(org).get(f"/hotels/{offer['hotel']}/").text
 
 
@@ -187,3 +190,9 @@ def test_promise_against_experience(org, import_listings, import_reviews, own, r
     assert [one["text"] for one in wifi["quotes"]] == ["无线网络太慢", "The wifi was <1 Mbps"]
     assert (breakfast["topic"], breakfast["praise"]) == ("breakfast", 2)
     assert "was &lt;1 Mbps" in login(org).get(f"/offers/{offer['id']}/").text
+
+
+def test_an_empty_form_body_is_no_edit():
+    edit = EditSerializer(data=QueryDict())
+    assert edit.is_valid()
+    assert edit.validated_data == {}

@@ -75,8 +75,9 @@ def test_from_upload_to_the_hotel_page(org, login, partner, drain):
 def test_standing_comes_from_the_active_version(org, import_listings, run, partner):
     import_listings("id,name\n" + "".join(f"{n},Flat\n" for n in range(1, 6)))
     run("claim_listing", "4", *TOWN, "--hotel=Inn")
+    card = {"no_better_than_chance": ["rating"]}
     for scale in (0.2, 0.1):
-        version = register(org, "offers", str(Listing.objects.first().market_id), b"", {})
+        version = register(org, "offers", str(Listing.objects.first().market_id), b"", card)
         for listing in Listing.objects.all():
             chances = {"visit": int(listing.external_id) * scale, "rating": 0.3}
             Prediction.objects.create(
@@ -88,9 +89,16 @@ def test_standing_comes_from_the_active_version(org, import_listings, run, partn
     )
     assert offer["model_version"] == version.name
     assert offer["visit"] == pytest.approx(
-        {"probability": 0.4, "percentile": 70, "market_median": 0.3, "market_listings": 5}
+        {
+            "probability": 0.4,
+            "percentile": 70,
+            "market_median": 0.3,
+            "market_listings": 5,
+            "beats_chance": True,
+        }
     )
     assert offer["rating"]["percentile"] == 50
+    assert not offer["rating"]["beats_chance"]
 
 
 def test_a_small_market_is_refused(import_listings, run, file):

@@ -133,15 +133,29 @@ def test_an_offer_scores_alone_as_in_a_batch(learnt, predictor):
 
 def test_what_if_finds_the_true_effect_and_agrees_with_predictions(learnt, predictor):
     offer = replace(learnt[0][0], amenities=["Wifi", "Pool"])
-    edits = [
-        offer,
-        *(replace(offer, amenities=["Wifi", "Pool", one]) for one in ("吹风机", *IDLE_AMENITIES)),
-    ]
-    same, useful, *idle = effects_of(predictor, offer, edits)
+    edited = replace(offer, amenities=["Wifi", "Pool", "吹风机"])
+    same, useful = effects_of(predictor, offer, [offer, edited])
     assert (same.visit.change, same.visit.low, same.visit.high) == (0, 0, 0)
     assert 0 < useful.visit.low < 0.4 < useful.visit.high
-    assert useful.visit.after == pytest.approx(predictor.predict(edits)[1].visit, abs=1e-5)
-    assert max(abs(one.visit.change) for one in idle) < useful.visit.change / 3
+    assert useful.visit.after == pytest.approx(predictor.predict([edited])[0].visit, abs=1e-5)
+
+
+def test_an_amenity_that_does_nothing_is_seldom_credited(learnt, predictor):
+    changes = [
+        effect.visit
+        for offer in learnt[0][:30]
+        for effect in effects_of(
+            predictor,
+            offer,
+            [
+                replace(offer, amenities=[*offer.amenities, one])
+                for one in IDLE_AMENITIES
+                if one not in offer.amenities
+            ],
+        )
+    ]
+    assert np.mean([one.low > 0 for one in changes]) < 0.05
+    assert np.mean([abs(one.change) for one in changes]) < 0.06
 
 
 def test_only_what_helps_and_can_be_done_is_suggested(learnt, predictor):
@@ -245,3 +259,47 @@ def test_an_offer_does_not_lack_another_kind_of_what_it_has():
     assert not {"self_check_in", "espresso_machine"} & lacked("Lockbox", "Coffee maker")
     assert "free_parking" in lacked("Paid parking on premises")
     assert lacked() == set()
+
+
+def test_missing_amenities_count_as_the_markets_mix(learnt, predictor):
+    offers, trained = learnt
+    unknown = predictor.predict([replace(one, amenities=[]) for one in offers])
+    as_listed, blanked = (
+        np.mean([one.visit for one in some]) for some in (trained.chances, unknown)
+    )
+    assert abs(as_listed - blanked) < 0.04
+
+
+@pytest.mark.parametrize(
+    "boast",
+    [
+        "5★ RATED",
+        "5* rated",
+        "New listing",
+        "350+ reviews",
+        "4.9 rating",
+        "Rating 4.9",
+        "&#9733;4.8",
+        "评分4.9分 超赞房东",
+    ],
+)
+def test_what_hosts_say_of_their_reviews_is_not_read(predictor, boast):
+    plain = "Loft, 3.5分钟 from 5 star hotels, <2 km from a &lt;b&gt;"
+    offers = [Offer("1", name=text, description=text) for text in (plain, f"{boast} {plain}")]
+    modest, boasting = predictor.describe(offers)
+    assert modest.facts == boasting.facts
+    assert modest.facts.words["name"] == "Loft, 3.5分钟 from 5 star hotels, <2 km from a <b>"
+
+
+def test_an_unknown_amenity_changes_nothing(learnt, predictor):
+    offer = learnt[0][0]
+    [effect] = effects_of(predictor, offer, [replace(offer, amenities=[*offer.amenities, "zzq"])])
+    assert (effect.visit.change, effect.rating.change) == (0, 0)
+
+
+def test_with_no_host_ids_a_shared_description_stands_for_the_host():
+    first, second, other = (
+        Offer(str(n), description=w * 30 + str(n))
+        for n, w in enumerate(["Flat ", "Flat ", "Room "])
+    )
+    assert first.host == second.host != other.host
