@@ -3,17 +3,22 @@
 from dataclasses import fields
 from pathlib import Path
 
+from hotelplatform.intake.opening import open_tables
+from hotelplatform.intake.options import Options
 from hotelplatform.intake.report import Report
-from hotelplatform.intake.table import Options
-from listings.intake import ListingSource
+from hotelplatform.intake.source import settled
+from listings.intake import LAYOUT, ListingSource
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
 
 
 def read_market(data: Path, name: str) -> tuple[list[Offer], list[Outcome]]:
-    with (data / "listings" / f"{name}.csv.gz").open("rb") as file:
-        source = ListingSource(name, file, Options(), Report())
-    rows = [record.values for batch in source.batches() for record in batch]
+    with (
+        (data / "listings" / f"{name}.csv.gz").open("rb") as file,
+        open_tables([(name, file)], LAYOUT, Options(), Report()) as [table],
+    ):
+        [source] = settled([ListingSource(table, Report())])
+        rows = [one.values for batch in source.batches() for one in batch]
     rows.sort(key=lambda row: row["external_id"])
     return tuple(
         [kind(**{f.name: row[f.name] for f in fields(kind) if f.name in row}) for row in rows]

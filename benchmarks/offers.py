@@ -111,7 +111,7 @@ def what_each_adds(trials, ours):
     head("Added to all the rest", *TASKS)
     for parts in [*([part] for part in PARTS), list(PARTS)]:
         lacking = [trial.chances(without=parts) for trial in trials]
-        pairs = {task: ([one[task] for one in side] for side in (ours, lacking)) for task in TASKS}
+        pairs = {task: [[one[task] for one in side] for side in (ours, lacking)] for task in TASKS}
         row(", ".join(parts), *(mean_gain(trials, task, *pairs[task]) for task in TASKS))
 
 

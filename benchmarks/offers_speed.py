@@ -14,8 +14,6 @@ from pathlib import Path
 from markets import read_market
 from tables import head, row
 
-from listings.intake import HEADERS
-
 SIZES = (5000, 40_000)
 EDITS = 40
 WHAT_IF = f"""
@@ -38,7 +36,7 @@ def pooled(data):
         name = path.name.partition(".")[0]
         for offer, outcome in zip(*read_market(data, name), strict=True):
             values = asdict(offer) | asdict(outcome) | {"id": f"{name}-{offer.external_id}"}
-            rows.append({HEADERS[field][0]: values[field] for field in HEADERS if field in values})
+            rows.append(values)
     random.Random(0).shuffle(rows)
     return rows
 

@@ -1,6 +1,5 @@
 """The base of our commands: results go to stdout, progress to stderr, a failure is one line."""
 
-import json
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from hotelplatform.intake.writers import json_line
 from mlcore.errors import UserError
 
 
@@ -29,9 +29,7 @@ class PlatformCommand(BaseCommand):
         self.stderr.write(progress, style_func=str)
 
     def write_json(self, value: object) -> None:
-        line = json.dumps(value, ensure_ascii=False)
-        # JSON allows these three in strings, but many readers take them for the end of a line.
-        self.stdout.write(line.translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}))
+        self.stdout.write(json_line(value))
 
 
 def _require_migrations() -> None:

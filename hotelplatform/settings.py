@@ -62,6 +62,13 @@ JOBS = {
     "score_listings": "listings.tasks.SCORE_LISTINGS",
     "train_sentiment": "reviews.tasks.TRAIN_SENTIMENT",
     "train_offers": "listings.tasks.TRAIN_OFFERS",
+    "import_file": "hotelplatform.intake.tasks.IMPORT_FILE",
+    "undo_import": "hotelplatform.intake.tasks.UNDO_IMPORT",
+}
+NIGHTLY_CHORES = ["hotelplatform.intake.uploads.delete_abandoned_uploads"]
+IMPORTERS = {
+    "reviews": "reviews.importer.ReviewImporter",
+    "listings": "listings.importer.ListingImporter",
 }
 OFFER_OWNERS = "listings.queries.offer_owners"  # For reviews that name a listing and no hotel.
 
@@ -81,6 +88,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "hotelplatform.accounts",
     "hotelplatform.hotels",
+    "hotelplatform.intake",
     "hotelplatform.registry",
     "hotelplatform.runs",
     "hotelplatform.sample",
@@ -89,6 +97,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "hotelplatform.intake.middleware.refuse_large_bodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -4,17 +4,11 @@ from typing import Any
 from django import forms
 
 from hotelplatform.hotels.models import MAX_NAME
-from hotelplatform.intake.forms import UploadForm
 from hotelplatform.intake.values import clean_name
 from listings.intake import MAX_LABEL, MAX_TEXT
 from listings.models import Listing
 from listings.serializers import MAX_AMENITIES, MAX_NUMBER
 from mlcore.graph.offer import plain_text
-
-
-class ListingUploadForm(UploadForm):
-    market = forms.CharField(max_length=MAX_LABEL, help_text="A new or an existing market's name.")
-    field_order = ["file", "market"]
 
 
 class ClaimForm(forms.Form):

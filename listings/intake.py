@@ -1,5 +1,6 @@
-"""Reads Inside Airbnb's listings files. It needs no Django, so the benchmark reads with it too."""
+"""What each row of a file of listings must have. It needs no Django, so benchmarks use it too."""
 
+import ast
 import csv
 import json
 import re
@@ -9,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from hotelplatform.intake.shapes import layout_of
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Row
 from hotelplatform.intake.values import (
@@ -27,36 +29,23 @@ from mlcore.errors import UserError
 
 MAX_LABEL = 200
 MAX_TEXT = 50_000
-DESCRIBING = ("name", "description", "room_type")
-SAME_NAME = (
-    "id listing_url host_id name description neighbourhood neighbourhood_cleansed property_type "
-    "room_type latitude longitude accommodates bathrooms bathrooms_text bedrooms beds price "
-    "minimum_nights maximum_nights instant_bookable amenities last_review first_review host_since"
-)
-HEADERS = {name: (name,) for name in SAME_NAME.split()} | {
-    "host_listings": ("calculated_host_listings_count",),
-    "review_count": ("number_of_reviews",),
-    "reviews_last_year": ("number_of_reviews_ltm",),
-    "scraped_on": ("last_scraped",),
-    "rating": ("review_scores_rating",),
-    "value_rating": ("review_scores_value",),
-    "available_days": ("availability_365",),
-    "host_listings_anywhere": ("host_total_listings_count",),
-    "response_rate": ("host_response_rate",),
-    "acceptance_rate": ("host_acceptance_rate",),
-    "superhost": ("host_is_superhost",),
-}
+_PYTHON_LIST = re.compile(r"""\[(?:"[^"]*", )*'""")  # As pandas saves one.
+LAYOUT = layout_of("listings")
 
 
 def parse_amenities(value: str) -> list[str]:
-    """A JSON list or, before 2020, the likes of {TV,"Hot water"}."""
+    """A JSON list, the likes of {TV,"Hot water"} from before 2020, or a list as one types it."""
     limited(value, "amenity list", MAX_TEXT)
     try:
         if value.startswith("{") and value.endswith("}"):
             names = next(csv.reader([value[1:-1]], escapechar="\\"), [])
-        else:
+        elif _PYTHON_LIST.match(value):
+            names = ast.literal_eval(value)
+        elif value.startswith(("[", "{")):
             names = json.loads(value)
-    except (csv.Error, RecursionError):
+        else:
+            names = re.split(r"[,;|\n，、；]", value)
+    except (csv.Error, RecursionError, SyntaxError, MemoryError, TypeError):
         raise ValueError(value) from None
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise ValueError(value)
@@ -78,14 +67,16 @@ def parse_bathrooms(value: str) -> float:
 def parse_percent(value: str) -> float:
     """As a share. A spreadsheet may have turned 67% into 0.67."""
     number = parse_decimal(value.removesuffix("%"))
-    return number / 100 if value.endswith("%") or number > 1 else number
+    if not 0 <= number <= 100:
+        raise ValueError(value)
+    return round(number / 100 if value.endswith("%") or number > 1 else number, 6)
 
 
 def _degrees(limit: int) -> Callable[[str], float]:
     def parse(value: str) -> float:
         if abs(number := parse_decimal(value)) > limit:
             raise ValueError(value)
-        return number
+        return round(number, 7)  # A centimetre. A spreadsheet would not keep all 17 digits.
 
     return parse
 
@@ -106,29 +97,25 @@ PARSERS: dict[str, Callable[[str], Any]] = dict.fromkeys(COUNTS.split(), parse_a
 
 
 class ListingSource(Source):
-    headers = HEADERS
     date_fields = ("scraped_on", "last_review", "first_review", "host_since")
-    dates_share_an_order = True
     surveyed_fields = ("rating",)
 
     def check_header(self) -> None:
         if "id" not in self.table:
             raise self.table.lacks("id column", "Name it with --column id=HEADER.")
-        if not any(field in self.table for field in DESCRIBING):
-            raise self.table.lacks("name, description or room_type column")
 
     def decide(self, columns: dict[str, Counter[str]]) -> None:
-        # Ratings went from 100 to 5 in mid-2021, under the same header.
-        over_five: Counter[bool] = Counter()
+        """Inside Airbnb's ratings went from 100 to 5 in mid-2021, under the same header."""
+        scales: Counter[int] = Counter()
         for value, count in columns["rating"].items():
             with suppress(ValueError):
-                if rating := parse_decimal(value):
-                    over_five[rating > 5] += count
-        self._scale = self.options.scale or (100 if over_five[True] > over_five[False] else 5)
+                if (rating := parse_decimal(value)) > 0:
+                    scales[5 if rating <= 5 else 10 if rating <= 10 else 100] += count
+        self.scale = self.options.scale or max(scales, key=scales.__getitem__, default=5)
 
     def parse(self, row: Row) -> Record:
         external_id = _listing_id(row)
-        if not any(row[field] for field in DESCRIBING):  # Such as a row of totals.
+        if not any(row[field] for field in LAYOUT.essential):  # Such as a row of totals.
             raise UserError("It has no name, description or room_type.")
         values: dict[str, Any] = {}
         values["host_id"] = limited(clean_id(row["host_id"]), "host_id", MAX_LABEL)
@@ -136,24 +123,21 @@ class ListingSource(Source):
         values["description"] = limited(clean_text(row["description"]), "description", MAX_TEXT)
         for field in ("property_type", "room_type"):
             values[field] = limited(clean_name(row[field]), field, MAX_LABEL)
+        values["neighbourhood"] = clean_name(row["neighbourhood"])[:MAX_LABEL]
         for field, parser in PARSERS.items():
             values[field] = self.read(row, field, parser)
         for field in self.date_fields:
             values[field] = date.day if (date := self.read_date(row, field)) else None
         values["amenities"] = self.read(row, "amenities", parse_amenities) or []
-        values["rating"] = self.read(row, "rating", partial(_out_of_five, self._scale))
-        part_scale = min(self._scale, 10)  # Beside a rating out of 100, its parts are out of 10.
+        values["rating"] = self.read(row, "rating", partial(_out_of_five, self.scale))
+        part_scale = min(self.scale, 10)  # Beside a rating out of 100, its parts are out of 10.
         values["value_rating"] = self.read(row, "value_rating", partial(_out_of_five, part_scale))
         values = {field: value for field, value in values.items() if field in self.table}
 
-        # In full files `neighbourhood` is the host's free text, and the cleansed one is the place.
-        for field in ("neighbourhood", "neighbourhood_cleansed"):
-            if field in self.table:
-                values["neighbourhood"] = clean_name(row[field])[:MAX_LABEL]
         if "bathrooms" in self.table or "bathrooms_text" in self.table:
-            values["bathrooms"] = self.read(row, "bathrooms", parse_decimal) or self.read(
-                row, "bathrooms_text", parse_bathrooms
-            )
+            number = self.read(row, "bathrooms", parse_bathrooms)
+            worded = None if number else self.read(row, "bathrooms_text", parse_bathrooms)
+            values["bathrooms"] = number if worded is None else worded
         stated = {field: value for field, value in values.items() if field not in self.unread}
         return Record((external_id,), {"external_id": external_id, **stated})
 

@@ -1,9 +1,11 @@
 from dataclasses import fields
+from typing import Any
 
 from django.db import models
 
 from hotelplatform.accounts.models import Owned
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
 from listings.intake import MAX_LABEL
 from mlcore.graph.offer import Offer
@@ -28,7 +30,7 @@ class Market(Owned):
         constraints = [models.UniqueConstraint(fields=["organisation", "name"], name="market_name")]
 
 
-class Listing(Owned):
+class Listing(Imported):
     market = models.ForeignKey(Market, models.CASCADE, related_name="listings", db_index=False)
     hotel = models.ForeignKey(Hotel, models.SET_NULL, null=True)  # Set on one's own offers.
 
@@ -70,6 +72,11 @@ class Listing(Owned):
         constraints = [
             models.UniqueConstraint(fields=["market", "external_id"], name="listing_identity")
         ]
+
+    def change(self, values: dict[str, Any]) -> None:
+        if not values.keys().isdisjoint(OFFER_FIELDS):
+            self.predictions.all().delete()
+        super().change(values)
 
     @property
     def offer(self) -> Offer:

@@ -1,9 +1,6 @@
 """Reads markets, their listings and their models."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from hotelplatform.accounts.models import Organisation
@@ -77,25 +74,3 @@ def pending_listings(organisation: Organisation, version: ModelVersion) -> Query
     scored = Prediction.objects.filter(listing=OuterRef("pk"), model_version=version)
     done = scored.filter(Q(advice__isnull=False) | Q(listing__hotel=None))
     return Listing.objects.of(organisation).filter(market=int(version.scope)).exclude(Exists(done))
-
-
-def exported_listings(market: Market) -> Iterator[dict[str, Any]]:
-    version = market_versions(market.organisation).get(market.pk)
-    active = Prediction.objects.filter(model_version=version)
-    listings = market.listings.select_related("hotel").prefetch_related(
-        Prefetch("predictions", active)
-    )
-    for listing in listings.order_by("pk").iterator(chunk_size=500):
-        chances = [
-            {"visit": one.visit, "rating": one.rating, "outside": one.outside}
-            for one in listing.predictions.all()
-        ]
-        yield {
-            "id": listing.external_id,
-            "name": listing.name,
-            "hotel": listing.hotel.name if listing.hotel else None,
-            "price": listing.price,
-            "rating": listing.rating,
-            "amenities": listing.amenities,
-            "prediction": chances[0] if chances else None,
-        }

@@ -1,19 +1,18 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake.forms import UploadForm
-from hotelplatform.intake.report import Report
 from hotelplatform.intake.values import clean_name
-from hotelplatform.intake.views import upload_page
+from hotelplatform.intake.views import download
 from listings import services
-from listings.forms import ClaimForm, ListingUploadForm
+from listings.exports import listing_export
+from listings.forms import ClaimForm
 from listings.models import Listing, Market
 from listings.queries import market_or_404, market_versions
 from mlcore.errors import UserError
@@ -45,17 +44,10 @@ def market_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse
     return render(request, "listings/market.html", context)
 
 
-@for_editors
-def upload_listings(request: HttpRequest, member: Member) -> HttpResponse:
-    def run_import(form: UploadForm) -> Report:
-        file, market = form.cleaned_data["file"], form.cleaned_data["market"]
-        report = services.import_listings(
-            member.organisation, market, file.name, file, form.options()
-        )
-        services.score_soon(member.organisation)
-        return report
-
-    return upload_page(request, member, "Import listings", ListingUploadForm, run_import)
+@for_members
+def export_listings(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+    export = listing_export(market_or_404(member.organisation, pk))
+    return download(request, export, "listings", "market-list")
 
 
 @require_POST

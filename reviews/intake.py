@@ -1,13 +1,16 @@
-"""What a file of reviews looks like, and what each row must have."""
+"""What each row of a file of reviews must have. shapes.toml says what its columns are called."""
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import IO, Any
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 from hotelplatform.hotels.models import MAX_NAME
 from hotelplatform.intake.report import Report
-from hotelplatform.intake.source import Record, Source
-from hotelplatform.intake.table import Options, Row, Table
+from hotelplatform.intake.shapes import layout_of
+from hotelplatform.intake.source import Columns, Record
+from hotelplatform.intake.table import Row, Table
 from hotelplatform.intake.values import (
     clean_id,
     clean_name,
@@ -15,48 +18,144 @@ from hotelplatform.intake.values import (
     is_blank,
     is_rounded_id,
     limited,
+    parse_boolean,
+    parse_decimal,
     required_name,
     whole_id,
 )
 from mlcore.errors import UserError
-from mlcore.text.reading import BOXES
-from reviews.identity import key_by_content, key_by_id
+from reviews.identity import key_by_content, key_by_id, numbered
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
-from reviews.ratings import decide_scale, parse_rating
+from reviews.rated_source import RatedSource
 
-# Letter case, spaces and punctuation in a header make no difference.
-HEADERS = {
-    "hotel": ("hotel", "hotel name", "property", "property name", "酒店", "酒店名称"),
-    "listing": ("listing id", "房源id"),
-    "id": ("id", "review id", "评论id", "点评id"),
-    "date": ("date", "review date", "reviews date", "日期", "评论日期", "评论时间", "点评日期"),
-    "stay_date": ("stay date", "date of stay", "入住日期", "入住时间"),
-    "source": ("source", "platform", "来源", "平台"),
-    "title": ("title", "review title", "reviews title", "title review", "标题"),
-    "text": (
-        *("text", "review", "review text", "reviews text", "comment", "comments", "content"),
-        *("评论", "评论内容", "点评", "点评内容", "评价", "评价内容", "内容"),
-    ),
-    "liked": ("liked", "positive review", "pos review", "pros", "优点"),
-    "disliked": ("disliked", "negative review", "neg review", "cons", "缺点"),
-    "rating": (
-        *("rating", "score", "stars", "star rating", "overall rating", "reviews rating"),
-        *("review score", "reviewer score", "评分", "总评分"),
-    ),
-}
+LAYOUT = layout_of("reviews")
+SUB_RATINGS = tuple(name for name in LAYOUT.headers if name.startswith("sub_ratings."))
+MAX_HOTELS = 20_000
+MIN_NUMERIC_SHARE = 0.9
+
+_label = lru_cache(maxsize=1024)(clean_name)
 
 
-def require_text_column(table: Table) -> None:
-    if not any(field in table for field in ("text", *BOXES)):
-        raise table.lacks("column of review text", "Name it with --column text=HEADER.")
+class ReviewSource(RatedSource):
+    date_fields = ("date", "stay_date")
+    surveyed_fields = ("hotel", "listing", "rating", *SUB_RATINGS)
+
+    def __init__(self, table: Table, report: Report, hotel: str, owners: Mapping[str, str]) -> None:
+        """`owners` gives the hotel of each of the organisation's own offers."""
+        self._hotel, self._owners = hotel, owners
+        self._look_alikes: Counter[int] = Counter()
+        super().__init__(table, report)
+
+    @property
+    def hotels(self) -> set[str]:
+        return {self._hotel} if self._takes_all else self.named_hotels
+
+    def keep_hotels_apart(self) -> None:
+        """For when the import names several: the given one then takes only the other rows."""
+        if self.named_hotels:
+            self._takes_all = False
+            self.note(f"Several hotels are named, so only rows with none go to {self._hotel}.")
+
+    def check_header(self) -> None:
+        if not (self._hotel or "hotel" in self.table or "listing" in self.table):
+            raise self.table.lacks(
+                "hotel column", "Name the hotel with --hotel, or use --column hotel=HEADER."
+            )
+
+    def decide(self, columns: Columns) -> None:
+        self.named_hotels = set(map(clean_name, columns["hotel"]))
+        self._takes_all = bool(self._hotel)
+        if len(self.named_hotels) > MAX_HOTELS:
+            header = self.table.header_of("hotel")
+            raise UserError(f"{header!r} names over {MAX_HOTELS:,} hotels. Is it the right column?")
+        is_by_listing = not self._hotel and "hotel" not in self.table
+        if is_by_listing and self._owners.keys().isdisjoint(map(clean_id, columns["listing"])):
+            raise UserError(
+                "None of its listings is an offer of yours. Claim them first with `claim_listing`, "
+                "or name one hotel for them all with --hotel."
+            )
+        for field in ("date", "rating"):
+            if field not in self.table and not self.table.shape.name:
+                self.note(f"No {field} column. If there is one, use --column {field}=HEADER.")
+        self.decide_scales(columns)
+        self._decide_sub_ratings(columns)
+        self._texts = [field for field in TEXT_FIELDS if field in self.table]
+
+    def parse(self, row: Row) -> Record:
+        hotel, values = self._hotel_of(row), self._words(row)
+        if rating := self.read_rating(row):
+            values["rating"], values["scale"] = rating
+            parts = ((name, _sub_rating(row[name], rating[1])) for name in self._sub_ratings)
+            if given := {name.partition(".")[2]: number for name, number in parts if number}:
+                values["sub_ratings"] = given
+        elif not any(values.get(field) for field in TEXT_FIELDS):
+            raise UserError("It has neither text nor a rating.")
+        for field in self.date_fields:
+            if date := self.read_date(row, field):
+                values[field], values[f"{field}_is_month"] = date.day, date.is_month
+        if listing := self.read(row, "listing", _listing_id):
+            values["listing"] = listing
+        for field in ("trip_type", "room_type"):
+            if label := self.read(row, field, _short_label):
+                values[field] = label
+        if reply := self.read(row, "reply", _reply):
+            values["reply"] = reply
+        if source := _label(limited(row["source"], "source", MAX_LABEL)) or self.table.shape.source:
+            values["source"] = source
+
+        if is_blank(row["id"]):
+            # Two guests can write the same words on one day, so look-alikes are numbered.
+            content = key_by_content(values)
+            self._look_alikes[mark := hash((hotel, content))] += 1
+            return Record((hotel, numbered(content, self._look_alikes[mark])), values)
+        values["external_id"] = whole_id(row["id"], MAX_LABEL)
+        return Record((hotel, key_by_id(source, values["external_id"])), values)
+
+    def _hotel_of(self, row: Row) -> str:
+        hotel = self._hotel if self._takes_all else row["hotel"] or self._hotel
+        if not hotel and not is_blank(row["listing"]):
+            listing = whole_id(row["listing"], MAX_LABEL)
+            if not (hotel := self._owners.get(listing, "")):
+                raise UserError(f"Listing {listing} is not an offer of yours.")
+        return required_name(hotel, "hotel's name", MAX_NAME)
+
+    def _words(self, row: Row) -> dict[str, Any]:
+        """Nothing for a row with none, so that a stored text stays."""
+        texts = {field: limited(clean_text(row[field]), field, MAX_TEXT) for field in self._texts}
+        if not any(texts.values()):
+            return {}
+        return {**texts, "is_translation": bool(self.read(row, "is_translation", parse_boolean))}
+
+    def _decide_sub_ratings(self, columns: Columns) -> None:
+        """A column named "location" or "rooms" may hold a city or a count. Ratings come in sets."""
+
+        def is_numeric(values: Counter[str]) -> bool:
+            filled = Counter({value: n for value, n in values.items() if not is_blank(value)})
+            rated = sum(n for value, n in filled.items() if _is_small_number(value))
+            return rated >= MIN_NUMERIC_SHARE * filled.total() > 0
+
+        found = [name for name in SUB_RATINGS if name in self.table]
+        numeric = [name for name in found if is_numeric(columns[name])]
+        is_set = len(numeric) > 1 or self.table.shape.name
+        self._sub_ratings = [
+            n for n in found if n in self.table.chosen or (is_set and n in numeric)
+        ]
+        for name in set(found) - set(self._sub_ratings):
+            self.table.drop(name)
 
 
-def scale_of(source: Source, ratings: Counter[str]) -> int | None:
-    if source.options.scale or "rating" not in source.table:
-        return source.options.scale
-    if scale := decide_scale(ratings, source.table.header_of("rating")):
-        source.note(f"Ratings are read as out of {scale}.")
-    return scale
+def _is_small_number(value: str) -> bool:
+    with suppress(ValueError):
+        return -1 <= parse_decimal(value) <= 100
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _sub_rating(value: str, scale: int) -> float | None:
+    """Sites write 0 or -1 for none."""
+    with suppress(ValueError):
+        return number if 0 < (number := parse_decimal(value)) <= scale else None
+    return None
 
 
 def _listing_id(value: str) -> str:
@@ -65,78 +164,13 @@ def _listing_id(value: str) -> str:
     return clean_id(value)
 
 
-class ReviewSource(Source):
-    headers = HEADERS
-    date_fields = ("date", "stay_date")
-    surveyed_fields = ("hotel", "listing", "rating")
+def _short_label(value: str) -> str:
+    if len(value) > MAX_LABEL:
+        raise ValueError(value)
+    return _label(value)
 
-    def __init__(
-        self,
-        name: str,
-        file: IO[bytes],
-        options: Options,
-        report: Report,
-        hotel: str,
-        owners: Mapping[str, str],
-    ) -> None:
-        """`owners` gives the hotel of each of the organisation's own offers."""
-        self._hotel, self._owners = hotel, owners
-        self._look_alikes: Counter[tuple[str, str]] = Counter()
-        super().__init__(name, file, options, report)
 
-    def check_header(self) -> None:
-        require_text_column(self.table)
-        self._by_listing = "hotel" not in self.table and not self._hotel
-        if self._by_listing and "listing" not in self.table:
-            raise self.table.lacks(
-                "hotel column", "Name the hotel with --hotel, or use --column hotel=HEADER."
-            )
-
-    def decide(self, columns: dict[str, Counter[str]]) -> None:
-        if self._by_listing and self._owners.keys().isdisjoint(map(clean_id, columns["listing"])):
-            raise UserError(
-                "None of its listings is an offer of yours. Claim them first with `claim_listing`, "
-                "or name one hotel for them all with --hotel."
-            )
-        self._several_hotels = len(set(map(clean_name, columns["hotel"]))) > 1
-        if self._hotel and self._several_hotels:
-            self.note(f"It names several hotels, so only rows with none go to {self._hotel}.")
-        for field in ("date", "rating"):
-            if field not in self.table:
-                self.note(f"No {field} column. If there is one, use --column {field}=HEADER.")
-        self._scale = scale_of(self, columns["rating"])
-
-    def parse(self, row: Row) -> Record:
-        hotel = (
-            (row["hotel"] or self._hotel) if self._several_hotels else (self._hotel or row["hotel"])
-        )
-        listing = "" if is_blank(row["listing"]) else clean_id(row["listing"])
-        if not hotel and listing:
-            hotel = self._owners.get(whole_id(listing, MAX_LABEL), "")
-            if not hotel:
-                raise UserError(f"Listing {listing} is not an offer of yours.")
-        values: dict[str, Any] = {"hotel": required_name(hotel, "hotel's name", MAX_NAME)}
-        if self.read(row, "listing", _listing_id):
-            values["listing"] = listing
-        if any(clean_text(row[field]) for field in TEXT_FIELDS):  # Else a stored text stays.
-            for field in filter(self.table.__contains__, TEXT_FIELDS):
-                values[field] = limited(clean_text(row[field]), field, MAX_TEXT)
-        if rating := self.read(row, "rating", lambda value: parse_rating(value, self._scale)):
-            values["rating"], values["scale"] = rating
-        for field in self.date_fields:
-            if date := self.read_date(row, field):
-                values[field], values[f"{field}_is_month"] = date.day, date.is_month
-        if not any(values.get(field) for field in (*TEXT_FIELDS, "rating")):
-            raise UserError("It has neither text nor a rating.")
-        if source := clean_name(row["source"]):
-            values["source"] = limited(source, "source", MAX_LABEL)
-
-        if is_blank(row["id"]):
-            # Two guests can write the same words on one day, so look-alikes are numbered.
-            content = key_by_content(values)
-            self._look_alikes[values["hotel"], content] += 1
-            key = f"{content}:{self._look_alikes[values['hotel'], content]}"
-        else:
-            values["external_id"] = whole_id(row["id"], MAX_LABEL)
-            key = key_by_id(source, values["external_id"])
-        return Record((values.pop("hotel"), key), values)
+def _reply(value: str) -> str:
+    if len(value) > MAX_TEXT:
+        raise ValueError(value)
+    return clean_text(value)

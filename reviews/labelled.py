@@ -4,22 +4,29 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import IO
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.intake.opening import open_tables
+from hotelplatform.intake.options import Options
 from hotelplatform.intake.report import Report
-from hotelplatform.intake.source import Record, Source
-from hotelplatform.intake.table import Options, Row
+from hotelplatform.intake.source import Record, settled
+from hotelplatform.intake.table import Row
 from hotelplatform.intake.values import clean_text, is_blank, limited
 from mlcore.errors import UserError
 from mlcore.sentiment.own.splits import Labelled
 from mlcore.sentiment.results import is_positive
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
-from reviews.intake import HEADERS, require_text_column, scale_of
+from reviews.intake import LAYOUT
 from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
-from reviews.ratings import parse_rating
+from reviews.rated_source import RatedSource
 
+LABELLED = LAYOUT.only(
+    (*TEXT_FIELDS, "rating", "scale", "source"),
+    label=("label", "sentiment", "polarity", "标签", "情感"),
+)
 LABEL_WORDS = {
     **dict.fromkeys(("positive", "pos", "1", "1.0", "true", "好评", "正面", "积极"), True),
     **dict.fromkeys(
@@ -56,22 +63,18 @@ def stored_corpus(organisation: Organisation) -> Corpus:
 
 def file_corpus(name: str, file: IO[bytes], options: Options, report: Report) -> Corpus:
     corpus = Corpus(name)
-    for batch in LabelledSource(name, file, options, report).batches():
-        for record in batch:
-            corpus.add(**record.values)
+    with open_tables([(name, file)], LABELLED, options, report) as tables:
+        for source in settled([LabelledSource(table, report) for table in tables]):
+            for record in chain.from_iterable(source.batches()):
+                corpus.add(**record.values)
     return corpus
 
 
-class LabelledSource(Source):
-    headers = {
-        **{name: HEADERS[name] for name in (*TEXT_FIELDS, "rating")},
-        "label": ("label", "sentiment", "polarity", "标签", "情感"),
-    }
+class LabelledSource(RatedSource):
     date_fields = ()
     surveyed_fields = ("label", "rating")
 
     def check_header(self) -> None:
-        require_text_column(self.table)
         if "label" not in self.table and "rating" not in self.table:
             raise self.table.lacks(
                 "label or rating column", "Name one with --column label=HEADER or rating=HEADER."
@@ -80,11 +83,12 @@ class LabelledSource(Source):
     def decide(self, columns: dict[str, Counter[str]]) -> None:
         labels = set(map(_plain, columns["label"]))
         self._by_label = "label" in self.table and "rating" not in self.options.columns
+        self._by_label &= not self.table.shape.is_ours  # There, it is the model's own opinion.
         if self._by_label and "rating" in self.table and labels.isdisjoint(LABEL_WORDS):
             self.note(f"{self.table.header_of('label')!r} holds no labels, so ratings are used.")
             self._by_label = False
         if not self._by_label:
-            self._scale = scale_of(self, columns["rating"])
+            self.decide_scales(columns)
             return
         # Among stars, 1 is the worst, and between -1 and 1, 0 is neutral.
         numbers = {re.sub(r"\.0$", "", one) for one in labels if one.lstrip("-")[:1].isdigit()}
@@ -99,7 +103,7 @@ class LabelledSource(Source):
         parts = {name: limited(clean_text(row[name]), name, MAX_TEXT) for name in TEXT_FIELDS}
         positive = None
         if not self._by_label:
-            if rating := self.read(row, "rating", lambda value: parse_rating(value, self._scale)):
+            if rating := self.read_rating(row):
                 positive = is_positive(*rating)
         elif not is_blank(row["label"]):
             positive = LABEL_WORDS.get(_plain(row["label"]))

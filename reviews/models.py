@@ -1,16 +1,20 @@
+from typing import Any
+
 from django.db import models
 
 from hotelplatform.accounts.models import Owned
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
 from mlcore.text.reading import BOXES, Reading, join_parts
 
 TEXT_FIELDS = ("title", "text", *BOXES)
+SCORED_FIELDS = (*TEXT_FIELDS, "is_translation")
 MAX_TEXT = 50_000
 MAX_LABEL = 200
 
 
-class Review(Owned):
+class Review(Imported):
     hotel = models.ForeignKey(Hotel, models.CASCADE)
     identity = models.CharField(max_length=32)  # See identity.py.
     external_id = models.CharField(max_length=MAX_LABEL, blank=True)
@@ -20,9 +24,14 @@ class Review(Owned):
     text = models.TextField(blank=True)
     liked = models.TextField(blank=True)
     disliked = models.TextField(blank=True)
+    is_translation = models.BooleanField(default=False)  # By a machine, so it is not scored.
+    reply = models.TextField(blank=True)  # The hotel's.
+    trip_type = models.CharField(max_length=MAX_LABEL, blank=True)
+    room_type = models.CharField(max_length=MAX_LABEL, blank=True)
     language = models.CharField(max_length=8, blank=True)  # Blank: no words of the guest's own.
     rating = models.FloatField(null=True)
     scale = models.PositiveSmallIntegerField(null=True)
+    sub_ratings = models.JSONField(default=dict)  # By name, on the same scale.
     date = models.DateField(null=True)
     date_is_month = models.BooleanField(default=False)
     stay_date = models.DateField(null=True)
@@ -37,6 +46,11 @@ class Review(Owned):
             models.Index(fields=["hotel", "date"], name="reviews_by_date"),
             models.Index(fields=["listing"], condition=~models.Q(listing=""), name="by_listing"),
         ]
+
+    def change(self, values: dict[str, Any]) -> None:
+        if not values.keys().isdisjoint(SCORED_FIELDS):
+            self.scores.all().delete()
+        super().change(values)
 
     @property
     def full_text(self) -> str:

@@ -3,13 +3,19 @@ from typing import Any
 from rest_framework import serializers
 
 from hotelplatform.intake.dates import YEARS
-from hotelplatform.intake.table import MAX_SCALE
+from hotelplatform.intake.options import MAX_SCALE
 from hotelplatform.intake.values import clean_id, clean_name, clean_text
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS, Review
 from reviews.queries import Summary
 from reviews.ratings import DECIMALS
 from reviews.results import review_fields
+
+CLEANERS = {
+    **dict.fromkeys((*TEXT_FIELDS, "reply"), clean_text),
+    **dict.fromkeys(("source", "trip_type", "room_type"), clean_name),
+    "external_id": clean_id,
+}
 
 
 class SentimentSerializer(serializers.Serializer[Any]):
@@ -47,6 +53,12 @@ class ReviewSerializer(serializers.Serializer[Review]):
     text = serializers.CharField(help_text="Title, text, liked and disliked, a line each.")
     rating = serializers.FloatField(allow_null=True)
     scale = serializers.IntegerField(allow_null=True)
+    sub_ratings = serializers.DictField(child=serializers.FloatField(), help_text="On that scale.")
+    listing_id = serializers.CharField(allow_null=True)
+    trip_type = serializers.CharField(allow_null=True)
+    room_type = serializers.CharField(allow_null=True)
+    reply = serializers.CharField(allow_null=True, help_text="The hotel's.")
+    is_translation = serializers.BooleanField(help_text="A machine translation is not scored.")
     language = serializers.CharField(allow_null=True)
     status = serializers.ChoiceField(["scored", "pending", "no_text"])
     sentiment = SentimentSerializer(allow_null=True)
@@ -74,6 +86,9 @@ class NewReviewSerializer(serializers.Serializer[Any]):
     text = _text(MAX_TEXT)
     liked = _text(MAX_TEXT)
     disliked = _text(MAX_TEXT)
+    reply = _text(MAX_TEXT)
+    trip_type = _text(MAX_LABEL)
+    room_type = _text(MAX_LABEL)
     rating = serializers.FloatField(required=False, allow_null=True)
     scale = serializers.IntegerField(
         required=False, allow_null=True, min_value=2, max_value=MAX_SCALE
@@ -94,11 +109,10 @@ class NewReviewSerializer(serializers.Serializer[Any]):
             if attrs[name] and attrs[name].year not in YEARS:
                 raise serializers.ValidationError({name: "The year is out of range."})
             attrs[f"{name}_is_month"] = False
-        for name in attrs.keys() & set(TEXT_FIELDS):
-            attrs[name] = clean_text(attrs[name] or "")
-        for name, clean in (("external_id", clean_id), ("source", clean_name)):
-            if name in attrs:
-                attrs[name] = clean(attrs[name] or "")
+        if attrs.keys() & set(TEXT_FIELDS):
+            attrs["is_translation"] = False
+        for name in attrs.keys() & CLEANERS.keys():
+            attrs[name] = CLEANERS[name](attrs[name] or "")
         return attrs
 
 

@@ -1,60 +1,43 @@
 """Stores reviews, from files and from the API."""
 
-import uuid
-from collections.abc import Iterable
-from typing import IO, Any
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
 
-from django.conf import settings
 from django.db import transaction
-from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.hotels.services import get_or_create_hotel
-from hotelplatform.intake.report import CREATED, UNCHANGED, UPDATED, Report
-from hotelplatform.intake.source import apply_values
-from hotelplatform.intake.table import Options
+from hotelplatform.intake.ledger import Ledger
+from hotelplatform.intake.report import CREATED, UNCHANGED
 from hotelplatform.runs.services import request_run
 from mlcore.errors import UserError
 from mlcore.text.language import detect_language
-from reviews.identity import identity_of, key_by_id
-from reviews.intake import ReviewSource
-from reviews.models import TEXT_FIELDS, Review, Score
+from mlcore.text.reading import Reading
+from reviews.identity import identity_of, key_by_content, key_by_id, numbered
+from reviews.models import SCORED_FIELDS, TEXT_FIELDS, Review
 
-Incoming = tuple[Hotel, str, dict[str, Any]]  # Its hotel, its key there, and its values.
-
-
-def import_reviews(
-    organisation: Organisation,
-    files: Iterable[tuple[str, IO[bytes]]],
-    options: Options,
-    hotel: str = "",
-) -> Report:
-    """Import named files, or none of them if one is unreadable. Does not score."""
-    report = Report()
-    owners = import_string(settings.OFFER_OWNERS)(organisation)
-    sources = [ReviewSource(name, file, options, report, hotel, owners) for name, file in files]
-    hotels: dict[str, Hotel] = {}
-    for source in sources:
-        for batch in source.batches():
-            for name in dict.fromkeys(record.key[0] for record in batch):
-                if name not in hotels:
-                    hotels[name], _ = get_or_create_hotel(organisation, name)
-            incoming = [(hotels[one.key[0]], one.key[1], one.values) for one in batch]
-            report.counts.update(outcome for _, outcome in _store(organisation, incoming))
-    return report
+Incoming = tuple[int, str, dict[str, Any]]  # Its hotel's id, its key there, and its values.
 
 
 @transaction.atomic
 def receive_review(hotel: Hotel, values: dict[str, Any]) -> tuple[Review, str]:
     """Store one review and have it scored soon. Without an id, it is always a new one."""
-    external_id = values.get("external_id")
-    key = key_by_id(values.get("source", ""), external_id) if external_id else uuid.uuid4().hex
-    [(review, outcome)] = _store(hotel.organisation, [(hotel, key, values)])
+    organisation, reviews = hotel.organisation, Review.objects.of(hotel.organisation)
+    organisation.lock()
+    if external_id := values.get("external_id"):
+        key = key_by_id(values.get("source", ""), external_id)
+    else:  # Numbered as in a file, so that an export of it imports back as the same review.
+        keys = (numbered(key_by_content(values), number) for number in count(1))
+        key = next(
+            k for k in keys if not reviews.filter(identity=identity_of(hotel.pk, k)).exists()
+        )
+    [outcome] = store_reviews(organisation, [(hotel.pk, key, values)], Ledger(None))
+    review = reviews.get(identity=identity_of(hotel.pk, key))
     if not review.full_text and review.rating is None:
         raise UserError("A review needs text or a rating.")
     if outcome != UNCHANGED:
-        score_soon(hotel.organisation)
+        score_soon(organisation)
     return review, outcome
 
 
@@ -62,31 +45,35 @@ def score_soon(organisation: Organisation) -> None:
     request_run(organisation, "score_reviews")
 
 
-@transaction.atomic
-def _store(organisation: Organisation, incoming: list[Incoming]) -> list[tuple[Review, str]]:
-    organisation.lock()
-    identities = [identity_of(hotel.pk, key) for hotel, key, _ in incoming]
-    stored = {
-        r.identity: r for r in Review.objects.of(organisation).filter(identity__in=identities)
-    }
-    results = []
+def store_reviews(
+    organisation: Organisation, incoming: Sequence[Incoming], ledger: Ledger
+) -> list[str]:
+    """Each one's outcome. Call it under the organisation's lock."""
+    identities = [identity_of(hotel, key) for hotel, key, _ in incoming]
+    matching = Review.objects.of(organisation).filter(identity__in=identities)
+    stored = {review.identity: review for review in matching}
+    outcomes, new = [], []
     for identity, (hotel, _, values) in zip(identities, incoming, strict=True):
-        if (review := stored.get(identity)) is None:
-            review = Review(organisation=organisation, hotel=hotel, identity=identity, **values)
-            review.language = _language_of(review)
-            results.append((review, CREATED))
-        elif changed := apply_values(review, values):
-            if not changed.isdisjoint(TEXT_FIELDS):
-                review.language = _language_of(review)
-                Score.objects.filter(review=review).delete()
-            review.save(update_fields=[*changed, "language"])
-            results.append((review, UPDATED))
+        if review := stored.get(identity):
+            outcomes.append(ledger.update(review, _as_update(review, values)))
         else:
-            results.append((review, UNCHANGED))
-    Review.objects.bulk_create(review for review, outcome in results if outcome == CREATED)
-    return results
+            keys = {"organisation_id": organisation.pk, "hotel_id": hotel, "identity": identity}
+            new.append({**keys, **values, "language": _language_of(values)})
+            outcomes.append(CREATED)
+    ledger.insert(Review, new)
+    return outcomes
 
 
-def _language_of(review: Review) -> str:
-    words = review.reading.words
+def _as_update(review: Review, values: dict[str, Any]) -> dict[str, Any]:
+    if values.get("is_translation") and review.language:  # The guest's own words stay.
+        return {name: value for name, value in values.items() if name not in SCORED_FIELDS}
+    before = {name: getattr(review, name) for name in SCORED_FIELDS}
+    after = {name: values.get(name, old) for name, old in before.items()}
+    return values if after == before else {**values, "language": _language_of(after)}
+
+
+def _language_of(values: dict[str, Any]) -> str:
+    if values.get("is_translation"):
+        return ""
+    words = Reading.of({name: values.get(name, "") for name in TEXT_FIELDS}).words
     return detect_language(words) if words.strip() else ""

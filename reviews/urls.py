@@ -5,5 +5,6 @@ from reviews import views
 urlpatterns = [
     path("", views.hotel_list, name="hotel-list"),
     path("hotels/<int:pk>/", views.hotel_detail, name="hotel"),
-    path("reviews/import/", views.upload_reviews, name="upload-reviews"),
+    path("reviews/export/", views.export_reviews, name="export-reviews"),
+    path("hotels/<int:pk>/export/", views.export_reviews, name="export-hotel"),
 ]

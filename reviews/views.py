@@ -1,27 +1,17 @@
-from django import forms
 from django.core.paginator import Paginator
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from hotelplatform.accounts.access import for_editors, for_members
+from hotelplatform.accounts.access import for_members
 from hotelplatform.accounts.models import Member
-from hotelplatform.hotels.models import MAX_NAME, Hotel
+from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import hotel_or_404
-from hotelplatform.intake.forms import UploadForm
-from hotelplatform.intake.report import Report
-from hotelplatform.intake.views import upload_page
+from hotelplatform.intake.views import download
+from reviews.exports import review_export
 from reviews.queries import LABELS, hotel_sentiment, hotel_summaries, scored_reviews
 from reviews.results import review_fields
 from reviews.serializers import MonthSerializer
-from reviews.services import import_reviews, score_soon
-
-
-class ReviewUploadForm(UploadForm):
-    hotel = forms.CharField(
-        required=False, max_length=MAX_NAME, help_text="--hotel: if the file does not name it."
-    )
-    field_order = ["file", "hotel"]
 
 
 @for_members
@@ -55,12 +45,7 @@ def hotel_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     return render(request, "reviews/hotel.html", context)
 
 
-@for_editors
-def upload_reviews(request: HttpRequest, member: Member) -> HttpResponse:
-    def run_import(form: UploadForm) -> Report:
-        file, hotel = form.cleaned_data["file"], form.cleaned_data["hotel"]
-        report = import_reviews(member.organisation, [(file.name, file)], form.options(), hotel)
-        score_soon(member.organisation)
-        return report
-
-    return upload_page(request, member, "Import reviews", ReviewUploadForm, run_import)
+@for_members
+def export_reviews(request: HttpRequest, member: Member, pk: int | None = None) -> HttpResponseBase:
+    hotel = None if pk is None else hotel_or_404(member.organisation, pk)
+    return download(request, review_export(member.organisation, hotel), "reviews", "hotel-list")

@@ -5,11 +5,11 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 
 from hotelplatform.accounts.models import Member
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 CHOSEN_ORGANISATION = "organisation"
 
 
@@ -26,7 +26,7 @@ def for_members(view: View) -> View:
     """Call `view(request, member, ...)`."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not (members := memberships(request)):
             raise PermissionDenied("You are not a member of any organisation.")
         return view(request, members[0], **arguments)
@@ -36,7 +36,7 @@ def for_members(view: View) -> View:
 
 def for_editors(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
         if not member.can_edit:
             raise PermissionDenied("Only an owner or an editor can do this.")
         return view(request, member, **arguments)

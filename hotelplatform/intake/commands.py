@@ -1,20 +1,33 @@
-"""What the commands that read a file share."""
+"""What the commands that read or write a file share."""
 
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
+from tqdm import tqdm
 
+from hotelplatform.accounts.queries import organisation_named
 from hotelplatform.commands import PlatformCommand
 from hotelplatform.intake.dates import DATE_ORDERS
+from hotelplatform.intake.importing import new_import, run_import
+from hotelplatform.intake.options import Options, parse_columns
 from hotelplatform.intake.report import Report
-from hotelplatform.intake.table import Options, parse_columns
+from hotelplatform.intake.writers import CONTENT_TYPES, Export, written
+from mlcore.errors import UserError
+
+PROBLEMS_SAID = 100
 
 
 def add_file_options(parser: CommandParser) -> None:
     parser.add_argument("--encoding", help="overrule the detected encoding")
     parser.add_argument("--date-order", choices=DATE_ORDERS, help="of dates such as 3/4/2024")
     parser.add_argument("--scale", type=int, help="the highest possible rating")
-    parser.add_argument("--column", action="append", default=[], metavar="FIELD=HEADER")
+    parser.add_argument(
+        "--column", action="append", default=[], metavar="FIELD=HEADER", help="FIELD= takes none"
+    )
 
 
 def file_options(given: dict[str, Any]) -> Options:
@@ -22,14 +35,63 @@ def file_options(given: dict[str, Any]) -> Options:
     return Options(columns, given["encoding"], given["date_order"], given["scale"])
 
 
-def print_remarks(command: PlatformCommand, report: Report) -> None:
-    for remark in [*report.notes, *report.problems]:
-        command.say(str(remark))
+def add_import_options(parser: CommandParser) -> None:
+    parser.add_argument("--json", action="store_true")
+    add_file_options(parser)
 
 
-def print_report(command: PlatformCommand, report: Report, as_json: bool) -> None:
+def import_files(
+    command: PlatformCommand, kind: str, paths: Sequence[Path], target: str, given: dict[str, Any]
+) -> None:
+    names = ", ".join(path.name for path in paths)
+    order = new_import(organisation_named(given["org"]), kind, names, target, file_options(given))
+    with ExitStack() as stack:
+        bar = stack.enter_context(tqdm(desc="Importing", unit=" rows", delay=2, disable=None))
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        def files() -> Any:
+            for path in paths:
+                with path.open("rb") as file:
+                    yield path.name, file
+
+        report = run_import(order, files(), advance)
     print_remarks(command, report)
-    if as_json:
-        command.write_json(report.as_json())
+    if given["json"]:
+        command.write_json(report.as_json() | {"import": order.pk})
     else:
-        command.stdout.write(str(report))
+        command.stdout.write(f"{report} This was import {order.pk}.")
+
+
+def print_remarks(command: PlatformCommand, report: Report) -> None:
+    for remark in [*report.notes, *report.problems[:PROBLEMS_SAID]]:
+        command.say(str(remark))
+    if len(report.problems) > PROBLEMS_SAID:
+        command.say(f"Only the first {PROBLEMS_SAID} problems are shown here.")
+
+
+def add_export_options(parser: CommandParser) -> None:
+    parser.add_argument("--format", choices=CONTENT_TYPES, help="by default the file's, or jsonl")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="by default stdout")
+
+
+def print_export(command: PlatformCommand, export: Export, given: dict[str, Any]) -> None:
+    output: Path | None = given["output"]
+    suffix = output.suffix[1:].lower() if output else ""
+    form = given["format"] or (suffix if suffix in CONTENT_TYPES else "jsonl")
+    if output is None:
+        if form == "xlsx":
+            raise UserError("XLSX needs --output FILE.")
+        for block in written(export, form):
+            command.stdout.write(block.decode(), ending="")
+        return
+    # An earlier export stays whole until this one is.
+    partial = output.with_name(f".{output.name}.{os.getpid()}")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(written(export, form))
+        partial.replace(output)
+    finally:
+        partial.unlink(missing_ok=True)

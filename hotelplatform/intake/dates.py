@@ -6,22 +6,43 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 
 from mlcore.errors import UserError
 
 DAY_FIRST, MONTH_FIRST = DATE_ORDERS = ("day-first", "month-first")
 YEARS = range(1990, 2100)
-MAX_CHARACTERS = 60
+MAX_CHARACTERS = 200
+LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "ru", "tr")
 
-_YEAR_FIRST = re.compile(r"(\d{4})\s?[-/.年]\s?(\d{1,2})(?:\s?[-/.月]\s?(\d{1,2})(?!\d)|月?$)")
-_COMPACT = re.compile(r"(\d{4})(\d{2})(\d{2})$")
-_YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?!\d)")
-_EXCEL_DAYS = re.compile(r"(\d{5})(?:[.,]\d+)?$")
+_ALONE = r"(?<![\d./])"
+_YEAR_FIRST = re.compile(
+    rf"{_ALONE}(\d{{4}}) ?[-/.年] ?(\d\d?)(?: ?[-/.月] ?(\d\d?)(?!\d)|(?![\d:])(?![-/.]\d))"
+)
+_YEAR_LAST = re.compile(rf"{_ALONE}(?<!\d-)(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{{4}}|\d\d)(?!\d)")
+_MONTH_AND_YEAR = re.compile(rf"{_ALONE}(?<!\d-)(\d\d?)[-/.](\d{{4}})(?!\d)")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:t?\d{6}z?)?")
+_EXCEL_DAYS = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
-_MONTH_NAME = re.compile(r"[^\W\d_]{3}")
-_LEAD = re.compile(r"^\D+(?=\d+[-/.年]\d)|^\D+:")
-_WHOLE_YEAR = re.compile(r"\d{4}|^\d{1,2}[- ]\D+[- ]\d{2}$")  # In "May 12", 12 is no year.
+_UNIX = re.compile(r"(?:/date\()?(\d{10})(?:\d{3}|\.\d+)?(?:([+-]\d\d)(\d\d))?(?:\)/)?")
+_MONTH, _DAY, _YEAR = (
+    r"(?P<month>[^\W\d_]{3,12})\.?",
+    r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|\.)?",
+    r"(?P<year>\d{4})",
+)
+_OF = r"(?:,? (?:de |del |of )?|[-/,])"
+_IN_WORDS = [
+    re.compile(rf"(?<!\w){form}(?![\d:])")
+    for form in (
+        rf"{_DAY}{_OF}?{_MONTH}{_OF}?{_YEAR}",
+        rf"{_MONTH} ?{_DAY}{_OF}(?:\d\d:\d\d:\d\d \S{{0,6}} ?)?{_YEAR}",
+        rf"{_YEAR}[- ]{_MONTH}[- ]{_DAY}",
+        rf"{_DAY}[- /]{_MONTH}[- /](?P<year>\d\d)",
+        rf"{_MONTH}{_OF}{_YEAR}",
+        rf"^{_MONTH}-(?P<year>\d\d)$",  # How Excel shows a month. In "May 12", 12 is no year.
+    )
+]
+_CHINESE_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
+_CHINESE_TENS = re.compile(r"(\d?)十(\d?)")
 
 
 @dataclass(frozen=True)
@@ -29,19 +50,27 @@ class Date:
     day: dt.date
     is_month: bool = False  # The source gave no day; `day` is the month's first.
 
+    def __str__(self) -> str:
+        return self.day.isoformat()[: 7 if self.is_month else None]
 
-def decide_order(values: Iterable[str], header: str, given: str | None) -> str:
-    if given:
-        return given
+
+def in_figures(value: str) -> str:
+    """The part of a value whose order is in question, such as 3/4/2024, or nothing."""
+    match = _YEAR_LAST.search(_plain(value))
+    return match[0] if match else ""
+
+
+def decide_order(values: Iterable[str], header: str, usual: str | None = None) -> str:
+    """`usual` is the order of the file's source. It counts only where the dates leave it open."""
     orders, example = set(), None
     for value in values:
-        if match := _YEAR_LAST.match(_bare(value)):
+        if match := _YEAR_LAST.search(_plain(value)):
             first, second = int(match[1]), int(match[2])
             if first != second:
                 example = value
             if min(first, second) <= 12 < max(first, second) <= 31:
                 orders.add(DAY_FIRST if first > second else MONTH_FIRST)
-    if example and len(orders) != 1:
+    if example and len(orders := orders or {usual} - {None}) != 1:  # type: ignore[assignment]
         raise UserError(
             f"Dates in {header!r}, such as {example[:20]!r}, could have the day or the month "
             f"first. Say which with --date-order {' or '.join(DATE_ORDERS)}."
@@ -54,43 +83,60 @@ def parse_date(value: str, order: str) -> Date:
     """The date as written: a time and its zone are dropped, never applied."""
     if len(value) > MAX_CHARACTERS:
         raise ValueError(value)
-    date = _read(_bare(value), order)
+    date = _read(_plain(value), order)
     if date.day.year not in YEARS:
         raise ValueError(value)
     return date
 
 
-def _bare(value: str) -> str:
-    """Without a label, or the words before a date in figures."""
-    return _LEAD.sub("", unicodedata.normalize("NFKC", value[:MAX_CHARACTERS])).strip()
+def _plain(value: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", value[:MAX_CHARACTERS]).casefold().split())
+    if "年" in text and "月" in text:
+        digits = text.translate(_CHINESE_DIGITS)
+        return _CHINESE_TENS.sub(lambda tens: (tens[1] or "1") + (tens[2] or "0"), digits)
+    return text
 
 
 def _read(value: str, order: str) -> Date:
-    if match := _YEAR_FIRST.match(value) or _COMPACT.match(value):
-        return Date(dt.date(int(match[1]), int(match[2]), int(match[3] or 1)), not match[3])
-    if match := _YEAR_LAST.match(value):
-        first, second, year = map(int, match.groups())
+    if match := _YEAR_LAST.search(value):
+        first, second = int(match[1]), int(match[2])
         day, month = (first, second) if order == DAY_FIRST else (second, first)
-        if year < 100:
-            year += 1900 if year >= 70 else 2000
-        return Date(dt.date(year, month, day))
-    if match := _EXCEL_DAYS.match(value):
+        return Date(dt.date(_year(match[3]), month, day))
+    if match := _YEAR_FIRST.search(value) or _COMPACT.fullmatch(value):
+        return Date(dt.date(int(match[1]), int(match[2]), int(match[3] or 1)), not match[3])
+    if match := _MONTH_AND_YEAR.search(value):
+        return Date(dt.date(int(match[2]), int(match[1]), 1), is_month=True)
+    if match := _EXCEL_DAYS.fullmatch(value):
         return Date(_EXCEL_EPOCH + dt.timedelta(days=int(match[1])))
-    in_words = _MONTH_NAME.search(value) and _WHOLE_YEAR.search(value)
-    if in_words and (found := _word_parser().get_date_data(value)).date_obj:
-        return Date(found.date_obj.date(), found.period == "month")
+    if match := _UNIX.fullmatch(value):
+        zone = dt.datetime.strptime(f"{match[2] or '+00'}{match[3] or '00'}", "%z").tzinfo
+        return Date(dt.datetime.fromtimestamp(int(match[1]), zone).date())
+    for form in _IN_WORDS:
+        for match in form.finditer(value):
+            if month := _months().get(_unaccented(match["month"]), 0):
+                given = match.groupdict().get("day")
+                return Date(dt.date(_year(match["year"]), month, int(given or 1)), not given)
     raise ValueError(value)
 
 
-@cache
-def _word_parser() -> Any:
-    from dateparser.date import DateDataParser  # Slow to import, and most files do not need it.
+def _year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) > 2 else year + (1900 if year >= 70 else 2000)
 
-    return DateDataParser(
-        languages=["en", "de", "fr", "es", "it", "pt", "nl"],
-        settings={
-            "PARSERS": ["absolute-time"],
-            "REQUIRE_PARTS": ["month", "year"],
-            "PREFER_DAY_OF_MONTH": "first",
-        },
-    )
+
+def _unaccented(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+@cache
+def _months() -> dict[str, int]:
+    """Where two languages share a name, the earlier one's month counts."""
+    from dateparser.languages.loader import default_loader  # Slow to import, and seldom needed.
+
+    months = "january february march april may june july august september october november december"
+    return {
+        _unaccented(name.casefold()): number
+        for language in reversed(LANGUAGES)
+        for number, month in enumerate(months.split(), start=1)
+        for name in default_loader.get_locale(language).info[month]
+    }

@@ -3,36 +3,96 @@ from typing import Any
 from django import forms
 
 from hotelplatform.intake.dates import DAY_FIRST, MONTH_FIRST
-from hotelplatform.intake.table import Options, parse_columns
+from hotelplatform.intake.importer import importer_of
+from hotelplatform.intake.models import MAX_NAME, Import
+from hotelplatform.intake.options import MAX_SCALE, Options
+from hotelplatform.intake.shapes import layout_of
+from hotelplatform.intake.table import Table
+from hotelplatform.intake.values import clean_name
 
-MAX_UPLOAD_BYTES = 100_000_000
+NO_COLUMN = "-"
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "gb18030": "GB18030 or GBK",
+    "big5": "Big5",
+    "cp1252": "Windows-1252",
+}
+
+
+def _target_field(kind: str) -> forms.CharField:
+    importer = importer_of(kind)
+    return forms.CharField(
+        label=importer.target_label,
+        help_text=importer.target_help,
+        max_length=MAX_NAME,
+        required=False,
+    )
 
 
 class UploadForm(forms.Form):
-    """The file, and the answers to what an import may ask. Each names its command-line option."""
+    file = forms.FileField(help_text="CSV, Excel, JSON or JSON Lines: plain, gzipped or in a zip.")
 
-    file = forms.FileField(help_text="CSV, TSV or JSON Lines, plain or gzipped.")
-    scale = forms.IntegerField(required=False, help_text="--scale: the highest possible rating.")
+    def __init__(self, kind: str, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
+        self.fields["target"] = _target_field(kind)
+
+
+class CorrectionForm(forms.Form):
+    """The answers to what an import may ask. Each names its option, as the questions do."""
+
+    scale = forms.IntegerField(
+        required=False,
+        min_value=2,
+        max_value=MAX_SCALE,
+        help_text="--scale: the highest possible rating.",
+    )
     date_order = forms.ChoiceField(
         required=False,
         choices=[("", "As the file shows"), (DAY_FIRST, "Day first"), (MONTH_FIRST, "Month first")],
         help_text="--date-order: for dates such as 3/4/2024.",
     )
-    encoding = forms.CharField(required=False, help_text="--encoding: such as gb18030.")
-    columns = forms.CharField(
+    encoding = forms.ChoiceField(
         required=False,
-        widget=forms.Textarea({"rows": 2}),
-        help_text="--column: one FIELD=HEADER on each line, such as rating=Overall.",
+        choices=[("", "As detected"), *ENCODINGS.items()],
+        help_text="--encoding: if the text below looks garbled.",
     )
 
-    def clean_file(self) -> Any:
-        if self.cleaned_data["file"].size > MAX_UPLOAD_BYTES:
-            raise forms.ValidationError(
-                f"The limit is {MAX_UPLOAD_BYTES // 10**6} MB. Gzip it, or import it by command."
+    def __init__(self, order: Import, table: Table | None, data: Any = None) -> None:
+        chosen = order.options["columns"]
+        initial = {
+            f"column.{name}": f"={header}" if header else NO_COLUMN
+            for name, header in chosen.items()
+        }
+        super().__init__(
+            data, initial=order.options | initial | {"target": order.target}, label_suffix=""
+        )
+        self.fields = {"target": _target_field(order.kind), **self.fields}
+        self._names = list(layout_of(order.kind).headers)
+        found = table.columns if table else {}
+        headers = dict.fromkeys(
+            filter(str.strip, [*(table.header if table else ()), *chosen.values()])
+        )
+        for name in self._names:
+            automatic = (
+                "Automatic" if name in chosen else f"Automatic: {found.get(name, 'none')[:40]}"
             )
-        return self.cleaned_data["file"]
+            choices = [("", automatic), (NO_COLUMN, "None"), *((f"={h}", h[:60]) for h in headers)]
+            label = name.replace("sub_ratings.", "rating of ").replace("_", " ").capitalize()
+            self.fields[f"column.{name}"] = forms.CharField(
+                required=False, label=label, max_length=1000, widget=forms.Select(choices=choices)
+            )
 
-    def options(self) -> Options:
+    def settings(self) -> list[forms.BoundField]:
+        return [field for field in self if not field.name.startswith("column.")]
+
+    def columns(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("column.")]
+
+    def answers(self) -> tuple[str, Options]:
         given = self.cleaned_data
-        columns = parse_columns(filter(str.strip, given["columns"].splitlines()))
-        return Options(columns, given["encoding"], given["date_order"], given["scale"])
+        columns = {name: choice[1:] for name in self._names if (choice := given[f"column.{name}"])}
+        options = Options(
+            columns, given["encoding"] or None, given["date_order"] or None, given["scale"]
+        )
+        return clean_name(given["target"]), options

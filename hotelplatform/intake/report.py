@@ -25,22 +25,33 @@ class Problem:
 class Report:
     counts: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    _noted: dict[str, list[str]] = field(default_factory=dict)
 
     def add_problem(self, problem: Problem) -> None:
         self.counts[REJECTED] += problem.rejected
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(problem)
             if len(self.problems) == MAX_PROBLEMS:
-                self.notes.append(f"Only the first {MAX_PROBLEMS:,} problems are listed.")
+                self.note(problem.file, f"Only the first {MAX_PROBLEMS:,} problems are listed.")
+
+    def note(self, file: str, text: str) -> None:
+        self._noted.setdefault(text, []).append(file)
+
+    @property
+    def notes(self) -> list[str]:
+        """Each once, though it may hold for hundreds of pages in a zip."""
+        return [
+            f"{first}{f' and {len(others):,} more' if others else ''}: {text}"
+            for text, (first, *others) in self._noted.items()
+        ]
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "rows": self.counts.total(),
-            **{outcome: self.counts[outcome] for outcome in OUTCOMES},
-            "problems": [asdict(problem) for problem in self.problems],
-        }
+        return totals(self.counts) | {"problems": [asdict(problem) for problem in self.problems]}
 
     def __str__(self) -> str:
         counts = ", ".join(f"{self.counts[outcome]:,} {outcome}" for outcome in OUTCOMES)
         return f"{self.counts.total():,} rows: {counts}."
+
+
+def totals(counts: Counter[str]) -> dict[str, Any]:
+    return {"rows": counts.total(), **{outcome: counts[outcome] for outcome in OUTCOMES}}

@@ -1,106 +1,129 @@
-"""One file on its way in: surveyed whole, so that an unreadable one changes nothing, then read."""
+"""One table on its way in: surveyed whole, so that an unreadable one changes nothing, then read."""
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import IO, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from hotelplatform.intake.dates import Date, decide_order, parse_date
+from hotelplatform.intake.dates import Date, decide_order, in_figures, parse_date
+from hotelplatform.intake.opening import Unreadable
 from hotelplatform.intake.report import UNCHANGED, Problem, Report
-from hotelplatform.intake.table import Headers, Options, Row, Table
+from hotelplatform.intake.table import Row, Table
 from hotelplatform.intake.values import is_blank
 from mlcore.errors import UserError
 
 Value = TypeVar("Value")
+Kind = TypeVar("Kind", bound="Source")
+Columns = dict[str, Counter[str]]
+OnReject = Callable[[Problem, Row], object]
+
 BATCH_ROWS = 500
+SURVEYED_VALUES = 200_000  # Distinct ones, in a column.
+SURVEYED_CHARACTERS = 250
+_ROW_BITS = 32
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Record:
     key: tuple[str, ...]  # A stored row with the same key is the same thing.
     values: dict[str, Any]  # Only what the file states, so an update blanks nothing else.
 
 
 class Source(ABC):
-    headers: ClassVar[Headers]
+    """Pass new ones through `settled` before reading them."""
+
     date_fields: ClassVar[tuple[str, ...]]
-    dates_share_an_order: ClassVar[bool] = False  # So that one column can settle another.
     surveyed_fields: ClassVar[tuple[str, ...]]
 
-    def __init__(self, name: str, file: IO[bytes], options: Options, report: Report) -> None:
-        self.name, self.options, self.report = name, options, report
+    def __init__(self, table: Table, report: Report) -> None:
+        self.table, self.options, self.report = table, table.options, report
         self.unread: dict[str, str] = {}  # The current row's unreadable fields, and why.
+        self.row_count = 0
         try:
-            self.table = Table(file, self.headers, options)
             self.check_header()
-            for note in self.table.notes:
-                self.note(note)
-            columns = self._survey()
-            self._date_orders = {
-                field: self._date_order(field, columns)
-                for field in self.date_fields
-                if field in self.table
-            }
-            self.decide(columns)
+            self.columns = self._survey()
         except UserError as error:
-            raise UserError(f"Cannot import {name}. {error}") from error
+            raise Unreadable(table.part.name, error, table) from error
+
+    def settle(self, columns: Columns) -> None:
+        self.date_orders = {
+            field: self.options.date_order or self._date_order(field, columns)
+            for field in self.date_fields
+            if columns[field]
+        }
+        self.decide(columns)
 
     @abstractmethod
     def check_header(self) -> None:
         """Raise UserError if a needed column is missing."""
 
     @abstractmethod
-    def decide(self, columns: dict[str, Counter[str]]) -> None:
+    def decide(self, columns: Columns) -> None:
         """Settle what holds for a whole column, from the counts of its values."""
 
     @abstractmethod
     def parse(self, row: Row) -> Record:
         """Raise UserError to reject the row."""
 
-    def batches(self, *, keep_repeats: bool = False) -> Iterator[list[Record]]:
+    def surveyed(self, row: Row, field: str) -> str:
+        """What the survey counts of a cell."""
+        return row[field][:SURVEYED_CHARACTERS]
+
+    def batches(
+        self, *, keep_repeats: bool = False, on_reject: OnReject = lambda problem, row: None
+    ) -> Iterator[list[Record]]:
         """Accepted records, by default no key twice. The report gets the other rows."""
-        records = self._records(keep_repeats)
+        records = self._records(keep_repeats, on_reject)
         while batch := list(islice(records, BATCH_ROWS)):
             yield batch
 
     def read(self, row: Row, field: str, parser: Callable[[str], Value]) -> Value | None:
         """A cell's value. One that cannot be read is reported, and does not cost the row."""
-        if is_blank(row[field]):
+        if not (cell := row[field]) or is_blank(cell):
             return None
         try:
-            return parser(row[field])
+            return parser(cell)
         except (ValueError, OverflowError):
-            self.unread[field] = f"Cannot read {self.table.header_of(field)} {row[field][:40]!r}."
+            self.unread[field] = f"Cannot read {self.table.header_of(field)} {cell[:40]!r}."
             return None
 
     def read_date(self, row: Row, field: str) -> Date | None:
-        return self.read(row, field, lambda value: parse_date(value, self._date_orders[field]))
+        return self.read(row, field, lambda cell: parse_date(cell, self.date_orders.get(field, "")))
 
     def note(self, text: str) -> None:
-        self.report.notes.append(f"{self.name}: {text}")
+        self.report.note(self.table.part.name, text)
 
-    def _date_order(self, field: str, columns: dict[str, Counter[str]]) -> str:
-        header = self.table.header_of(field)
+    def _date_order(self, field: str, columns: Columns) -> str:
+        header, usual = self.table.header_of(field), self.table.shape.date_order
         try:
-            return decide_order(columns[field], header, self.options.date_order)
-        except UserError:
-            if not self.dates_share_an_order:
-                raise
+            return decide_order(columns[field], header)
+        except UserError:  # The file's other dates may settle it.
             values = [value for other in self.date_fields for value in columns[other]]
-            return decide_order([*values, *columns[field]], header, None)
+            return decide_order([*values, *columns[field]], header, usual)
 
-    def _survey(self) -> dict[str, Counter[str]]:
-        columns: dict[str, Counter[str]] = defaultdict(Counter)
+    def _survey(self) -> Columns:
+        columns: Columns = defaultdict(Counter)
+        dates, others = (
+            [f for f in some if f in self.table]
+            for some in (self.date_fields, self.surveyed_fields)
+        )
         for row in self.table.rows():
-            for field in self.date_fields + self.surveyed_fields:
-                if value := row[field]:
+            self.row_count += 1
+            for field in dates:
+                if (cell := row[field])[4:5] != "-" and (value := in_figures(cell)):
                     columns[field][value] += 1
+            for field in others:
+                counts, value = columns[field], self.surveyed(row, field)
+                if value and (value in counts or len(counts) < SURVEYED_VALUES):
+                    counts[value] += 1
         return columns
 
-    def _records(self, keep_repeats: bool) -> Iterator[Record]:
-        seen: dict[tuple[str, ...], tuple[int, int]] = {}
+    def _records(self, keep_repeats: bool, on_reject: OnReject) -> Iterator[Record]:
+        # Two hashes and a row's number, as millions of keys would fill the memory.
+        seen: dict[int, int] = {}
+        name = self.table.part.name
         for row in self.table.rows():
             if not row.damage and not any(map(str.strip, row.cells.values())):
                 continue
@@ -110,25 +133,39 @@ class Source(ABC):
                     raise UserError(row.damage)
                 record = self.parse(row)
                 content = hash(repr(record.values))
-                first_row, first_content = seen.setdefault(record.key, (row.number, content))
+                first = seen.setdefault(hash(record.key), content << _ROW_BITS | row.number)
+                first_content, first_row = divmod(first, 1 << _ROW_BITS)
                 if content != first_content and not keep_repeats:
                     raise UserError(f"Row {first_row} has the same id and other content.")
             except UserError as error:
                 reason = " ".join([str(error), *self.unread.values()])
-                self.report.add_problem(Problem(self.name, row.number, reason, rejected=True))
+                self.report.add_problem(problem := Problem(name, row.number, reason, rejected=True))
+                on_reject(problem, row)
                 continue
             if self.unread:
                 reason = " ".join(self.unread.values())
-                self.report.add_problem(Problem(self.name, row.number, reason, rejected=False))
+                self.report.add_problem(Problem(name, row.number, reason, rejected=False))
             if first_row == row.number or keep_repeats:
                 yield record
             else:
                 self.report.counts[UNCHANGED] += 1
 
 
-def apply_values(stored: object, values: dict[str, Any]) -> set[str]:
-    """Set `values` on a stored row, and name those that differ."""
-    changed = {name for name, value in values.items() if getattr(stored, name) != value}
-    for name in changed:
-        setattr(stored, name, values[name])
-    return changed
+def settled(sources: list[Kind]) -> list[Kind]:
+    """What one sheet or page leaves open, its siblings with the same header may settle."""
+    pools: dict[tuple[str, str], Columns] = defaultdict(lambda: defaultdict(Counter))
+    for source in sources:
+        for field in source.columns.keys() & {"rating", *source.date_fields}:
+            pools[source.table.part.origin, source.table.digest][field].update(
+                source.columns[field]
+            )
+    for source in sources:
+        table = source.table
+        try:
+            try:
+                source.settle(source.columns)
+            except UserError:
+                source.settle(source.columns | pools[table.part.origin, table.digest])
+        except UserError as error:
+            raise Unreadable(table.part.name, error, table) from error
+    return sources

@@ -1,47 +1,26 @@
-"""Finds a file's header, and gives its rows by field name."""
+"""Decides which column gives each field, and gives a table's rows by field name."""
 
+import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import IO
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from hotelplatform.intake.files import Text, csv_records, json_records, read_text
+from hotelplatform.intake import limits
+from hotelplatform.intake.csv_file import CsvFile, OtherTable
+from hotelplatform.intake.formulas import unguarded
+from hotelplatform.intake.json_file import JsonFile, is_json
+from hotelplatform.intake.options import Options
+from hotelplatform.intake.shapes import Layout, header_key
+from hotelplatform.intake.text import Text, open_text
+from hotelplatform.intake.unpack import Part
 from mlcore.errors import UserError
 
-SEPARATORS = ",\t;|"
-HEADER_WITHIN_ROWS = 20
-MAX_SCALE = 100
-_JSON_START = re.compile(r"\s*(\{|\[\s*(\{|$))")
-
-Headers = Mapping[str, Sequence[str]]  # Each field, and the headers that it goes by.
+Remembered = Mapping[str, Mapping[str, str]]  # The user's earlier columns, by a header's digest.
+ASKED_ABOUT = ("text", "date")  # Even between two names that are marked as last resorts.
 
 
-@dataclass(frozen=True)
-class Options:
-    """What the user says of a file, where it cannot be told from the file itself."""
-
-    columns: Mapping[str, str] = field(default_factory=dict)
-    encoding: str | None = None
-    date_order: str | None = None
-    scale: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.scale is not None and not 2 <= self.scale <= MAX_SCALE:
-            raise UserError(f"The scale must be between 2 and {MAX_SCALE}.")
-
-
-def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
-    columns = {}
-    for pair in pairs:
-        name, _, header = pair.partition("=")
-        if not header.strip():
-            raise UserError(f"Give a column as FIELD=HEADER, not as {pair!r}.")
-        columns[name.strip()] = header.strip()
-    return columns
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     number: int
     cells: dict[str, str]
@@ -51,50 +30,76 @@ class Row:
         return self.cells.get(name, "").strip()
 
 
-def header_key(header: str) -> str:
-    return re.sub(r"[\W_]+", "", header).casefold()
-
-
 class Table:
-    def __init__(self, file: IO[bytes], known: Headers, options: Options) -> None:
-        if unknown := options.columns.keys() - known.keys():
-            raise UserError(f"{min(unknown)!r} is not a field. The fields: {' '.join(known)}.")
-        fields = {header_key(header): name for name in known for header in known[name]}
-        fields = {key: name for key, name in fields.items() if name not in options.columns}
-        fields |= {header_key(header): name for name, header in options.columns.items()}
+    def __init__(
+        self, part: Part, layout: Layout, options: Options, remembered: Remembered
+    ) -> None:
+        """Finds the header. `choose_columns` comes next."""
+        if unknown := options.columns.keys() - layout.headers.keys():
+            fields = " ".join(layout.headers)
+            raise UserError(f"{min(unknown)!r} is not a field. The fields: {fields}.")
+        self.part, self.layout, self.options = part, layout, options
+        choices = [*remembered.values(), options.columns]
+        self._chosen_keys = {header_key(h): name for one in choices for name, h in one.items() if h}
+        text = open_text(part.path, "utf_8" if part.is_sheet else options.encoding)
+        if not any(map(str.strip, text.lines(1000))):
+            raise OtherTable("It is empty.")
+        self._read_header(text)
+        self.notes = []
+        if not options.encoding and "utf" not in text.encoding:
+            if self.shape.encoding:
+                self._read_header(text := Text(part.path, self.shape.encoding))
+            self.notes.append(f"Read as {text.encoding} text; --encoding overrules that.")
+        self.digest = hashlib.sha256(repr(sorted(set(self._keys) - {""})).encode()).hexdigest()
+        earlier = {n: h for n, h in remembered.get(self.digest, {}).items() if n in layout.headers}
+        if recalled := [f"{n}={h}" for n, h in earlier.items() if n not in options.columns]:
+            self.notes.append(f"Columns as chosen before for this header: {', '.join(recalled)}.")
+        self.chosen = earlier | dict(options.columns)
+        self._positions: dict[str, list[int]] = {}
 
-        self._text = read_text(file, options.encoding)
-        guessed = "" if options.encoding or "utf" in self._text.encoding else self._text.encoding
-        self.notes = [f"Read as {guessed} text; --encoding overrules that."] if guessed else []
-        self._separator: str | None = None
-        if _JSON_START.match(next(filter(str.strip, self._text.lines()), "")):
-            self.header = _json_keys(self._text)
-        else:
-            self._separator, self._header_row, self.header = _find_header(self._text, fields)
+    def choose_columns(self) -> None:
+        """The user's choice first, then the known shape's, then the usual names."""
+        named = {n: h for n, h in self.shape.columns.items() if n in self.layout.headers}
+        taken = {header_key(header) for header in self.chosen.values()}
+        named = {n: [h for h in some if header_key(h) not in taken] for n, some in named.items()}
+        named |= {name: [header] if header else [] for name, header in self.chosen.items()}
+        for name, headers in named.items():
+            if found := [at for header in headers if (at := self._position(header)) is not None]:
+                self._positions[name] = found
+        taken |= {header_key(header) for headers in named.values() for header in headers}
 
-        self._positions: dict[str, int] = {}
-        keys = [header_key(header) for header in self.header]
-        if (
-            "text" in keys and fields.get("text") == "text"
-        ):  # No other header is a rival to this one.
-            fields = {key: name for key, name in fields.items() if name != "text" or key == "text"}
-        for position, header in enumerate(self.header):
-            if name := fields.get(keys[position]):
-                if name in self:
-                    raise UserError(
-                        f"Both {self.header_of(name)!r} and {header!r} could be the {name}. "
-                        f"Choose with --column {name}=HEADER, or rename one."
-                    )
-                self._positions[name] = position
-        for name, header in options.columns.items():
-            if name not in self:
-                raise self.lacks(f"column {header!r}")
+        rivals = defaultdict(list)
+        for at, key in enumerate(self._keys):
+            name, rank = self.layout.usual.get(key, ("", 0))
+            if name and name not in named and key not in taken:
+                rivals[name].append((-rank, at))
+        self._positions |= {name: [min(some)[1]] for name, some in rivals.items()}
+        missing = [header for name, header in self.chosen.items() if header and name not in self]
+        # JSON has no key for what is absent, and a page of a known export may hold only stars.
+        if not (self.shape.name or any(name in self for name in self.layout.essential)):
+            raise OtherTable(self.lacks(*self._essentials(missing)))
+        if missing:
+            raise self.lacks(f"column {missing[0]!r}")
+        for name, some in rivals.items():
+            (rank, first), *others = sorted(some)
+            if others and others[0][0] == rank and (rank or name in ASKED_ABOUT):
+                raise UserError(
+                    f"Both {self.header[first]!r} and {self.header[others[0][1]]!r} could be the "
+                    f"{name}. Choose with --column {name}=HEADER, or rename one."
+                )
 
     def __contains__(self, name: str) -> bool:
         return name in self._positions
 
     def header_of(self, name: str) -> str:
-        return self.header[self._positions[name]]
+        return self.header[self._positions[name][0]]
+
+    def drop(self, name: str) -> None:
+        del self._positions[name]
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return {name: self.header_of(name) for name in self.layout.headers if name in self}
 
     def lacks(self, what: str, advice: str = "") -> UserError:
         found = ", ".join(repr(header[:30]) for header in self.header[:15])
@@ -102,50 +107,58 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """Can be called again: an importer surveys the whole file before it writes anything."""
-        return self._csv_rows(self._separator) if self._separator else self._json_rows()
-
-    def _json_rows(self) -> Iterator[Row]:
-        keys = {name: self.header_of(name) for name in self._positions}
-        for number, record in json_records(self._text):
-            if record is None:
-                yield Row(number, {}, "The line is not a JSON object.")
+        first = [(name, some[0]) for name, some in self._positions.items()]
+        spare = [(name, at) for name, some in self._positions.items() for at in some[1:]]
+        patterns = [
+            (name, re.compile(pattern))
+            for name, pattern in self.shape.patterns.items()
+            if name in self and name not in self.chosen
+        ]
+        guarded = self.shape.is_ours and isinstance(self._file, CsvFile) and not self.part.is_sheet
+        needed = max(at for some in self._positions.values() for at in some) + 1 if first else 0
+        for count, (number, cells) in enumerate(self._file.records()):
+            if count == limits.MAX_ROWS:
+                raise UserError(f"It has over {limits.MAX_ROWS:,} rows. Split it.")
+            if isinstance(cells, str):
+                yield Row(number, {}, cells)
+            elif len(cells) < needed:
+                yield Row(
+                    number, {}, f"It has {len(cells)} cells; the header has {len(self.header)}."
+                )
             else:
-                yield Row(number, {name: record.get(key, "") for name, key in keys.items()})
+                found = {name: cells[at] for name, at in first}
+                for name, at in spare:
+                    found[name] = found[name].strip() or cells[at]
+                for name, pattern in patterns:
+                    match = pattern.search(found[name].strip()[:1000])
+                    found[name] = match[1] if match else ""
+                yield Row(number, {n: unguarded(v) for n, v in found.items()} if guarded else found)
 
-    def _csv_rows(self, separator: str) -> Iterator[Row]:
-        width, needed = len(self.header), max(self._positions.values(), default=0) + 1
-        for number, cells in islice(csv_records(self._text, separator), self._header_row, None):
-            if cells is None:
-                yield Row(number, {}, "A quotation mark is not closed, or is out of place.")
-                continue
-            if width == 1:  # Nothing is being separated: commas are the text's own.
-                cells = [separator.join(cells)]
-            elif cells == self.header or (len(cells) != width and not "".join(cells).strip()):
-                continue
-            if len(cells) < needed or "".join(cells[width:]).strip():
-                yield Row(number, {}, f"It has {len(cells)} cells; the header has {width}.")
-            else:
-                yield Row(number, {name: cells[at] for name, at in self._positions.items()})
+    def _read_header(self, text: Text) -> None:
+        self._file: CsvFile | JsonFile
+        if self.part.is_sheet:
+            self._file = CsvFile(text, self._fit, ",")
+        else:
+            self._file = (JsonFile if is_json(text) else CsvFile)(text, self._fit)
+        self.header = self._file.header
+        self._keys = list(map(header_key, self.header))
+        self.shape = self.layout.shape_of(self._keys)
 
+    def _position(self, header: str) -> int | None:
+        if header in self.header:
+            return self.header.index(header)
+        return self._keys.index(key) if (key := header_key(header)) and key in self._keys else None
 
-def _json_keys(text: Text) -> list[str]:
-    keys = list(dict.fromkeys(key for _, record in json_records(text) for key in record or ()))
-    if not keys:
-        raise UserError("It is not JSON Lines, which has one whole object on each line.")
-    return keys
+    def _fit(self, cells: Sequence[str]) -> tuple[bool, int]:
+        """Whether they name an essential field, and how many fields they name."""
+        keys = set(map(header_key, cells))
+        fields = {self.layout.usual[key][0] for key in keys & self.layout.usual.keys()}
+        fields |= {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
+        fields |= self.layout.shape_of(keys).columns.keys()
+        return not fields.isdisjoint(self.layout.essential), len(fields)
 
-
-def _find_header(text: Text, fields: Mapping[str, str]) -> tuple[str, int, list[str]]:
-    """The separator, number and cells of the early row that names the most fields."""
-    candidates = [
-        (separator, number, cells)
-        for separator in SEPARATORS
-        for number, cells in islice(csv_records(text, separator), HEADER_WITHIN_ROWS)
-        if cells
-    ]
-    if not candidates:
-        raise UserError("It is not a table.")
-    return max(
-        candidates,
-        key=lambda found: (len({header_key(cell) for cell in found[2]} & fields.keys()), -found[1]),
-    )
+    def _essentials(self, missing: list[str]) -> tuple[str, str]:
+        if missing:
+            return f"column {missing[0]!r}", ""
+        *some, last = self.layout.essential
+        return f"{', '.join(some)} or {last} column", f"Name it with --column {some[0]}=HEADER."

@@ -17,9 +17,9 @@ _NUMBER_FORMS = (  # The pattern, its thousands marks and its decimal mark.
 )
 POINT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _MAX_NUMBER = 1e12
-_BOOLEANS = dict.fromkeys(("t", "true", "yes", "1"), True) | dict.fromkeys(
-    ("f", "false", "no", "0"), False
-)
+_BOOLEANS = dict.fromkeys(
+    ("t", "true", "yes", "y", "1", "是", "wahr", "vrai"), True
+) | dict.fromkeys(("f", "false", "no", "n", "0", "否", "falsch", "faux"), False)
 
 
 def is_blank(value: str) -> bool:
@@ -49,12 +49,13 @@ def required_name(value: str, what: str, limit: int) -> str:
 
 def clean_id(value: str) -> str:
     """pandas saves the id 11 as 11.0 when its column has a gap."""
-    return re.sub(r"^(\d+)\.0$", r"\1", clean_name(value))
+    name = clean_name(value)
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
 def is_rounded_id(value: str) -> bool:
     """Whether a spreadsheet has turned a long id into the likes of 8.88087E+17."""
-    return bool(re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", value, re.IGNORECASE))
+    return "+" in value and bool(re.fullmatch(r"\d(?:[.,]\d+)?[Ee]\+\d+", value))
 
 
 def whole_id(value: str, limit: int) -> str:
@@ -80,7 +81,7 @@ def parse_amount(value: str) -> float:
         if form.fullmatch(digits):
             number = float(digits.replace(thousands, "").replace(decimal, "."))
             if 0 <= number < _MAX_NUMBER:
-                return number
+                return round(number, 6)
     raise ValueError(value)
 
 

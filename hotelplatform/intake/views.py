@@ -1,32 +1,113 @@
-from collections.abc import Callable
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-
+from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
-from hotelplatform.intake.forms import UploadForm
-from hotelplatform.intake.report import Report
+from hotelplatform.intake import uploads
+from hotelplatform.intake.forms import CorrectionForm, UploadForm
+from hotelplatform.intake.models import Import
+from hotelplatform.intake.options import Options
+from hotelplatform.intake.queries import import_or_404, imports_of
+from hotelplatform.intake.undoing import request_undo
+from hotelplatform.intake.writers import CONTENT_TYPES, Export, written
 from mlcore.errors import UserError
 
 
-def upload_page(
-    request: HttpRequest,
-    member: Member,
-    title: str,
-    form_class: type[UploadForm],
-    run_import: Callable[[UploadForm], Report],
-) -> HttpResponse:
-    form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
-    report = None
+@for_editors
+def upload(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
+    form = UploadForm(kind, *((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
-        try:
-            if request.POST.get("organisation") != member.organisation.slug:
-                raise UserError(
-                    f"You have switched to {member.organisation.name}. Check, and send it again."
-                )
-            report = run_import(form)
-            form = form_class()
-        except UserError as error:
-            form.add_error(None, str(error))
-    context = {"title": title, "form": form, "report": report}
+        if request.POST.get("organisation") == member.organisation.slug:
+            file, target = form.cleaned_data["file"], form.cleaned_data["target"]
+            order = uploads.keep_upload(member.organisation, kind, file, target, Options())
+            return redirect("import-preview", order.pk)
+        name = member.organisation.name
+        form.add_error(None, f"You have switched to {name}. Check, and send it again.")
+    context = {"kind": kind, "form": form}
     return render(request, "intake/upload.html", context, status=400 if form.errors else 200)
+
+
+@for_editors
+def preview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    order = import_or_404(member.organisation, pk)
+    if order.state != Import.State.PREVIEW:
+        return redirect("import", pk)
+    if "discard" in request.POST:
+        uploads.discard(order)
+        return redirect("import-list")
+    posted = CorrectionForm(order, None, request.POST) if request.method == "POST" else None
+    if posted and posted.is_valid():
+        target, options = posted.answers()
+        is_as_shown = (target, options) == (order.target, Options(**order.options))
+        uploads.correct(order, target, options)
+        if "start" in request.POST and is_as_shown and not uploads.preview_of(order).question:
+            uploads.start(order)
+            return redirect("import", pk)
+        if "start" in request.POST and not is_as_shown:
+            messages.info(request, "You changed something. Check the preview, then import.")
+        return redirect("import-preview", pk)
+    shown = uploads.preview_of(order)
+    form = CorrectionForm(order, shown.table, request.POST if posted else None)
+    return render(request, "intake/preview.html", {"order": order, "preview": shown, "form": form})
+
+
+@for_members
+def import_list(request: HttpRequest, member: Member) -> HttpResponse:
+    orders = imports_of(member.organisation).defer("problems", "remembered")
+    page = Paginator(orders, 50).get_page(request.GET.get("page"))
+    return render(request, "intake/list.html", {"page": page})
+
+
+@for_members
+def import_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    return render(request, "intake/import.html", {"order": import_or_404(member.organisation, pk)})
+
+
+@require_POST
+@for_editors
+def resume(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    if (order := import_or_404(member.organisation, pk)).state == Import.State.IMPORTING:
+        uploads.start(order)
+    return redirect("import", pk)
+
+
+@require_POST
+@for_editors
+def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    try:
+        request_undo(import_or_404(member.organisation, pk))
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect("import", pk)
+
+
+@for_members
+def rejected_rows(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+    return rejected_download(import_or_404(member.organisation, pk))
+
+
+def rejected_download(order: Import) -> FileResponse:
+    if not order.rejected_rows:
+        raise Http404
+    name, kind = f"rejected-{order.pk}.csv", CONTENT_TYPES["csv"]
+    return FileResponse(
+        order.rejected_rows.open("rb"), as_attachment=True, filename=name, content_type=kind
+    )
+
+
+def download(request: HttpRequest, export: Export, name: str, back: str) -> HttpResponseBase:
+    """In the request's `format`. A refusal is shown on the page `back`."""
+    if (form := request.GET.get("format", "csv")) not in CONTENT_TYPES:
+        raise Http404
+    try:
+        response = StreamingHttpResponse(written(export, form), content_type=CONTENT_TYPES[form])
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect(back)
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.{form}"))
+    return response

@@ -32,7 +32,8 @@ def job_of(kind: str) -> Job:
 
 
 def scoring_kinds() -> list[str]:
-    return [kind for kind in settings.JOBS if job_of(kind).queue == SCORING]
+    """Those that find their own work, and so run every night."""
+    return [kind for kind in settings.JOBS if job_of(kind).plan]
 
 
 def id_chunks(ids: Iterable[int], **payload: Any) -> Iterator[tuple[int, Payload]]:

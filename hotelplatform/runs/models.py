@@ -23,7 +23,7 @@ class Run(Owned):
         FAILED = "failed"
 
     kind = models.CharField(max_length=30)
-    subject = models.CharField(max_length=50, blank=True)  # Within the kind: a market's id.
+    subject = models.CharField(max_length=50, blank=True)  # Such as a market's or an import's id.
     night = models.ForeignKey(Night, models.SET_NULL, null=True)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     total = models.PositiveIntegerField(default=0)

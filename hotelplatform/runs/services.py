@@ -6,6 +6,7 @@ from functools import partial
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import job_of, scoring_kinds
@@ -55,6 +56,8 @@ def start_night_if_due() -> None:
     if Night.objects.filter(date=date).exists():
         return
     # The night is recorded last, so that a crash leaves it due. Asking twice joins the same runs.
+    for chore in settings.NIGHTLY_CHORES:
+        import_string(chore)()
     runs = request_all_scoring()
     night, _ = Night.objects.get_or_create(date=date)
     for run in runs:

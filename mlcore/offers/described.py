@@ -59,7 +59,7 @@ def describe(
     described: list[Described] = []
     for start in range(0, len(offers), OFFERS_AT_ONCE):
         some = [
-            replace(offer, **{field: _unboasted(getattr(offer, field)) for field in TEXTS})
+            replace(offer, name=_unboasted(offer.name), description=_unboasted(offer.description))
             for offer in offers[start : start + OFFERS_AT_ONCE]
         ]
         batch = [Described(facts, {}) for facts in draw_facts(some, knowledge)]

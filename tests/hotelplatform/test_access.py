@@ -23,6 +23,15 @@ PAGES = {
     "train-market": ("post", "market", True),
     "claim-listing": ("post", "market", True),
     "release-listing": ("post", "listing", True),
+    "export-reviews": ("get", None, False),
+    "export-hotel": ("get", "hotel", False),
+    "export-market": ("get", "market", False),
+    "import-list": ("get", None, False),
+    "import": ("get", "import", False),
+    "import-preview": ("post", "import", True),
+    "resume-import": ("post", "import", True),
+    "undo-import": ("post", "import", True),
+    "rejected-rows": ("get", "import", False),
     "offer": ("get", "listing", False),
     "what-if": ("post", "listing", False),
     "comparables": ("post", "listing", True),
@@ -36,6 +45,10 @@ API = {
     "api:offer": ("get", "listing", False),
     "api:what-if": ("post", "listing", False),
     "api:comparables": ("post", "listing", True),
+    "api:imports": ("get", None, False),
+    "api:import": ("get", "import", False),
+    "api:undo-import": ("post", "import", True),
+    "api:rejected-rows": ("get", "import", False),
     "api:reviews": ("get", None, False),
     "api:review": ("get", "review", False),
     "api:markets": ("get", None, False),
@@ -45,7 +58,7 @@ API = {
 
 @pytest.fixture
 def ids(import_reviews, import_listings):
-    import_reviews("hotel,text\nSecret Inn,Secret words\n")
+    import_reviews("hotel,text\nSecret Inn,Secret words\n,Secret reject\n")
     import_listings("id,name\n7,Secret loft\n")
     review = Review.objects.get()
     Listing.objects.update(hotel=review.hotel)
@@ -55,6 +68,7 @@ def ids(import_reviews, import_listings):
         "review": review.pk,
         "market": listing.market_id,
         "listing": listing.pk,
+        "import": review.last_import_id,
     }
 
 
@@ -92,8 +106,9 @@ def test_pages(name, call, org, rival, login, partner):
         assert call(stranger, name).url.startswith("/login/")
     outsider = call(login(rival), name)
     assert outsider.status_code == (404 if model else 200)
-    assert b"Secret" not in outsider.content
-    assert b"Town" not in outsider.content
+    shown = outsider.getvalue()
+    assert b"Secret" not in shown
+    assert b"Town" not in shown
     assert call(login(org, "viewer"), name).status_code == (403 if edits else 200)
     for role in ("editor", "owner"):
         assert call(login(org, role), name).status_code == (
@@ -110,7 +125,7 @@ def test_api(name, call, org, rival, login, partner):
     assert outsider.status_code == (404 if model else 200)
     if not model and name != "api:schema":
         assert outsider.json()["results"] == []
-    allowed = 400 if name == "api:what-if" else 200  # This market has no model to ask.
+    allowed = {"api:what-if": 400, "api:undo-import": 202}.get(name, 200)  # 400: it has no model.
     assert call(partner(org, can_write=False), name).status_code == (403 if edits else allowed)
     assert call(partner(org), name).status_code == allowed
 
@@ -125,7 +140,7 @@ def test_foreign_ids_in_filters_and_bodies(ids, rival, partner):
     )
 
 
-@pytest.mark.parametrize("url", ["/api/v1/reviews/", "/api/v1/hotels/"])
+@pytest.mark.parametrize("url", ["/api/v1/reviews/", "/api/v1/hotels/", "/api/v1/imports/"])
 def test_a_read_only_key_cannot_post(org, partner, url):
     assert partner(org, can_write=False).post(url, {}, "application/json").status_code == 403
 

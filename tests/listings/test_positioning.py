@@ -9,6 +9,8 @@ from rdflib import RDF, RDFS, Graph, Literal
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.services import activate, register
+from hotelplatform.runs.jobs import SCORING
+from hotelplatform.runs.worker import work_once
 from hotelplatform.sample.market import sample_listings
 from listings.models import Listing, Prediction
 from mlcore.graph.terms import GR, SCHEMA, TAO
@@ -48,7 +50,9 @@ def test_from_upload_to_the_hotel_page(org, login, partner, drain):
 
     def upload(rows):
         file = SimpleUploadedFile("town.jsonl", "\n".join(map(json.dumps, rows)).encode())
-        browser.post("/markets/import/", {"organisation": "acme", "market": "Town", "file": file})
+        sent = {"organisation": "acme", "target": "Town", "file": file}
+        browser.post(browser.post("/markets/import/", sent).url, {"target": "Town", "start": ""})
+        work_once(SCORING)
 
     def status():
         url = f"/api/v1/hotels/{Hotel.objects.get().pk}/positioning/"

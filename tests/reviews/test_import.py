@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake import files
+from hotelplatform.intake import limits
 from reviews.models import Review
 
 CLEAN = (
@@ -132,11 +132,11 @@ def test_an_unreadable_rating_or_date_is_reported_and_keeps_the_text(import_revi
     [
         (b"", "empty"),
         (gzip.compress(CLEAN.encode() * 400)[:-20], "damaged or cut short"),
-        (b"PK\x03\x04" + bytes(50), "Save it as CSV"),
-        (bytes(range(256)) * 20, "encoding|no column of review text"),
-        ("a,b\n1,2\n", "no column of review text; its header reads 'a', 'b'"),
+        (b"PK\x03\x04" + bytes(50), "damaged or cut short"),
+        (bytes(range(256)) * 20, "encoding|no text, liked or disliked column"),
+        ("a,b\n1,2\n", "no text, liked or disliked column; its header reads 'a', 'b'"),
         ("text\nGood\n", "--hotel"),
-        ('{\n "reviews": []\n}', "not JSON Lines"),
+        ('{\n "reviews": []\n}', "no text, liked or disliked column|--hotel"),
         ("hotel,text,rating,score\nInn,Good,4,8\n", "--column rating=HEADER"),
         ("hotel,text,date\nInn,Good,1/2/2024\n", "--date-order"),
         ("hotel,text,rating\nInn,Good,4\n", "--scale"),
@@ -146,13 +146,13 @@ def test_an_unreadable_rating_or_date_is_reported_and_keeps_the_text(import_revi
 def test_an_unreadable_file_changes_nothing(org, run, file, content, message):
     with pytest.raises(CommandError, match=message) as refusal:
         run("import_reviews", file(CLEAN), file(content), "--org=acme")
-    assert str(refusal.value).startswith("Cannot import file1. ")
+    assert str(refusal.value).startswith("Cannot read file1. ")
     assert "\n" not in str(refusal.value)
     assert not Hotel.objects.exists()
 
 
 def test_a_file_past_the_limit_is_refused_while_it_unpacks(import_reviews, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 2_000_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 2_000_000)
     with pytest.raises(CommandError, match="over 2 MB"):
         import_reviews(gzip.compress(bytes(9_000_000)))
 

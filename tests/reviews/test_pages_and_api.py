@@ -118,29 +118,6 @@ def test_odd_requests_are_refused(org, partner):
     assert api.get("/api/v1/reviews/?cursor=cD14").status_code == 404  # "p=x"
 
 
-def test_an_upload_is_reported_and_scored_soon_and_markup_stays_text(org, login, drain):
-    browser, markup = login(org, "editor"), "<img src=x onerror=alert(1)>"
-    content = f"hotel,date,text\n{markup},2024-01-01,{markup}\n,{markup},Lost\n".encode()
-    report = browser.post(
-        "/reviews/import/", {"organisation": "acme", "file": SimpleUploadedFile(markup, content)}
-    ).text
-    assert "2 rows: 1 created, 0 updated, 0 unchanged, 1 rejected." in report
-    drain()
-    pages = [
-        browser.get(url).text for url in ("/", f"/hotels/{Score.objects.get().review.hotel_id}/")
-    ]
-    for page in (report, *pages):
-        assert "&lt;img" in page
-        assert "<img" not in page
-
-
-def test_an_unreadable_upload_gets_its_message(org, login):
-    file = SimpleUploadedFile("a.pdf", b"%PDF-1.7")
-    response = login(org).post("/reviews/import/", {"organisation": "acme", "file": file})
-    assert response.status_code == 400
-    assert "Cannot import a.pdf. It is a PDF file." in response.text
-
-
 def test_a_form_opened_for_another_organisation_imports_nothing(org, login):
     file = SimpleUploadedFile("a.csv", b"hotel,text\nInn,Good\n")
     response = login(org).post("/reviews/import/", {"organisation": "rival", "file": file})

@@ -1,12 +1,17 @@
 from typing import Any
 
+from django.core.management import CommandParser
+
+from hotelplatform.intake.commands import add_export_options, print_export
 from listings.commands import MarketCommand
-from listings.queries import exported_listings
+from listings.exports import listing_export
 
 
 class Command(MarketCommand):
-    help = "Print a market's listings with their predictions, as JSON Lines."
+    help = "Write a market's listings with their predictions, as JSON Lines, CSV or XLSX."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_export_options(parser)
 
     def handle(self, **options: Any) -> None:
-        for listing in exported_listings(self.market(options)):
-            self.write_json(listing)
+        print_export(self, listing_export(self.market(options)), options)

@@ -4,12 +4,17 @@ from typing import Any
 from django.core.management import CommandParser
 
 from hotelplatform.intake.commands import add_file_options, file_options, print_remarks
+from hotelplatform.intake.opening import open_tables
+from hotelplatform.intake.queries import remembered_columns
 from hotelplatform.intake.report import Report
+from hotelplatform.intake.source import settled
+from hotelplatform.registry.models import ModelVersion
 from listings.commands import MarketCommand
-from listings.intake import ListingSource
+from listings.intake import LAYOUT, ListingSource
 from listings.models import Listing
 from listings.predictors import predictor_of
 from listings.queries import require_version
+from mlcore.graph.offer import Offer
 
 
 class Command(MarketCommand):
@@ -20,12 +25,20 @@ class Command(MarketCommand):
         add_file_options(parser)
 
     def handle(self, file: Path, **options: Any) -> None:
-        version = require_version(self.market(options))
-        report = Report()
-        with file.open("rb") as opened:
-            source = ListingSource(file.name, opened, file_options(options), report)
-        for batch in source.batches(keep_repeats=True):
-            offers = [Listing(**record.values).offer for record in batch]
-            for offer, chances in zip(offers, predictor_of(version).predict(offers), strict=True):
-                self.write_json({"id": offer.external_id, **vars(chances)})
+        market, report, given = self.market(options), Report(), file_options(options)
+        version, remembered = (
+            require_version(market),
+            remembered_columns(market.organisation, "listings"),
+        )
+        with (
+            file.open("rb") as opened,
+            open_tables([(file.name, opened)], LAYOUT, given, report, remembered) as tables,
+        ):
+            for source in settled([ListingSource(table, report) for table in tables]):
+                for batch in source.batches(keep_repeats=True):
+                    self._predict(version, [Listing(**record.values).offer for record in batch])
         print_remarks(self, report)
+
+    def _predict(self, version: ModelVersion, offers: list[Offer]) -> None:
+        for offer, chances in zip(offers, predictor_of(version).predict(offers), strict=True):
+            self.write_json({"id": offer.external_id, **vars(chances)})

@@ -4,13 +4,17 @@ from typing import Any
 from django.core.management import CommandParser
 
 from hotelplatform.commands import PlatformCommand
-from hotelplatform.intake.table import Options, Table, parse_columns
+from hotelplatform.intake.commands import print_remarks
+from hotelplatform.intake.opening import Unreadable, open_tables
+from hotelplatform.intake.options import Options, parse_columns
+from hotelplatform.intake.report import Report
+from hotelplatform.intake.table import Table
 from hotelplatform.intake.values import limited
 from hotelplatform.runs.jobs import CHUNK_SIZE
 from mlcore.errors import UserError
 from mlcore.sentiment.prior import DEFAULT_PRIOR
 from mlcore.text.reading import BOXES, Reading, join_parts
-from reviews.intake import HEADERS, require_text_column
+from reviews.intake import LAYOUT
 from reviews.models import MAX_TEXT, Score
 from reviews.results import findings_of, no_result, result_fields
 from reviews.scoring import bundled_model
@@ -34,15 +38,13 @@ class Command(PlatformCommand):
     def handle(self, file: Path, prior: float, **options: Any) -> None:
         if not 0 < prior < 1:
             raise UserError("--prior must be above 0 and below 1.")
-        try:
-            with file.open("rb") as opened:
-                given = Options(parse_columns(options["column"]), options["encoding"])
-                table = Table(opened, {name: HEADERS[name] for name in PARTS}, given)
-            rows = _read_rows(table)
-        except UserError as error:
-            raise UserError(f"Cannot read {file.name}. {error}") from error
-        for note in table.notes:
-            self.say(note)
+        given, report = Options(parse_columns(options["column"]), options["encoding"]), Report()
+        with (
+            file.open("rb") as opened,
+            open_tables([(file.name, opened)], LAYOUT.only(PARTS), given, report) as tables,
+        ):
+            rows = [row for table in tables for row in _read_rows(table)]
+        print_remarks(self, report)
         for start in range(0, len(rows), CHUNK_SIZE):
             self._analyze(rows[start : start + CHUNK_SIZE], prior)
 
@@ -59,16 +61,14 @@ class Command(PlatformCommand):
 
 
 def _read_rows(table: Table) -> list[dict[str, str]]:
-    require_text_column(table)
-    rows = []
-    for row in table.rows():
-        if row.damage:  # Skipping it would put every later result beside the wrong row.
-            raise UserError(f"Row {row.number}: {row.damage}")
-        rows.append(
-            {
-                name: limited(row.cells[name], f"{name} of row {row.number}", MAX_TEXT)
-                for name in PARTS
-                if name in table
-            }
-        )
+    rows, parts = [], [name for name in PARTS if name in table]
+    try:
+        for row in table.rows():
+            if row.damage:  # Skipping it would put every later result beside the wrong row.
+                raise UserError(f"Row {row.number}: {row.damage}")
+            rows.append(
+                {n: limited(row.cells[n], f"{n} of row {row.number}", MAX_TEXT) for n in parts}
+            )
+    except UserError as error:
+        raise Unreadable(table.part.name, error) from error
     return rows

@@ -1,15 +1,18 @@
 from typing import Any
 
+from django.core.management import CommandParser
+
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
-from reviews.queries import scored_reviews
-from reviews.results import review_fields
+from hotelplatform.intake.commands import add_export_options, print_export
+from reviews.exports import review_export
 
 
 class Command(OrganisationCommand):
-    help = "Print every review with its result, as JSON Lines."
+    help = "Write every review with its result, as JSON Lines, CSV or XLSX."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_export_options(parser)
 
     def handle(self, org: str, **options: Any) -> None:
-        reviews = scored_reviews(organisation_named(org)).select_related("hotel").order_by("pk")
-        for review in reviews.iterator(chunk_size=500):
-            self.write_json({"hotel": review.hotel.name, **review_fields(review)})
+        print_export(self, review_export(organisation_named(org)), options)

@@ -1,0 +1,54 @@
+"""How a domain app takes in its kind of record. settings.IMPORTERS lists them by kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.db.models import Model, Q
+from django.utils.module_loading import import_string
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.intake.ledger import Ledger
+from hotelplatform.intake.models import Imported
+from hotelplatform.intake.report import Report
+from hotelplatform.intake.source import Record, Source
+from hotelplatform.intake.table import Table
+
+
+class Importer(ABC):
+    model: ClassVar[type[Imported]]
+    container: ClassVar[type[Model]]  # What it creates to hold its rows.
+    deletable: ClassVar[Q] = Q()  # By an undo.
+    target_label: ClassVar[str]
+    target_help: ClassVar[str]
+
+    def __init__(self, organisation: Organisation, target: str) -> None:
+        self.organisation, self.target = organisation, target
+
+    @abstractmethod
+    def sources(self, tables: Sequence[Table], report: Report) -> Sequence[Source]:
+        """Raise UserError, before anything is stored, if one cannot be imported."""
+
+    @abstractmethod
+    def store(self, records: list[Record], ledger: Ledger) -> list[str]:
+        """Each one's outcome. It is called under the organisation's lock."""
+
+    @abstractmethod
+    def shown(self, record: Record) -> dict[str, Any]:
+        """A row of the preview, by heading."""
+
+    @abstractmethod
+    def score_soon(self) -> None: ...
+
+    @abstractmethod
+    def summary(self) -> dict[str, str]:
+        """What the preview says of the whole file, once `sources` has been called."""
+
+    def finish(self) -> None:  # noqa: B027
+        """After an import or its undoing."""
+
+
+def importer_of(kind: str) -> type[Importer]:
+    importer: type[Importer] = import_string(settings.IMPORTERS[kind])
+    return importer

@@ -1,0 +1,133 @@
+"""Reads JSON and JSON Lines as a table: of its lists of records, the one that fits best."""
+
+import json
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+from hotelplatform.intake import limits
+from hotelplatform.intake.csv_file import Cells, Fit, OtherTable
+from hotelplatform.intake.json_records import Flat, Path, records_in, too_deep
+from hotelplatform.intake.text import Text
+from hotelplatform.intake.workbook import as_text
+from mlcore.errors import UserError
+
+_START = re.compile(r"\s*(\{|\[\s*([{\]]|\[\s*[{\[]|$))")
+_SPACE = re.compile(r"\s*")
+_DAMAGED = object()
+
+
+def is_json(text: Text) -> bool:
+    return bool(_START.match(next(filter(str.strip, text.lines(1000)), "")))
+
+
+class JsonFile:
+    def __init__(self, text: Text, fit: Fit) -> None:
+        self._text = text
+        own: dict[Path, Flat] = defaultdict(dict)
+        listed: dict[Path, Flat] = defaultdict(dict)
+        for _, document in self._documents():
+            for path, record in records_in(document, limits.MAX_JSON_DEPTH):
+                if len(own[path]) + len(listed[path]) <= limits.MAX_COLUMNS:
+                    own[path].update(dict.fromkeys(record.own))
+                    listed[path].update(dict.fromkeys(record.listed))
+                if len(own) > limits.MAX_PARTS:
+                    raise UserError(f"Its JSON holds over {limits.MAX_PARTS:,} kinds of list.")
+        narrow = (path for path in own if len(own[path]) + len(listed[path]) <= limits.MAX_COLUMNS)
+        fits = {path: fit(list(own[path])) for path in narrow}
+        if not fits:
+            raise OtherTable(f"It holds no JSON objects of at most {limits.MAX_COLUMNS:,} fields.")
+        # Where no name is known, the widest records are the likeliest.
+        best = max(fits, key=lambda p: (fits[p], 0 if fits[p][0] else len(own[p]), -len(p)))
+        # Lists side by side, such as pages or hotels, are all read.
+        siblings = (path for path in fits if len(path) == len(best) and fits[path][0])
+        self._paths = dict.fromkeys([best, *(p for p in siblings if _alike(own[p], own[best]))])
+        self._depth = len(best)
+        keys = (key for path in self._paths for key in (*own[path], *listed[path]))
+        self.header = list(dict.fromkeys(keys))
+
+    def records(self) -> Iterator[Cells]:
+        """Numbered by line where each line is one record, and otherwise in order."""
+        order = count(1)
+        for line, document in self._documents():
+            by_line = line and not self._depth and not isinstance(document, list)
+            if not isinstance(document, dict | list):
+                yield line, "The line is not a JSON object."
+            for path, record in records_in(document, self._depth):
+                if path in self._paths:
+                    values = record.listed | record.own
+                    cells = [_as_text(values.get(key)) for key in self.header]
+                    yield line if by_line else next(order), cells
+
+    def _documents(self) -> Iterator[tuple[int, Any]]:
+        """With each one's line, or 0 where a document spans lines."""
+        lines = (one for one in enumerate(self._lines(), start=1) if one[1].strip())
+        number, first = next(lines)
+        if (document := _parsed(first)) is _DAMAGED and not _is_lines(first, lines):
+            yield from ((0, one) for one in self._spanning())
+            return
+        yield number, document
+        for later, line in enumerate(self._lines(), start=1):
+            if later > number and line.strip():
+                yield later, _parsed(line)
+
+    def _lines(self) -> Iterator[str]:
+        for line in self._text.lines(limits.MAX_JSON_CHARACTERS):
+            if len(line) > limits.MAX_JSON_CHARACTERS:
+                raise _too_large()
+            yield line
+
+    def _spanning(self) -> Iterator[Any]:
+        lines, size = [], 0
+        for line in self._lines():
+            lines.append(line)
+            if (size := size + len(line)) > limits.MAX_JSON_CHARACTERS:
+                raise _too_large()
+        content, at = "".join(lines).strip(), 0
+        del lines
+        while at < len(content):
+            try:
+                document, at = json.JSONDecoder().raw_decode(content, at)
+            except RecursionError:
+                raise too_deep() from None
+            except ValueError as error:
+                raise UserError(f"It is not valid JSON: {error}.") from None
+            yield document
+            at += len(space[0]) if (space := _SPACE.match(content, at)) else 0
+
+
+def _parsed(line: str) -> Any:
+    try:
+        with suppress(ValueError):
+            return json.loads(line)
+    except RecursionError:
+        raise too_deep() from None
+    return _DAMAGED
+
+
+def _is_lines(first: str, rest: Iterator[tuple[int, str]]) -> bool:
+    """Whether a first line that does not parse is a damaged record, not a document's opening."""
+    opens = first.rstrip().endswith(("[", "{", ","))
+    return not opens and isinstance(_parsed(next(rest, (0, ""))[1]), dict)
+
+
+def _alike(one: Flat, other: Flat) -> bool:
+    return 2 * len(one.keys() & other.keys()) > min(len(one), len(other))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        # JSON can spell half an emoji, which no database or tokenizer takes.
+        return value.encode("utf-8", "replace").decode()
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    return as_text(value) if isinstance(value, float) else json.dumps(value)
+
+
+def _too_large() -> UserError:
+    limit = f"{limits.MAX_JSON_CHARACTERS:,} characters"
+    return UserError(f"A JSON document has over {limit}. Save it as JSON Lines or CSV.")

@@ -1,0 +1,63 @@
+"""Writes one batch of rows, and keeps what undoing its import needs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model
+
+from hotelplatform.intake.models import Change, Import, Imported
+from hotelplatform.intake.report import UNCHANGED, UPDATED
+
+
+class Ledger:
+    def __init__(self, by: Import | None) -> None:
+        """With no import, the change is made by hand, and no undo will touch its rows."""
+        self._by, self._changes = by, list[Change]()
+
+    def made(self, container: Model) -> None:
+        if self._by:
+            self._by.made.append(container.pk)
+
+    def update(self, row: Imported, values: dict[str, Any]) -> str:
+        by, earlier = self._by, row.last_import_id
+        if by and earlier and earlier != by.pk and earlier not in by.builds_on:
+            by.builds_on.append(earlier)
+        changed = {name: new for name, new in values.items() if getattr(row, name) != new}
+        if changed or (earlier and not by):
+            if by:
+                before = {name: getattr(row, name) for name in (*changed, "last_import_id")}
+                self._changes.append(Change(by=by, row=row.pk, before=before))
+            row.change(changed | {"last_import_id": by and by.pk})
+        return UPDATED if changed else UNCHANGED
+
+    def insert(self, model: type[Imported], rows: Sequence[dict[str, Any]]) -> None:
+        """As `bulk_create` would, which spends most of an import's time on objects and SQL text."""
+        fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+        blank = model(last_import=self._by)
+        database = connections[DEFAULT_DB_ALIAS]
+        defaults = {
+            f.attname: f.get_db_prep_save(f.pre_save(blank, True), database) for f in fields
+        }
+        adapted = [f for f in fields if f.get_internal_type() in ("DateField", "JSONField")]
+        prepared = []
+        for row in rows:
+            values = defaults | row
+            for field in adapted:
+                if field.attname in row:
+                    values[field.attname] = field.get_db_prep_save(row[field.attname], database)
+            prepared.append(tuple(values.values()))
+
+        quote = database.ops.quote_name
+        table = f"{quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)})"
+        with database.cursor() as cursor:
+            if database.vendor == "postgresql":
+                with database.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                    for one in prepared:
+                        copy.write_row(one)
+            else:
+                marks = ", ".join(["%s"] * len(fields))
+                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", prepared)
+
+    def close(self) -> None:
+        Change.objects.bulk_create(self._changes)

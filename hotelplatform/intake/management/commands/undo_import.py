@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from hotelplatform.accounts.commands import OrganisationCommand
+from hotelplatform.accounts.queries import organisation_named
+from hotelplatform.intake.queries import imports_of
+from hotelplatform.intake.undoing import request_undo
+from hotelplatform.runs.foreground import run_here
+from mlcore.errors import UserError
+
+
+class Command(OrganisationCommand):
+    help = "Delete the rows that an import created, and restore those that it updated."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("number", type=int, help="as the import printed it")
+
+    def handle(self, number: int, org: str, **options: Any) -> None:
+        if not (order := imports_of(organisation_named(org)).filter(pk=number).first()):
+            raise UserError(f"{org} has no import {number}.")
+        is_resumed = order.state == order.State.UNDOING and order.is_busy
+        run_here(lambda: order.run if is_resumed and order.run else request_undo(order))
+        self.stdout.write(f"Import {number}, of {order.name}, is undone.")

@@ -1,0 +1,21 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from hotelplatform.intake import limits
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def refuse_large_bodies(handler: Handler) -> Handler:
+    """By the stated length, before Django writes the upload to disk."""
+
+    def checked(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        if length.isdecimal() and int(length[:20]) > limits.MAX_UPLOAD_BYTES:
+            limit = limits.megabytes(limits.MAX_UPLOAD_BYTES)
+            advice = f"The limit for an upload is {limit}. Zip it, or import it by command.\n"
+            return HttpResponse(advice, "text/plain", status=413)
+        return handler(request)
+
+    return checked

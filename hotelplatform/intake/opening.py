@@ -1,0 +1,71 @@
+"""Opens the files of one import as tables."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from hotelplatform.intake.csv_file import OtherTable
+from hotelplatform.intake.options import Options
+from hotelplatform.intake.report import Report
+from hotelplatform.intake.shapes import Layout
+from hotelplatform.intake.table import Remembered, Table
+from hotelplatform.intake.unpack import Part, Unpacker
+from mlcore.errors import UserError
+
+Files = Iterable[tuple[str, IO[bytes]]]  # Each with its name.
+
+
+class Unreadable(UserError):
+    """It names the file, and has the table if its header was found, so that a user can map it."""
+
+    def __init__(self, name: str, cause: UserError, table: Table | None = None) -> None:
+        super().__init__(f"Cannot read {name}. {cause}")
+        self.table = table
+
+
+@contextmanager
+def open_tables(
+    files: Files,
+    layout: Layout,
+    options: Options,
+    report: Report,
+    remembered: Remembered | None = None,
+) -> Iterator[list[Table]]:
+    """Their rows can be read until the block ends."""
+    with tempfile.TemporaryDirectory(prefix="hotelplatform-") as folder:
+        unpacker, tables = Unpacker(Path(folder)), []
+        for name, file in files:
+            try:
+                parts = unpacker.parts(name, file)
+                if not parts:
+                    raise UserError("It is empty.")
+            except UserError as error:
+                raise Unreadable(name, error) from error
+            tables += _tables(parts, layout, options, report, remembered or {})
+        yield tables
+
+
+def _tables(
+    parts: list[Part], layout: Layout, options: Options, report: Report, remembered: Remembered
+) -> list[Table]:
+    tables, others = [], []
+    for part in parts:
+        table = None
+        try:
+            table = Table(part, layout, options, remembered)
+            table.choose_columns()
+        except OtherTable as error:
+            others.append((part, Unreadable(part.name, error, table)))
+        except UserError as error:
+            raise Unreadable(part.name, error, table) from error
+        else:
+            tables.append(table)
+            for note in table.notes:
+                report.note(part.name, note)
+    if not tables:
+        raise max(others, key=lambda other: other[0].path.stat().st_size)[1]
+    for part, _ in others:
+        report.note(part.name, "Passed over, as it has no column that we know.")
+    return tables

@@ -1,0 +1,30 @@
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from mlcore.errors import UserError
+
+MAX_SCALE = 100
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user says of a file, where it cannot be told from the file itself."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # By field. "" is no column.
+    encoding: str | None = None
+    date_order: str | None = None
+    scale: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.scale is not None and not 2 <= self.scale <= MAX_SCALE:
+            raise UserError(f"The scale must be between 2 and {MAX_SCALE}.")
+
+
+def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
+    columns = {}
+    for pair in pairs:
+        name, equals, header = pair.partition("=")
+        if not equals:
+            raise UserError(f"Give a column as FIELD=HEADER, not as {pair!r}.")
+        columns[name.strip()] = header.strip()
+    return columns

@@ -1,0 +1,61 @@
+"""Loads shapes.toml: what each kind of file calls its fields, and the exports that we know."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Self
+
+RANKS = {"!": 2, "?": 0}
+USUAL_RANK = 1
+
+
+def header_key(header: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header[:200])).casefold()
+
+
+@dataclass(frozen=True)
+class Shape:
+    name: str = ""
+    signature: Sequence[str] = ()
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    patterns: Mapping[str, str] = field(default_factory=dict)
+    source: str = ""
+    scale: int | None = None
+    date_order: str | None = None
+    encoding: str | None = None
+    is_ours: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Of one kind of record."""
+
+    headers: Mapping[str, Sequence[str]]
+    essential: Sequence[str]  # A table of this kind has one of these fields.
+    shapes: Sequence[Shape]
+
+    def only(self, fields: Collection[str], **more: Sequence[str]) -> Self:
+        return replace(self, headers={name: self.headers[name] for name in fields} | more)
+
+    def shape_of(self, keys: Collection[str]) -> Shape:
+        fits = (one for one in self.shapes if all(header_key(h) in keys for h in one.signature))
+        return next(fits, Shape())
+
+    @cached_property
+    def usual(self) -> dict[str, tuple[str, int]]:
+        """Each usual header's field and rank, by its key."""
+        return {
+            header_key(header): (name, RANKS.get(header[0], USUAL_RANK))
+            for name, headers in self.headers.items()
+            for header in headers
+        }
+
+
+@cache
+def layout_of(kind: str) -> Layout:
+    data = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text("utf-8"))[kind]
+    return Layout(data["headers"], data["essential"], [Shape(**one) for one in data["shapes"]])
