@@ -49,7 +49,7 @@ def parse_amenities(value: str) -> list[str]:
         raise ValueError(value) from None
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise ValueError(value)
-    cleaned = {clean_name(name.encode("utf-8", "replace").decode()) for name in names}
+    cleaned = {clean_name(name) for name in names}
     return sorted(name for name in cleaned if name and not name.startswith("translation missing"))
 
 
@@ -112,6 +112,8 @@ class ListingSource(Source):
                 if (rating := parse_decimal(value)) > 0:
                     scales[5 if rating <= 5 else 10 if rating <= 10 else 100] += count
         self.scale = self.options.scale or max(scales, key=scales.__getitem__, default=5)
+        if self.scale != 5:
+            self.note(f"Ratings are read as out of {self.scale}, and kept as out of 5.")
 
     def parse(self, row: Row) -> Record:
         external_id = _listing_id(row)
@@ -143,7 +145,7 @@ class ListingSource(Source):
 
 
 def _out_of_five(scale: int, value: str) -> float | None:
-    if not 0 <= (rating := parse_decimal(value)) <= scale:
+    if not 0 <= (rating := parse_decimal(value)) <= scale or (scale == 100 and 0 < rating <= 5):
         raise ValueError(value)
     return round(rating * 5 / scale, 4) or None  # 0 means no rating.
 

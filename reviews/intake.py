@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from hotelplatform.hotels.models import MAX_NAME
+from hotelplatform.intake.options import MAX_SCALE
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.shapes import layout_of
 from hotelplatform.intake.source import Columns, Record
@@ -19,7 +20,6 @@ from hotelplatform.intake.values import (
     is_rounded_id,
     limited,
     parse_boolean,
-    parse_decimal,
     required_name,
     whole_id,
 )
@@ -27,6 +27,7 @@ from mlcore.errors import UserError
 from reviews.identity import key_by_content, key_by_id, numbered
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
 from reviews.rated_source import RatedSource
+from reviews.ratings import DECIMALS, parse_rating
 
 LAYOUT = layout_of("reviews")
 SUB_RATINGS = tuple(name for name in LAYOUT.headers if name.startswith("sub_ratings."))
@@ -85,7 +86,8 @@ class ReviewSource(RatedSource):
         hotel, values = self._hotel_of(row), self._words(row)
         if rating := self.read_rating(row):
             values["rating"], values["scale"] = rating
-            parts = ((name, _sub_rating(row[name], rating[1])) for name in self._sub_ratings)
+            parser = partial(_sub_rating, rating[1])
+            parts = ((name, self.read(row, name, parser)) for name in self._sub_ratings)
             if given := {name.partition(".")[2]: number for name, number in parts if number}:
                 values["sub_ratings"] = given
         elif not any(values.get(field) for field in TEXT_FIELDS):
@@ -131,7 +133,7 @@ class ReviewSource(RatedSource):
 
         def is_numeric(values: Counter[str]) -> bool:
             filled = Counter({value: n for value, n in values.items() if not is_blank(value)})
-            rated = sum(n for value, n in filled.items() if _is_small_number(value))
+            rated = sum(n for value, n in filled.items() if _is_rating(value))
             return rated >= MIN_NUMERIC_SHARE * filled.total() > 0
 
         found = [name for name in SUB_RATINGS if name in self.table]
@@ -144,18 +146,20 @@ class ReviewSource(RatedSource):
             self.table.drop(name)
 
 
-def _is_small_number(value: str) -> bool:
+def _is_rating(value: str) -> bool:
     with suppress(ValueError):
-        return -1 <= parse_decimal(value) <= 100
+        _sub_rating(MAX_SCALE, value)
+        return True
     return False
 
 
-@lru_cache(maxsize=1024)
-def _sub_rating(value: str, scale: int) -> float | None:
-    """Sites write 0 or -1 for none."""
-    with suppress(ValueError):
-        return number if 0 < (number := parse_decimal(value)) <= scale else None
-    return None
+def _sub_rating(scale: int, value: str) -> float | None:
+    if value in ("-1", "-1.0"):  # Like 0, it is how some sites write that there is none.
+        return None
+    if not value[0].isdecimal() or len(value) > 8:  # Such as "Route 66" or "2 double rooms".
+        raise ValueError(value)
+    rating = parse_rating(value, scale)
+    return round(rating[0] * scale / rating[1], DECIMALS) if rating else None
 
 
 def _listing_id(value: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from hotelplatform.intake.source import Columns, Source
 from hotelplatform.intake.table import Row
-from hotelplatform.intake.values import is_blank, parse_decimal
+from hotelplatform.intake.values import clean_name, is_blank, parse_decimal
 from reviews.ratings import MAX_CHARACTERS, decide_scales, parse_rating
 
 MAX_SITES = 20  # A column of more holds something else, such as addresses.
@@ -19,7 +19,7 @@ class RatedSource(Source):
             return super().surveyed(row, field)
         scale = _stated_scale(row)
         rating = row["rating"][: MAX_CHARACTERS + 1]
-        return f"{_site(row)}\n{rating}" if not scale else f"\n0/{scale}"
+        return f"{_site(row)}\n" + (f"0/{scale}" if scale else rating)
 
     def decide_scales(self, columns: Columns) -> None:
         ratings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -53,7 +53,7 @@ class RatedSource(Source):
 
 
 def _site(row: Row) -> str:
-    return row["source"][:40].replace("\n", " ")
+    return clean_name(site[:40]) if (site := row["source"]) else ""
 
 
 def _stated_scale(row: Row) -> int | None:

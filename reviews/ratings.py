@@ -30,7 +30,7 @@ _DRAWN = re.compile("([★⭐]{1,10})(☆{0,9})")
 _RATING = re.compile(
     r"[^\d<>−-]{0,20}?(?<![.,])(?P<number>\d+(?:[.,]\d+)?)\s*(?P<stars>stars?\b|星|★)?\s*"
     r"(?:(?:/|out of|of|von|sur|de|su|van)\s*(?P<scale>\d+)(?:[.,]0)?|(?P<percent>%))?"
-    r"(?![-月])\D*"  # A spreadsheet turns 4/5 into 5-Apr.
+    r"(?![-月]|[./] ?[^\W\d])\D*"  # A spreadsheet turns 4/5 into 5-Apr, and 8.5 into 08. Mai.
 )
 
 
@@ -51,7 +51,9 @@ def decide_scales(
 ) -> dict[str, int | None]:
     """The scale of each site's bare numbers, if it has any. Raises where one is in doubt."""
     together: Counter[str] = sum(values.values(), Counter())
-    if known or len(values) < 2 or max(_survey(together)[0], default=0) <= 5:
+    bare, stated = _survey(together)
+    scales = stated | {SCALE_BY_SITE.get(header_key(site), 5) for site in values}
+    if known or len(values) < 2 or max([*bare, *scales]) <= 5:
         [site] = values if len(values) == 1 else [""]
         return dict.fromkeys(values, _decide(together, header, known, site))
     return {site: _decide(some, header, None, site) for site, some in values.items()}
@@ -61,8 +63,6 @@ def _decide(values: Counter[str], header: str, known: int | None, site: str) -> 
     bare, stated = _survey(values)
     if not bare:
         return None
-    if len(stated) == 1 and max(bare) <= min(stated):
-        return stated.pop()
 
     def share_over(limit: int) -> float:
         return sum(count for number, count in bare.items() if number > limit) / bare.total()
@@ -73,6 +73,8 @@ def _decide(values: Counter[str], header: str, known: int | None, site: str) -> 
 
     if known and share_over(known) <= 0.5:
         return known
+    if len(stated) == 1 and max(bare) <= min(stated):
+        return stated.pop()
     if share_over(10) > 0.5:
         if max(bare) <= 50:
             raise ask("out of 20, 50 or 100")

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from hotelplatform.intake.dates import YEARS
 from hotelplatform.intake.options import MAX_SCALE
-from hotelplatform.intake.values import clean_id, clean_name, clean_text
+from hotelplatform.intake.values import clean_id, clean_name, clean_text, is_blank
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS, Review
 from reviews.queries import Summary
@@ -113,6 +113,8 @@ class NewReviewSerializer(serializers.Serializer[Any]):
             attrs["is_translation"] = False
         for name in attrs.keys() & CLEANERS.keys():
             attrs[name] = CLEANERS[name](attrs[name] or "")
+        for name in attrs.keys() & {"external_id", "trip_type", "room_type"}:
+            attrs[name] = "" if is_blank(attrs[name]) else attrs[name]  # As in files.
         return attrs
 
 

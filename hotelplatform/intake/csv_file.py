@@ -39,7 +39,8 @@ class CsvFile:
             raise UserError(f"It is not a table of at most {limits.MAX_COLUMNS:,} columns.")
         _, self._separator, self._header_row, self.header = max(candidates, key=lambda one: one[0])
 
-    def records(self) -> Iterator[Cells]:
+    def records(self, lists: Sequence[int] = ()) -> Iterator[Cells]:
+        """`lists` is for JSON: a CSV cell is text already."""
         width = len(self.header)
         for number, cells in islice(_records(self._text, self._separator), self._header_row, None):
             if cells is None:

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -55,9 +55,22 @@ class Date:
 
 
 def in_figures(value: str) -> str:
-    """The part of a value whose order is in question, such as 3/4/2024, or nothing."""
-    match = _YEAR_LAST.search(_plain(value))
-    return match[0] if match else ""
+    """The value's date if its order is in question, as in 3/4/2024, or else nothing."""
+    match = _first_date(_plain(value))
+    return match[0] if match and match.re is _YEAR_LAST else ""
+
+
+def require_whole_conversion(
+    typed_days: Collection[str], texts: Collection[str], header: str
+) -> None:
+    """A spreadsheet of the other order converts 3/4/2024 wrongly, and leaves 21/4/2024 as text."""
+    numbers = (match for text in texts if (match := _YEAR_LAST.search(text)))
+    left_as_text = texts and all(max(int(one[1]), int(one[2])) > 12 for one in numbers)
+    if left_as_text and typed_days and max(typed_days) <= "12":
+        raise UserError(
+            f"A spreadsheet converted only some dates in {header!r}, and has probably swapped "
+            "their day and month. Import the file from before it was opened there."
+        )
 
 
 def decide_order(values: Iterable[str], header: str, usual: str | None = None) -> str:
@@ -70,7 +83,9 @@ def decide_order(values: Iterable[str], header: str, usual: str | None = None) -
                 example = value
             if min(first, second) <= 12 < max(first, second) <= 31:
                 orders.add(DAY_FIRST if first > second else MONTH_FIRST)
-    if example and len(orders := orders or {usual} - {None}) != 1:  # type: ignore[assignment]
+    if usual and not orders:
+        return usual
+    if example and len(orders) != 1:
         raise UserError(
             f"Dates in {header!r}, such as {example[:20]!r}, could have the day or the month "
             f"first. Say which with --date-order {' or '.join(DATE_ORDERS)}."
@@ -97,26 +112,41 @@ def _plain(value: str) -> str:
     return text
 
 
+def _first_date(value: str) -> re.Match[str] | None:
+    """The leftmost, as the figures after it may be a time or a count."""
+    found = []
+    for form in (_YEAR_FIRST, _YEAR_LAST, _MONTH_AND_YEAR):
+        if match := form.search(value):
+            if not match.start():
+                return match
+            found.append(match)
+    for form in _IN_WORDS:
+        found += [one for one in form.finditer(value) if _unaccented(one["month"]) in _months()]
+    return min(found, key=lambda match: (match.start(), -match.end()), default=None)
+
+
 def _read(value: str, order: str) -> Date:
-    if match := _YEAR_LAST.search(value):
-        first, second = int(match[1]), int(match[2])
-        day, month = (first, second) if order == DAY_FIRST else (second, first)
-        return Date(dt.date(_year(match[3]), month, day))
-    if match := _YEAR_FIRST.search(value) or _COMPACT.fullmatch(value):
-        return Date(dt.date(int(match[1]), int(match[2]), int(match[3] or 1)), not match[3])
-    if match := _MONTH_AND_YEAR.search(value):
-        return Date(dt.date(int(match[2]), int(match[1]), 1), is_month=True)
     if match := _EXCEL_DAYS.fullmatch(value):
         return Date(_EXCEL_EPOCH + dt.timedelta(days=int(match[1])))
     if match := _UNIX.fullmatch(value):
         zone = dt.datetime.strptime(f"{match[2] or '+00'}{match[3] or '00'}", "%z").tzinfo
         return Date(dt.datetime.fromtimestamp(int(match[1]), zone).date())
-    for form in _IN_WORDS:
-        for match in form.finditer(value):
-            if month := _months().get(_unaccented(match["month"]), 0):
-                given = match.groupdict().get("day")
-                return Date(dt.date(_year(match["year"]), month, int(given or 1)), not given)
-    raise ValueError(value)
+    if not (match := _COMPACT.fullmatch(value) or _first_date(value)):
+        raise ValueError(value)
+    if match.re in (_YEAR_FIRST, _COMPACT):
+        year, month, day = match.groups()
+    elif match.re is _MONTH_AND_YEAR:
+        (month, year), day = match.groups(), None
+    elif match.re is _YEAR_LAST:
+        day, month, year = match.groups()
+        if order not in DATE_ORDERS:
+            raise ValueError(value)
+        if order == MONTH_FIRST:
+            day, month = month, day
+    else:
+        year, month = match["year"], _months()[_unaccented(match["month"])]
+        day = match.groupdict().get("day")
+    return Date(dt.date(_year(year), int(month), int(day or 1)), not day)
 
 
 def _year(digits: str) -> int:

@@ -37,7 +37,7 @@ def new_import(
     return Import(
         organisation=organisation,
         kind=kind,
-        name=clean_name(name.encode("utf-8", "replace").decode())[:MAX_NAME],
+        name=clean_name(name)[:MAX_NAME],
         target=limited(clean_name(target), "name", MAX_NAME),
         options=asdict(options),
         remembered=remembered_columns(organisation, kind),
@@ -93,6 +93,9 @@ def run_import(order: Import, files: Files, progress: Progress) -> Report:
 def _store(order: Import, importer: Importer, number: int, batch: list[Record]) -> None:
     """The batch and its tally are one transaction, so a restart cannot lose or double it."""
     tally = _locked(order)
+    undoing = Import.objects.of(order.organisation).filter(state=Import.State.UNDOING)
+    if undoing.filter(kind=order.kind, run__state__in=["queued", "running"]).exists():
+        raise UserError("An earlier import is being undone. Try again when that is done.")
     if number >= order.batches_done:
         ledger = Ledger(order)
         order.counts = Counter(order.counts) + Counter(importer.store(batch, ledger))
@@ -128,5 +131,5 @@ def _remember(order: Import, sources: Sequence[Source]) -> None:
             organisation=order.organisation,
             kind=order.kind,
             header=digest,
-            defaults={"columns": chosen},
+            defaults={"columns": chosen, "last_import": order},
         )

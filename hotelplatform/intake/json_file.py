@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from typing import Any
@@ -18,6 +18,7 @@ from mlcore.errors import UserError
 
 _START = re.compile(r"\s*(\{|\[\s*([{\]]|\[\s*[{\[]|$))")
 _SPACE = re.compile(r"\s*")
+_REPLIES = re.compile("repl|respon|answer|回复|回覆", re.IGNORECASE)
 _DAMAGED = object()
 
 
@@ -44,14 +45,22 @@ class JsonFile:
         # Where no name is known, the widest records are the likeliest.
         best = max(fits, key=lambda p: (fits[p], 0 if fits[p][0] else len(own[p]), -len(p)))
         # Lists side by side, such as pages or hotels, are all read.
-        siblings = (path for path in fits if len(path) == len(best) and fits[path][0])
+        siblings = (
+            path
+            for path in fits
+            if len(path) == len(best) and fits[path][0] and not _REPLIES.search("".join(path[-1:]))
+        )
         self._paths = dict.fromkeys([best, *(p for p in siblings if _alike(own[p], own[best]))])
         self._depth = len(best)
         keys = (key for path in self._paths for key in (*own[path], *listed[path]))
-        self.header = list(dict.fromkeys(keys))
+        self._keys = list(dict.fromkeys(keys))
+        self.header = list(map(_as_text, self._keys))
 
-    def records(self) -> Iterator[Cells]:
-        """Numbered by line where each line is one record, and otherwise in order."""
+    def records(self, lists: Sequence[int] = ()) -> Iterator[Cells]:
+        """Numbered by line where each line is one record, and otherwise in order.
+
+        A list of texts becomes a line each, except in the columns `lists`, where it stays JSON.
+        """
         order = count(1)
         for line, document in self._documents():
             by_line = line and not self._depth and not isinstance(document, list)
@@ -60,7 +69,10 @@ class JsonFile:
             for path, record in records_in(document, self._depth):
                 if path in self._paths:
                     values = record.listed | record.own
-                    cells = [_as_text(values.get(key)) for key in self.header]
+                    cells = [_as_text(values.get(key)) for key in self._keys]
+                    for at in lists:
+                        if isinstance(value := values.get(self._keys[at]), list):
+                            cells[at] = json.dumps(value)
                     yield line if by_line else next(order), cells
 
     def _documents(self) -> Iterator[tuple[int, Any]]:
@@ -123,6 +135,8 @@ def _as_text(value: Any) -> str:
     if isinstance(value, str):
         # JSON can spell half an emoji, which no database or tokenizer takes.
         return value.encode("utf-8", "replace").decode()
+    if isinstance(value, list) and all(isinstance(one, str) for one in value):
+        return _as_text("\n".join(value))
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     return as_text(value) if isinstance(value, float) else json.dumps(value)

@@ -4,6 +4,7 @@ MAX_UPLOAD_BYTES = 250_000_000
 MAX_BYTES = 2_000_000_000  # Of a file, unpacked.
 MAX_PARTS = 20_000  # Files in a zip, or sheets in a workbook.
 MAX_ROWS = 5_000_000
+MAX_LINES = 20_000_000  # Empty ones, and those within a cell, count too.
 MAX_COLUMNS = 2000
 MAX_LINE_CHARACTERS = 5_000_000
 MAX_CELL_CHARACTERS = 1_000_000

@@ -85,7 +85,7 @@ class Change(models.Model):
     before = models.JSONField(encoder=DjangoJSONEncoder)
 
 
-class ColumnChoice(Owned):
+class ColumnChoice(Imported):
     """The columns that a user chose for one header."""
 
     kind = models.CharField(max_length=20)

@@ -62,10 +62,13 @@ def _tables(
             raise Unreadable(part.name, error, table) from error
         else:
             tables.append(table)
-            for note in table.notes:
-                report.note(part.name, note)
     if not tables:
         raise max(others, key=lambda other: other[0].path.stat().st_size)[1]
-    for part, _ in others:
-        report.note(part.name, "Passed over, as it has no column that we know.")
-    return tables
+    # Beside real tables, one column of lines is a note, such as a README with a line "Content".
+    kept = [table for table in tables if len(table.header) > 1] or tables
+    for part in [part for part, _ in others] + [one.part for one in tables if one not in kept]:
+        report.note(part.name, "Passed over, as it is no table of this kind.")
+    for table in kept:
+        for note in table.notes:
+            report.note(table.part.name, note)
+    return kept

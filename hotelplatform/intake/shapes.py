@@ -36,6 +36,7 @@ class Layout:
 
     headers: Mapping[str, Sequence[str]]
     essential: Sequence[str]  # A table of this kind has one of these fields.
+    lists: Sequence[str]  # Fields that hold several values.
     shapes: Sequence[Shape]
 
     def only(self, fields: Collection[str], **more: Sequence[str]) -> Self:
@@ -58,4 +59,5 @@ class Layout:
 @cache
 def layout_of(kind: str) -> Layout:
     data = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text("utf-8"))[kind]
-    return Layout(data["headers"], data["essential"], [Shape(**one) for one in data["shapes"]])
+    shapes = [Shape(**one) for one in data["shapes"]]
+    return Layout(data["headers"], data["essential"], data.get("lists", ()), shapes)

@@ -1,5 +1,6 @@
 """One table on its way in: surveyed whole, so that an unreadable one changes nothing, then read."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -7,7 +8,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, ClassVar, TypeVar
 
-from hotelplatform.intake.dates import Date, decide_order, in_figures, parse_date
+from hotelplatform.intake.dates import (
+    Date,
+    decide_order,
+    in_figures,
+    parse_date,
+    require_whole_conversion,
+)
 from hotelplatform.intake.opening import Unreadable
 from hotelplatform.intake.report import UNCHANGED, Problem, Report
 from hotelplatform.intake.table import Row, Table
@@ -23,6 +30,7 @@ BATCH_ROWS = 500
 SURVEYED_VALUES = 200_000  # Distinct ones, in a column.
 SURVEYED_CHARACTERS = 250
 _ROW_BITS = 32
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +56,10 @@ class Source(ABC):
             raise Unreadable(table.part.name, error, table) from error
 
     def settle(self, columns: Columns) -> None:
+        for field in self.date_fields if self.table.part.is_sheet else ():
+            if field in self.table:
+                days, header = columns[f"{field} days"], self.table.header_of(field)
+                require_whole_conversion(days, self.columns[field], header)
         self.date_orders = {
             field: self.options.date_order or self._date_order(field, columns)
             for field in self.date_fields
@@ -112,7 +124,9 @@ class Source(ABC):
         for row in self.table.rows():
             self.row_count += 1
             for field in dates:
-                if (cell := row[field])[4:5] != "-" and (value := in_figures(cell)):
+                if _ISO_DAY.match(cell := row[field]):
+                    columns[f"{field} days"][cell[8:10]] += 1
+                elif cell and (value := in_figures(cell)):
                     columns[field][value] += 1
             for field in others:
                 counts, value = columns[field], self.surveyed(row, field)

@@ -5,13 +5,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from hotelplatform.intake import limits
 from hotelplatform.intake.csv_file import CsvFile, OtherTable
 from hotelplatform.intake.formulas import unguarded
 from hotelplatform.intake.json_file import JsonFile, is_json
 from hotelplatform.intake.options import Options
-from hotelplatform.intake.shapes import Layout, header_key
+from hotelplatform.intake.shapes import RANKS, Layout, header_key
 from hotelplatform.intake.text import Text, open_text
 from hotelplatform.intake.unpack import Part
 from mlcore.errors import UserError
@@ -71,7 +72,8 @@ class Table:
         rivals = defaultdict(list)
         for at, key in enumerate(self._keys):
             name, rank = self.layout.usual.get(key, ("", 0))
-            if name and name not in named and key not in taken:
+            is_count = name == "text" and rank < RANKS["!"] and self._holds_numbers(at)
+            if name and name not in named and key not in taken and not is_count:
                 rivals[name].append((-rank, at))
         self._positions |= {name: [min(some)[1]] for name, some in rivals.items()}
         missing = [header for name, header in self.chosen.items() if header and name not in self]
@@ -115,8 +117,9 @@ class Table:
             if name in self and name not in self.chosen
         ]
         guarded = self.shape.is_ours and isinstance(self._file, CsvFile) and not self.part.is_sheet
+        lists = [at for name, at in first if name in self.layout.lists]
         needed = max(at for some in self._positions.values() for at in some) + 1 if first else 0
-        for count, (number, cells) in enumerate(self._file.records()):
+        for count, (number, cells) in enumerate(self._file.records(lists)):
             if count == limits.MAX_ROWS:
                 raise UserError(f"It has over {limits.MAX_ROWS:,} rows. Split it.")
             if isinstance(cells, str):
@@ -143,6 +146,14 @@ class Table:
         self.header = self._file.header
         self._keys = list(map(header_key, self.header))
         self.shape = self.layout.shape_of(self._keys)
+
+    def _holds_numbers(self, position: int) -> bool:
+        """Such as "Review #", or the "Reviews" of a summary."""
+        early = (cells for _, cells in islice(self._file.records(), 20) if isinstance(cells, list))
+        filled = [
+            cell for cells in early if (cell := "".join(cells[position : position + 1]).strip())
+        ]
+        return bool(filled) and all(re.fullmatch(r"[\d,. ]+", cell) for cell in filled)
 
     def _position(self, header: str) -> int | None:
         if header in self.header:

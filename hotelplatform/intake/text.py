@@ -28,7 +28,9 @@ class Text:
                 while line := reader.readline(longest + 1):
                     yield line
             except UnicodeError:
-                raise UserError(f"It is not {self.encoding} text. Name its --encoding.") from None
+                raise UserError(
+                    f"Some of it is not {self.encoding} text. Mend it, or name its --encoding."
+                ) from None
 
     def bounded_lines(self) -> Iterator[str]:
         for line in self.lines(limits.MAX_LINE_CHARACTERS):
@@ -43,7 +45,7 @@ def open_text(path: Path, encoding: str | None) -> Text:
         # and UTF-8 wins wherever it fits: other text is hardly ever valid UTF-8. Its default
         # five samples often miss the few bytes that tell Windows-1252 from GB18030.
         fitting = charset_normalizer.from_bytes(
-            _sample(path),
+            sample := _sample(path),
             cp_isolation=ENCODINGS,
             steps=1000,
             threshold=math.inf,
@@ -52,7 +54,12 @@ def open_text(path: Path, encoding: str | None) -> Text:
         best = min(fitting, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise UserError("It is not text in an encoding that we know. Name its --encoding.")
-        encoding = best.encoding
+        # One cut character must stop the import, not garble all the rest.
+        lines = sample.decode("utf-8", "replace").split("\n")
+        is_utf8 = 2 * sum("\ufffd" not in line and not line.isascii() for line in lines) > len(
+            lines
+        )
+        encoding = "utf_8" if is_utf8 and best.encoding != "utf_16" else best.encoding
     try:
         "a".encode(encoding)
     except (LookupError, ValueError):

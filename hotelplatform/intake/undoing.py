@@ -5,7 +5,7 @@ from django.db.models import Model
 
 from hotelplatform.intake.importer import Importer, importer_of
 from hotelplatform.intake.importing import Progress
-from hotelplatform.intake.models import Import
+from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.intake.source import BATCH_ROWS
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import request_run
@@ -41,6 +41,11 @@ def undo(order: Import, progress: Progress) -> None:
         for container in importer.container._default_manager.filter(pk__in=order.made):
             if _is_empty(container):
                 container.delete()
+        for choice in ColumnChoice.objects.filter(last_import=order):
+            if earlier := order.remembered.get(choice.header):
+                choice.change({"columns": earlier, "last_import": None})
+            else:
+                choice.delete()
         importer.finish()
         order.state = Import.State.UNDONE
         order.save(update_fields=["state"])

@@ -1,5 +1,6 @@
 """Opens a file, however it is packed, into plain text files: one per zip member or sheet."""
 
+import errno
 import gzip
 import json
 import lzma
@@ -14,15 +15,38 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from hotelplatform.intake import limits
+from hotelplatform.intake.values import clean_name
 from mlcore.errors import UserError
 
 GZIP, ZIP, OLD_EXCEL = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
 OTHER_FORMATS = {b"%PDF": "a PDF", b"Rar!": "a RAR", b"7z\xbc\xaf": "a 7-Zip", b"PAR1": "a Parquet"}
 WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".gz")
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+    ".gz",
+    ".zip",
+)
 MAX_LAYERS = 3
 WORKBOOK_SECONDS = 300
-_DAMAGE = (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_DAMAGE = (
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 @dataclass(frozen=True)
@@ -44,8 +68,13 @@ class Unpacker:
     def parts(self, name: str, file: IO[bytes]) -> list[Part]:
         self._room = limits.MAX_BYTES
         try:
-            return [replace(part, origin=name) for part in self._open(name, file, MAX_LAYERS)]
-        except _DAMAGE:
+            return [
+                replace(part, origin=name, name=clean_name(part.name), place=clean_name(part.place))
+                for part in self._open(name, file, MAX_LAYERS)
+            ]
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise  # Such as a full disk.
             raise UserError("The archive is damaged or cut short.") from None
 
     def _open(self, name: str, file: IO[bytes] | gzip.GzipFile, layers: int) -> Iterator[Part]:
@@ -111,11 +140,14 @@ class Unpacker:
             yield Part(title, folder / str(number), is_sheet=True)
 
     def _copy(self, file: IO[bytes] | gzip.GzipFile) -> Path:
+        lines = 0
         with (path := next(self._paths)).open("wb") as copy:
             while block := file.read(1 << 20):
                 self._room -= copy.write(block)
                 if self._room < 0:
                     raise _too_large()
+                if (lines := lines + max(map(block.count, (b"\n", b"\r")))) > limits.MAX_LINES:
+                    raise UserError(f"It has over {limits.MAX_LINES:,} lines. Split it.")
         return path
 
 
@@ -136,6 +168,6 @@ def _takeout_place(archive: zipfile.ZipFile, member: str) -> str:
     try:
         with archive.open(str(folder / "data.json")) as file:
             details = json.loads(file.read(1 << 20))
-        return str(details.get("title") or details["locationName"])
-    except (KeyError, ValueError, AttributeError, RecursionError):
+        return str(details["title"])
+    except (KeyError, ValueError, TypeError, RecursionError):
         return folder.name

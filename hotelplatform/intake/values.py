@@ -16,6 +16,9 @@ _NUMBER_FORMS = (  # The pattern, its thousands marks and its decimal mark.
     (re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"), ".", ","),
 )
 POINT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_ID_AS_NUMBER = re.compile(
+    r"(\d+(?=\.0)|[1-9]\d{0,2}(?:(?:[, ']\d{3})+|(?:\.\d{3}){2,}))(?:\.00?)?"
+)
 _MAX_NUMBER = 1e12
 _BOOLEANS = dict.fromkeys(
     ("t", "true", "yes", "y", "1", "是", "wahr", "vrai"), True
@@ -32,7 +35,8 @@ def clean_text(value: str) -> str:
 
 
 def clean_name(value: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(clean_text(value).split()))
+    whole = value.encode("utf-8", "replace").decode()  # A file's name can hold half a character.
+    return unicodedata.normalize("NFC", " ".join(clean_text(whole).split()))
 
 
 def limited(value: str, what: str, limit: int) -> str:
@@ -48,9 +52,10 @@ def required_name(value: str, what: str, limit: int) -> str:
 
 
 def clean_id(value: str) -> str:
-    """pandas saves the id 11 as 11.0 when its column has a gap."""
+    """pandas saves the id 11 as 11.0, and a spreadsheet may put marks between its thousands."""
     name = clean_name(value)
-    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
+    number = _ID_AS_NUMBER.fullmatch(name)
+    return re.sub(r"\D", "", number[1]) if number else name
 
 
 def is_rounded_id(value: str) -> bool:

@@ -84,10 +84,19 @@ def test_from_upload_through_a_correction_to_undo(browser, upload, drain, import
         f"{MARKUP},3,The hotel's name is missing.,,5/4/2024,'=Lost,2",
     ]
 
-    browser.post(page + "undo/")
-    drain()
+    assert import_reviews(content, "--scale=10", "--date-order=day-first")["unchanged"] == 1
+    for order in Import.objects.order_by("-pk"):
+        browser.post(f"/imports/{order.pk}/undo/")
+        drain()
     assert not Hotel.objects.exists()
-    assert import_reviews(content, "--scale=10", "--date-order=day-first")["created"] == 1
+    with pytest.raises(CommandError, match="no text"):  # Its choice of columns is undone too.
+        import_reviews(content)
+
+
+def test_no_import_runs_while_an_undo_waits(browser, import_reviews):
+    browser.post(f"/imports/{import_reviews(MANY)['import']}/undo/")
+    with pytest.raises(CommandError, match="being undone"):
+        import_reviews(MANY)
 
 
 def test_a_worker_that_crashes_halfway_goes_on_with_the_right_counts(

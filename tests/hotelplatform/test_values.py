@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hotelplatform.intake.dates import DAY_FIRST, MONTH_FIRST, Date, decide_order, parse_date
-from hotelplatform.intake.values import parse_amount
+from hotelplatform.intake.values import clean_id, parse_amount
 from listings.intake import parse_amenities
 from mlcore.errors import UserError
 from reviews.ratings import parse_rating
@@ -37,6 +37,9 @@ DAYS = st.dates(dt.date(1990, 1, 1), dt.date(2069, 12, 31))
             ("%d-%m-%Y 10:30", DAY_FIRST),
             ("%d-%m-%y", DAY_FIRST),
             ("%Y.%m.%d", DAY_FIRST),
+            ("%b %d, %Y - 3 nights", DAY_FIRST),
+            ("Written %d %B %Y. 1 person found this helpful", DAY_FIRST),
+            ("%Y-%m-%d 09.30.15", DAY_FIRST),
             ("发表于%Y-%m-%d（已编辑）", DAY_FIRST),
             ("%Y年 %m月 %d日点评", DAY_FIRST),
             ("3 nights, reviewed on %m/%d/%Y", MONTH_FIRST),
@@ -167,7 +170,7 @@ def test_ratings_that_show_their_scale(value):
 
 
 @pytest.mark.parametrize(
-    "value", ["5-Apr", "4月5日", "2026-04-05", "-1", "6", "6/5", "4 or 5", ".5"]
+    "value", ["5-Apr", "04. Mai", "4/May", "4月5日", "2026-04-05", "-1", "6", "6/5", "4 or 5", ".5"]
 )
 def test_unreadable_ratings(value):
     with pytest.raises(ValueError):
@@ -205,3 +208,15 @@ def test_a_parser_gives_a_value_or_value_error(value):
     ):
         with suppress(ValueError):
             parse(value)
+
+
+@pytest.mark.parametrize(
+    "value", ["9000001.0", "9,000,001", "9 000 001", "9.000.001", "9,000,001.00"]
+)
+def test_an_id_that_was_saved_as_a_number(value):
+    assert clean_id(value) == "9000001"
+
+
+@pytest.mark.parametrize("value", ["007", "1.250", "1.5", "12-345", "a1,000"])
+def test_other_ids_stay_as_they_are(value):
+    assert clean_id(value) == value

@@ -77,3 +77,9 @@ def test_a_file_of_reviews_makes_no_market(import_listings):
     with pytest.raises(CommandError, match="no name, description or room_type"):
         import_listings("listing_id,id,date,comments\n1,2,2024-01-01,Good\n")
     assert not Market.objects.exists()
+
+
+def test_a_rating_out_of_five_among_those_out_of_100_is_reported(import_listings, exported):
+    report = import_listings("id,name,rating\n1,A,95\n2,B,90\n3,C,4.5\n")
+    assert [problem["row"] for problem in report["problems"]] == [4]
+    assert [rating for _, _, rating, _ in exported()] == [4.75, 4.5, None]

@@ -2,12 +2,19 @@
 
 import datetime as dt
 import gzip
+import io
 import json
+from contextlib import suppress
 
 import pytest
 from django.core.management import CommandError
 
 from hotelplatform.intake import limits, text
+from hotelplatform.intake.opening import open_tables
+from hotelplatform.intake.options import Options
+from hotelplatform.intake.report import Report
+from mlcore.errors import UserError
+from reviews.intake import LAYOUT
 from reviews.models import Review
 from tests.packing import xls, xlsx, zipped
 
@@ -35,7 +42,10 @@ FORMS = {
         One=[[], ["", "Our reviews"], [], *(["", *row] for row in [HEADER, *ROWS])]
     ),
     "sheets": xlsx(
-        Summary=[["Mean", 3.8]], Lake=[HEADER, *ROWS[:2]], Empty=[], Inn=[HEADER, ROWS[2]]
+        Summary=[["Month", "Reviews"], ["May", 20]],
+        Lake=[HEADER, *ROWS[:2]],
+        Empty=[],
+        Inn=[HEADER, ROWS[2]],
     ),
     "xls": xls([HEADER, *ROWS]),
     "array": json.dumps(OBJECTS),
@@ -50,12 +60,15 @@ FORMS = {
     "with replies": json.dumps(
         [one | {"replies": [{"id": 9, "text": "Thanks"}]} for one in OBJECTS]
     ),
+    "beside replies": json.dumps({"reviews": OBJECTS, "responses": [OBJECTS[0] | {"id": 9}]}),
+    "texts in lists": json.dumps([one | {"text": one["text"].split("\n")} for one in OBJECTS]),
+    "zip in a zip": zipped({"a.zip": zipped({"a.csv": CSV})}),
     "zip": zipped(
         {
             "a/1.xlsx": xlsx(One=[HEADER, ROWS[0]]),
             "a/2.json.gz": gzip.compress(json.dumps(OBJECTS[1:]).encode()),
             "__MACOSX/a/._1.xlsx": b"\0\5\x16\7",
-            "README.txt": "Your export.",
+            "README.txt": "Your export.\nContent\nAll reviews",
             "photo.jpg": b"\xff\xd8",
         }
     ),
@@ -105,6 +118,9 @@ def test_the_encoding_is_told_from_text_far_into_the_file(import_reviews, export
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged or huge workbook"),
         (xlsx(One={0: HEADER, 900_000: [None] * 100 + ["far"]}), "of memory"),
         (xlsx(One=[]), "empty"),
+        (xlsx(One=[HEADER, ROWS[0], [1, "Inn", "21/04/2024", "4/5", "Good"]]), "swapped"),
+        ("hotel,text\nInn,Très\nInn,Déjà\nInn,Café".encode()[:-1], "not utf_8"),
+        ("hotel,date,text\nInn,5-10-2024,Good\n", "--date-order"),
         (zipped({"photo.jpg": "x"}), "holds no CSV"),
         (gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"text")))), "within archives"),
         (
@@ -113,7 +129,7 @@ def test_the_encoding_is_told_from_text_far_into_the_file(import_reviews, export
         ),
         (",".join(map(str, range(3000))), "2,000 columns|no text"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_an_unreadable_file_is_named_and_changes_nothing(import_reviews, content, message):
     with pytest.raises(CommandError, match=message):
@@ -124,6 +140,7 @@ def test_an_unreadable_file_is_named_and_changes_nothing(import_reviews, content
 @pytest.mark.parametrize(
     ("limit", "value", "content", "message"),
     [
+        ("MAX_LINES", 9, CSV + "\n" * 9, "over 9 lines"),
         ("MAX_ROWS", 2, CSV, "over 2 rows"),
         (
             "MAX_BYTES",
@@ -136,10 +153,21 @@ def test_an_unreadable_file_is_named_and_changes_nothing(import_reviews, content
         ("MAX_JSON_CHARACTERS", 99, json.dumps(OBJECTS), "over 99 characters"),
         ("MAX_JSON_CHARACTERS", 99, json.dumps(OBJECTS, indent=1), "over 99 characters"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_limits(import_reviews, monkeypatch, limit, value, content, message):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(CommandError, match=message):
         import_reviews(content)
     assert not Review.objects.exists()
+
+
+def test_any_damaged_byte_of_a_zip_gives_rows_or_a_message():
+    whole = zipped({"é.csv": CSV})
+    for at in range(len(whole)):
+        damaged = io.BytesIO(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
+        with (
+            suppress(UserError),
+            open_tables([("a", damaged)], LAYOUT, Options(), Report()) as [table],
+        ):
+            assert len(list(table.rows())) == 3

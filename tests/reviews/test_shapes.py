@@ -258,3 +258,26 @@ def test_real_listings(import_listings, lines, name, rows, has):
         for some in [[r["rating"] for r in found if r["rating"]]]
         if some
     )
+
+
+def test_one_sites_stated_scale_is_not_anothers(import_reviews, exported):
+    import_reviews("hotel,text,source,score\nInn,a,Booking.com,8/10\nInn,b,Google\0,4\n")
+    assert [row["scale"] for row in exported()] == [10, 5]
+
+
+def test_a_column_that_numbers_reviews_is_not_their_text(import_reviews, exported):
+    import_reviews(
+        "Review #,Feedback,Staff,Food,Rating\n1,Good,4/5,x,8/10\n",
+        "--hotel=Inn",
+        "--column=sub_ratings.service=Staff",
+    )
+    holds(exported()[0], text="Good", sub_ratings={"service": 8})
+
+
+def test_row_numbers_do_not_overwrite_last_months_reviews(import_reviews, exported):
+    month = "id,hotel,date,text\n1,Inn,2024-{0}-01,One {0}\n2,Inn,2024-{0}-02,Two {0}\n".format
+    import_reviews(month("01"))
+    with pytest.raises(CommandError, match="number the rows"):
+        import_reviews(month("02"))
+    import_reviews(month("02"), "--column=id=")
+    assert len(exported()) == 4
