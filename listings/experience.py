@@ -19,7 +19,7 @@ MIN_PRAISE = 2
 # Nobody advertises these.
 UNSAID_TOPICS = frozenset({"price", "extra_charges", "mosquitoes", "smell", "check_out"})
 # Guests mostly praise those down the street, so these count only where the offer lists one.
-ON_SITE_TOPICS = frozenset({"bar", "restaurant"})
+ON_SITE_TOPICS = frozenset({"bar", "breakfast", "restaurant"})
 
 
 @dataclass(frozen=True)

@@ -45,17 +45,17 @@ class CorrectionForm(forms.Form):
         required=False,
         min_value=2,
         max_value=MAX_SCALE,
-        help_text="--scale: the highest possible rating.",
+        help_text="--scale: the top rating.",
     )
     date_order = forms.ChoiceField(
         required=False,
         choices=[("", "As the file shows"), (DAY_FIRST, "Day first"), (MONTH_FIRST, "Month first")],
-        help_text="--date-order: for dates such as 3/4/2024.",
+        help_text="--date-order: as in 3/4/2024.",
     )
     encoding = forms.ChoiceField(
         required=False,
         choices=[("", "As detected"), *ENCODINGS.items()],
-        help_text="--encoding: if the text below looks garbled.",
+        help_text="--encoding: if text is garbled.",
     )
 
     def __init__(self, order: Import, table: Table | None, data: Any = None) -> None:
@@ -74,10 +74,12 @@ class CorrectionForm(forms.Form):
             filter(str.strip, [*(table.header if table else ()), *chosen.values()])
         )
         for name in self._names:
-            automatic = (
-                "Automatic" if name in chosen else f"Automatic: {found.get(name, 'none')[:40]}"
-            )
-            choices = [("", automatic), (NO_COLUMN, "None"), *((f"={h}", h[:60]) for h in headers)]
+            automatic = "Automatic" if name in chosen else found.get(name, "Not found")[:60]
+            choices = [
+                ("", automatic),
+                (NO_COLUMN, "Use no column"),
+                *((f"={h}", h[:60]) for h in headers),
+            ]
             label = name.replace("sub_ratings.", "rating of ").replace("_", " ").capitalize()
             self.fields[f"column.{name}"] = forms.CharField(
                 required=False, label=label, max_length=1000, widget=forms.Select(choices=choices)

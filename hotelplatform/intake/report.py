@@ -31,8 +31,6 @@ class Report:
         self.counts[REJECTED] += problem.rejected
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(problem)
-            if len(self.problems) == MAX_PROBLEMS:
-                self.note(problem.file, f"Only the first {MAX_PROBLEMS:,} problems are listed.")
 
     def note(self, file: str, text: str) -> None:
         self._noted.setdefault(text, []).append(file)

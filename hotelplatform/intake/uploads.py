@@ -73,6 +73,8 @@ def preview_of(order: Import) -> Preview:
             rows = list(map(importer.shown, first[:PREVIEW_ROWS]))
     except UserError as error:
         return Preview(error.table if isinstance(error, Unreadable) else None, str(error))
+    filled = [heading for heading in next(iter(rows), ()) if any(row[heading] for row in rows)]
+    rows = [{heading: row[heading] for heading in filled} for row in rows]
     summary = {heading: text for heading, text in summary.items() if text}
     return Preview(
         sources[0].table, "", summary, rows, report.notes, report.problems[:PREVIEW_ROWS]

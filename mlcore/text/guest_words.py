@@ -1,6 +1,7 @@
 """Separates what the guest wrote from what a booking site or the hotel added."""
 
 import re
+from itertools import islice
 
 _NOT_THE_GUESTS = re.compile(
     r"\(Translated by Google\).*?(?:\(Original\)|\Z)"
@@ -19,6 +20,7 @@ _PLACEHOLDERS = {
     "此用户没有填写评价",
 }
 _EMPTY_ANSWERS = {"no", "none", "nil", "nothing", "nothingatall", "无", "没有", "暂无"}
+_LONGEST = 12  # In words: more than any of those has.
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -28,7 +30,7 @@ def guest_words(text: str, *, in_box: bool = False) -> str:
     `in_box` says that it answers "What did you like?" or "What did you dislike?".
     """
     words = _NOT_THE_GUESTS.sub(lambda match: "\n".ljust(len(match[0])), text)
-    letters = "".join(_LETTERS.findall(words)).lower()
+    letters = "".join(word[0] for word in islice(_LETTERS.finditer(words), _LONGEST)).lower()
     if not letters or letters in _PLACEHOLDERS or (in_box and letters in _EMPTY_ANSWERS):
         return " " * len(text)
     return words

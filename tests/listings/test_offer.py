@@ -163,7 +163,7 @@ def test_airbnb_reviews_attach_to_own_offers(import_listings, import_reviews, ow
 
 
 def test_promise_against_experience(org, import_listings, import_reviews, own, run, login):
-    amenities = ["Fast wifi – 72 Mbps", "Hair dryer", "Pool"]
+    amenities = ["Fast wifi – 72 Mbps", "Hair dryer", "Pool", "Breakfast"]
     import_listings([flat(1, description="A flat with a balcony.", amenities=amenities), flat(2)])
     call, _ = own("1"), own("2")
     said = [
@@ -173,6 +173,7 @@ def test_promise_against_experience(org, import_listings, import_reviews, own, r
         (2, "The pool was dirty", "negative"),
         *[(1, "Great breakfast", "positive")] * 2,
         *[(1, "Lovely balcony", "positive")] * 2,
+        *[(1, "Good bars nearby", "positive")] * 2,
         (1, "Nice view", "positive"),
     ]
     import_reviews(
