@@ -1,6 +1,4 @@
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from django.conf import settings
@@ -12,18 +10,15 @@ from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.intake.dates import Date
 from hotelplatform.intake.importer import Importer
 from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.opening import Unreadable
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, settled
 from hotelplatform.intake.table import Table
-from mlcore.errors import UserError
-from reviews.identity import identity_of
 from reviews.intake import ReviewSource
 from reviews.models import TEXT_FIELDS, Review
+from reviews.row_numbers import refuse_row_numbers
 from reviews.services import score_soon, store_reviews
 
 HOTELS_SHOWN = 10
-EARLY_ROWS = 20
 
 
 class ReviewImporter(Importer):
@@ -48,40 +43,8 @@ class ReviewImporter(Importer):
             for source in self._sources:
                 source.keep_hotels_apart()
         for source in self._sources:
-            self._refuse_row_numbers(source)
+            refuse_row_numbers(self.organisation, source)
         return self._sources
-
-    def _refuse_row_numbers(self, source: ReviewSource) -> None:
-        """As ids, they would make each month's file overwrite the one before."""
-        table, early = source.table, []
-        for row in (
-            islice(table.rows(), EARLY_ROWS) if "id" in table.columns.keys() - table.chosen else ()
-        ):
-            with suppress(UserError):
-                early += [source.parse(row)] if row["id"].isdecimal() else []
-        numbers = [int(record.values["external_id"]) for record in early]
-        if not numbers or numbers not in (list(range(at, at + len(numbers))) for at in (0, 1)):
-            return
-        hotels = Hotel.objects.of(self.organisation).filter(name__in=[one.key[0] for one in early])
-        ids = dict(hotels.values_list("name", "pk"))
-        new = {identity_of(ids.get(one.key[0], 0), one.key[1]): one.values for one in early}
-        stored = Review.objects.of(self.organisation).filter(identity__in=new)
-        changed = [
-            {
-                name
-                for name in ("text", "date")
-                if new[one.identity].get(name) not in (None, getattr(one, name))
-            }
-            for one in stored
-        ]
-        needed = {"text"} if len(changed) > 2 else {"text", "date"}
-        if len(changed) > 1 and all(needed <= names for names in changed):
-            header = table.header_of("id")
-            cause = (
-                f"{header!r} seems to number the rows, and would overwrite other reviews. Ignore "
-                f"it with --column id= or, if these are edits, confirm with --column id={header}."
-            )
-            raise Unreadable(table.part.name, UserError(cause), table)
 
     def store(self, records: list[Record], ledger: Ledger) -> list[str]:
         for name in dict.fromkeys(record.key[0] for record in records):

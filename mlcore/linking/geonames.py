@@ -10,15 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlcore.geography import EARTH_RADIUS, Point
 from mlcore.linking.entities import Entity
 from mlcore.linking.words import is_chinese
 
 RADIUS_KM = 40
 MAX_PLACES = 2000
 MIN_SHARE = 0.01  # A degree square with less of the market than this holds only strays.
-EARTH_RADIUS_KM = 6371
 
-Point = tuple[float, float]
 Square = tuple[int, int]
 
 
@@ -39,7 +38,7 @@ def places_near(points: Sequence[Point]) -> list[Place]:
     distances = []
     for place in places:
         cosine = (market @ _unit_vectors(np.array([place.point]))[0]).max()
-        distances.append((EARTH_RADIUS_KM * math.acos(min(cosine, 1)), place))
+        distances.append((EARTH_RADIUS * math.acos(min(cosine, 1)), place))
     return [place for km, place in sorted(distances)[:MAX_PLACES] if km <= RADIUS_KM]
 
 
