@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
+from mlcore.geography import Point
 from mlcore.linking.entities import Entity
-from mlcore.linking.geonames import Point, places_near
+from mlcore.linking.geonames import places_near
 from mlcore.linking.offline import Entry, Needs
 from mlcore.linking.recurring import recurring_names
 from mlcore.linking.usage import Usage, usage_of
