@@ -173,7 +173,7 @@ def test_promise_against_experience(org, import_listings, import_reviews, own, r
         (2, "The pool was dirty", "negative"),
         *[(1, "Great breakfast", "positive")] * 2,
         *[(1, "Lovely balcony", "positive")] * 2,
-        *[(1, "Good bars nearby", "positive")] * 2,
+        *[(1, "Good bars", "positive")] * 2,
         (1, "Nice view", "positive"),
     ]
     import_reviews(
