@@ -142,7 +142,10 @@ class ReviewSource(RatedSource):
         self._sub_ratings = [
             n for n in found if n in self.table.chosen or (is_set and n in numeric)
         ]
-        for name in set(found) - set(self._sub_ratings):
+        for name in sorted(set(found) - set(self._sub_ratings)):
+            if numeric and columns[name]:
+                header = self.table.header_of(name)
+                self.note(f"{header!r} is not kept. If it holds ratings: --column {name}=HEADER.")
             self.table.drop(name)
 
 

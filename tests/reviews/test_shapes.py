@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError
 
+from hotelplatform.intake.models import Import
 from reviews.models import Review
 from tests.packing import zipped
 
@@ -155,6 +156,7 @@ def test_a_doubtful_scale_is_asked(import_reviews, header, ratings):
 def test_columns_that_only_sound_like_sub_ratings_are_left(import_reviews, exported):
     import_reviews("hotel,text,rating,location,rooms,check in\nInn,Good,4/5,Leeds,2,2024-01-01\n")
     assert exported()[0]["sub_ratings"] == {}
+    assert "'rooms' is not kept" in " ".join(Import.objects.get().notes)
 
 
 def test_bare_ratings_of_two_guests_stay_apart_across_files(import_reviews):
