@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from hotelplatform.intake.writers import json_line
+from hotelplatform.json_lines import json_line
 from mlcore.errors import UserError
 
 

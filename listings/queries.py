@@ -42,7 +42,7 @@ def offer_owners(organisation: Organisation) -> dict[str, str]:
 
 
 def listing_with_id(market: Market, external_id: str) -> Listing:
-    if listing := market.listings.filter(external_id=clean_name(external_id)).first():
+    if listing := market.listings.filter(external_id=external_id).first():
         return listing
     raise UserError(f"{market.name} has no listing with the id {external_id!r}.")
 

@@ -10,7 +10,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.runs.services import request_run
 from listings.models import ComparableChoice, Listing, Market, Ontology
-from listings.queries import market_versions
+from listings.queries import listing_with_id, market_versions
 from mlcore.errors import UserError
 from mlcore.graph.amenities import Amenity
 
@@ -43,9 +43,8 @@ def store_ontology(organisation: Organisation, classes: Sequence[Amenity]) -> No
 
 def claim_listing(hotel: Hotel, market: Market, external_id: str) -> None:
     """Tie a market's listing to a hotel, as its own offer."""
-    listings = Listing.objects.of(hotel.organisation).filter(market=market)
-    if not listings.filter(external_id=external_id).update(hotel=hotel):
-        raise UserError(f"{market.name} has no listing with the id {external_id!r}.")
+    listing = listing_with_id(market, external_id)
+    Listing.objects.of(hotel.organisation).filter(pk=listing.pk).update(hotel=hotel)
     if market.pk in market_versions(hotel.organisation):
         score_soon(hotel.organisation)  # For its drivers and suggestions.
 

@@ -3,6 +3,7 @@
 import datetime as dt
 from typing import Any
 
+from hotelplatform.intake.dates import Date
 from mlcore.sentiment.prior import label_of, probability
 from mlcore.sentiment.results import Analysis
 from mlcore.text.reading import Reading
@@ -68,4 +69,4 @@ def review_fields(review: Review) -> dict[str, Any]:
 
 
 def _iso(date: dt.date | None, is_month: bool) -> str | None:
-    return date.isoformat()[: 7 if is_month else None] if date else None
+    return str(Date(date, is_month)) if date else None

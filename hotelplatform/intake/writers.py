@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import xlsxwriter
 
 from hotelplatform.intake.formulas import guarded
 from hotelplatform.intake.workbook import as_text
+from hotelplatform.json_lines import json_line
 from mlcore.errors import UserError
 
 CONTENT_TYPES = {
@@ -43,14 +43,6 @@ def written(export: Export, form: str) -> Iterator[bytes]:
     if form == "csv":
         return (csv_line(cells, first=not at) for at, cells in enumerate(export.table()))
     return (f"{json_line(row)}\n".encode() for row in export.rows)
-
-
-def json_line(value: object) -> str:
-    line = json.dumps(value, ensure_ascii=False)
-    # JSON allows these three in strings, but many readers take them for the end of a line.
-    for code in (0x85, 0x2028, 0x2029):
-        line = line.replace(chr(code), f"\\u{code:04x}")
-    return line
 
 
 def csv_line(cells: Iterable[Any], first: bool = False) -> bytes:

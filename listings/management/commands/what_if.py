@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from hotelplatform.intake.values import clean_name
 from listings.commands import MarketCommand
 from listings.queries import listing_with_id
 from listings.serializers import EditSerializer
@@ -33,5 +34,5 @@ class Command(MarketCommand):
             [first, *_] = errors if isinstance(errors, list) else next(iter(errors.values()))
             raise UserError(f"{name}: {first}")
         self.write_json(
-            what_if(listing_with_id(self.market(options), listing), edit.validated_data)
+            what_if(listing_with_id(self.market(options), clean_name(listing)), edit.validated_data)
         )
