@@ -1,0 +1,42 @@
+"""An exact test of whether a share differs between two periods."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from mlcore.intervals import Share
+
+NEGLIGIBLE = 1e-18
+
+
+def p_value(groups: Iterable[tuple[Share, Share]]) -> float:
+    """Two-sided, given each group's totals. With one group this is Fisher's test."""
+    chances, observed = np.ones(1), 0
+    for before, after in groups:
+        least, some = _hypergeometric(before, after)
+        chances = np.convolve(chances, some)
+        observed += after.hits - least
+    at_most, at_least = chances[: max(observed + 1, 0)].sum(), chances[max(observed, 0) :].sum()
+    return min(1.0, 2 * float(min(at_most, at_least)))
+
+
+def holm(p_values: Mapping[str, float], alpha: float) -> set[str]:
+    """Those that pass, such that the chance of any false one among them all is at most `alpha`."""
+    passed: set[str] = set()
+    for name in sorted(p_values, key=p_values.__getitem__):
+        if p_values[name] > alpha / (len(p_values) - len(passed)):
+            break
+        passed.add(name)
+    return passed
+
+
+def _hypergeometric(before: Share, after: Share) -> tuple[int, np.ndarray]:
+    """The fewest hits that could fall in `after`, and the chance of each number from there."""
+    hits = before.hits + after.hits
+    least, most = max(0, hits - before.count), min(hits, after.count)
+    k = np.arange(least, most, dtype=float)
+    ratios = (hits - k) * (after.count - k) / ((k + 1) * (before.count - hits + k + 1))
+    logs = np.concatenate([[0], np.cumsum(np.log(ratios))])
+    chances = np.exp(logs - logs.max())
+    first, last = np.flatnonzero(chances > NEGLIGIBLE)[[0, -1]]
+    return least + int(first), chances[first : last + 1] / chances.sum()

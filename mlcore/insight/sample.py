@@ -1,0 +1,23 @@
+"""Scored reviews, as the statistics read them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+Group = tuple[str, str]  # A source and a language. Guests of different groups judge differently.
+
+
+@dataclass(frozen=True)
+class Sample:
+    groups: Sequence[Group]
+    positive: np.ndarray
+    complaints: np.ndarray  # A row for each review, a column for each of ASPECTS.
+
+    def __len__(self) -> int:
+        return len(self.groups)
+
+    def codes(self, known: Sequence[Group]) -> np.ndarray:
+        """Each review's group, as a position in `known`."""
+        position = {group: at for at, group in enumerate(known)}
+        return np.array([position[group] for group in self.groups], dtype=int)

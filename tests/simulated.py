@@ -1,0 +1,29 @@
+"""Hotels whose true figures are known."""
+
+import numpy as np
+
+from mlcore.insight.sample import Sample
+from mlcore.sentiment.results import ASPECTS
+
+GROUPS = [("booking", "en"), ("ctrip", "zh"), ("google", "en")]
+HARSHNESS = np.array([1.8, 0.5, 1.0])  # Multiplies each group's complaints.
+RATES = np.array([0.06, 0.12, 0.1, 0.08, 0.03, 0.15, 0.07, 0.05])
+PENALTIES = np.array([1.0, 0.4, 0.3, 0.2, 0.1, 0.5, 1.2, 0.0])
+EVEN = (0.4, 0.3, 0.3)
+
+
+def guests(rng, count, mix=EVEN, **rates):
+    """Complaints come together, on a bad stay, and each one may turn the review negative."""
+    codes = rng.choice(len(GROUPS), count, p=mix)
+    chances = np.array([rates.get(name, rate) for name, rate in zip(ASPECTS, RATES, strict=True)])
+    mood = rng.choice([0.5, 2.5], count, p=[0.75, 0.25]) * HARSHNESS[codes]
+    complaints = rng.random((count, len(ASPECTS))) < chances * mood[:, None]
+    positive = rng.random(count) < 0.98 * 0.75 ** (complaints @ (2 * PENALTIES))
+    return Sample([GROUPS[code] for code in codes], positive, complaints)
+
+
+def ratings(rng, sample):
+    """Linear in the complaints, with skewed noise and a level for each source."""
+    level = 4.9 - 0.2 * np.array([GROUPS.index(group) for group in sample.groups])
+    noise = 0.4 - rng.exponential(0.4, len(sample))
+    return level - sample.complaints @ PENALTIES + noise * (1 + sample.complaints.any(1))
