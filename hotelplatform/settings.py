@@ -43,7 +43,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -65,18 +65,36 @@ JOBS = {
     "import_file": "hotelplatform.intake.tasks.IMPORT_FILE",
     "undo_import": "hotelplatform.intake.tasks.UNDO_IMPORT",
 }
-NIGHTLY_CHORES = ["hotelplatform.intake.uploads.delete_abandoned_uploads"]
+NIGHTLY_CHORES = [
+    "hotelplatform.intake.uploads.delete_abandoned_uploads",
+    "hotelplatform.accounts.services.forget_expired",
+]
+ERRANDS = ["reviews.alert_mail.send_due_mail"]  # Short, and tried at least every minute.
 IMPORTERS = {
     "reviews": "reviews.importer.ReviewImporter",
     "listings": "listings.importer.ListingImporter",
 }
 OFFER_OWNERS = "listings.queries.offer_owners"  # For reviews that name a listing and no hotel.
+HOTEL_STANDINGS = "listings.positioning.hotel_standings"  # For the portfolio.
+ORGANISATION_FOLDERS = ["reviews.training.training_folders", "listings.queries.experiment_folders"]
 
 PUBLIC_HOSTS = env.list("HOTELPLATFORM_HOSTS", default=[])
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
 if PUBLIC_HOSTS:  # A public name is served only through a proxy that speaks TLS.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+_address = f"https://{PUBLIC_HOSTS[0].lstrip('.')}" if PUBLIC_HOSTS else "http://127.0.0.1:8000"
+SITE_URL: str = (env.str("HOTELPLATFORM_URL", "") or _address).rstrip("/")
+
+SENDS_MAIL = bool(_mail := env.str("EMAIL_URL", ""))
+if SENDS_MAIL and not _mail.startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
+    sys.exit("EMAIL_URL must look like smtp+tls://user:password@host:587.")
+vars().update(env.email_url_config(_mail or "dummymail://"))
+DEFAULT_FROM_EMAIL = env.str("HOTELPLATFORM_MAIL_FROM", "")
+if SENDS_MAIL and not DEFAULT_FROM_EMAIL:
+    sys.exit("With EMAIL_URL, set HOTELPLATFORM_MAIL_FROM to the sender's address.")
+EMAIL_TIMEOUT = 10
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -85,6 +103,9 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
     "rest_framework",
     "hotelplatform.accounts",
     "hotelplatform.hotels",
@@ -97,14 +118,18 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "hotelplatform.middleware.content_security_policy",
+    "hotelplatform.middleware.whole_page_login",
     "hotelplatform.intake.middleware.refuse_large_bodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "hotelplatform.urls"
@@ -112,16 +137,30 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [PACKAGE / "templates"],
+        "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.contrib.humanize.templatetags.humanize", "hotelplatform.filters"],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "hotelplatform.filters",
+                "hotelplatform.tags",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "hotelplatform.accounts.access.page_context",
+                "reviews.alerts.page_context",
             ],
         },
     }
 ]
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LOCALE_PATHS = [PACKAGE / "locale"]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True  # Serves from the package, with no collectstatic step.
@@ -131,8 +170,24 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
-LOGIN_REDIRECT_URL = "hotel-list"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
+LOGIN_REDIRECT_URL = "portfolio"
+ACCOUNT_ADAPTER = "hotelplatform.accounts.adapter.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # Or anyone could have the server write to a stranger.
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[hotelplatform] "
+ACCOUNT_SESSION_REMEMBER = True
+PASSWORD_RESET_TIMEOUT = 3600
+MFA_TOTP_ISSUER = "hotelplatform"
+MFA_TOTP_TOLERANCE = 1
+# It holds the login rate limits: every process must share it, and no flood may empty it.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "login_attempts",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["hotelplatform.api.access.KeyAuthentication"],

@@ -13,6 +13,7 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("", include("hotelplatform.accounts.urls")),
+    path("", include("hotelplatform.hotels.urls")),
     path("", include("hotelplatform.runs.urls")),
     path("", include("hotelplatform.intake.urls")),
     path("", include("reviews.urls")),

@@ -1,16 +1,16 @@
 """Promise against experience: what an offer says, beside what its guests say."""
 
-import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from listings.comparables import our_amenities
 from listings.models import Listing
 from mlcore.topics.matching import find_topics
 from reviews.models import Review
-from reviews.queries import score_of, scored_reviews
+from reviews.queries import NEWEST_FIRST, Pick, score_of, scored_reviews
+from reviews.quotes import Quote
 from reviews.vocabulary import current_vocabulary
 
 NEWEST_REVIEWS = 2000
@@ -20,14 +20,6 @@ MIN_PRAISE = 2
 UNSAID_TOPICS = frozenset({"price", "extra_charges", "mosquitoes", "smell", "check_out"})
 # Guests mostly praise those down the street, so these count only where the offer lists one.
 ON_SITE_TOPICS = frozenset({"bar", "breakfast", "restaurant"})
-
-
-@dataclass(frozen=True)
-class Quote:
-    review: int
-    date: dt.date | None
-    language: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -87,9 +79,9 @@ def experience_of(listing: Listing) -> Experience:
 def _reviews_of(listing: Listing) -> list[Review]:
     """The scored ones that name this listing, and those of its hotel that name none."""
     named = Q(listing=listing.external_id) & ~Q(listing="")  # The second half is the index's.
-    reviews = scored_reviews(listing.organisation, label="scored")
+    reviews = scored_reviews(listing.organisation, Pick("scored"))
     reviews = reviews.filter(named | Q(hotel=listing.hotel_id, listing=""))
-    newest = reviews.order_by(F("date").desc(nulls_last=True), "-pk")[:NEWEST_REVIEWS]
+    newest = reviews.order_by(*NEWEST_FIRST)[:NEWEST_REVIEWS]
     # One file imported under two hotels holds each review twice.
     distinct = {(one.listing, one.source, one.external_id or one.pk): one for one in newest}
     return list(distinct.values())

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Max, Q
+from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.intake.importer import Importer
 from hotelplatform.intake.ledger import Ledger
@@ -19,7 +20,7 @@ SHOWN = ("name", "room_type", "neighbourhood", "price", "rating", "last_review")
 class ListingImporter(Importer):
     model, container = Listing, Market
     deletable = Q(hotel=None)  # One's own offers outlast an undo.
-    target_label, target_help = "Market", "A new or an existing market's name."
+    target_label, target_help = _("Market"), _("A new or an existing market's name.")
 
     def sources(self, tables: Sequence[Table], report: Report) -> list[ListingSource]:
         if not self.target:

@@ -29,10 +29,29 @@ class Market(Owned):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organisation", "name"], name="market_name")]
 
+    @property
+    def snapshot(self) -> "models.QuerySet[Listing]":
+        """What its files held. No model learns from an entered offer, which may be only a plan."""
+        return self.listings.filter(is_entered=False)
+
+
+class Boundaries(Owned):
+    """The outlines of a market's districts, simplified for its map."""
+
+    market = models.OneToOneField(Market, models.CASCADE)
+    geojson = models.JSONField()
+
+
+def release_or_delete(collector: Any, field: Any, listings: Any, using: str) -> None:
+    """When its hotel goes, a claimed listing stays in its market and an entered one goes too."""
+    models.CASCADE(collector, field, listings.filter(is_entered=True), using)
+    models.SET_NULL(collector, field, listings.filter(is_entered=False), using)
+
 
 class Listing(Imported):
     market = models.ForeignKey(Market, models.CASCADE, related_name="listings", db_index=False)
-    hotel = models.ForeignKey(Hotel, models.SET_NULL, null=True)  # Set on one's own offers.
+    hotel = models.ForeignKey(Hotel, release_or_delete, null=True)  # Set on one's own offers.
+    is_entered = models.BooleanField(default=False)  # By form or API, not from the market's file.
 
     external_id = models.CharField(max_length=MAX_LABEL)
     host_id = models.CharField(max_length=MAX_LABEL, blank=True)

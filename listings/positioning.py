@@ -2,6 +2,7 @@
 
 import statistics
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,6 +65,36 @@ class Position:
         return experience_of(self.listing)
 
 
+@dataclass(frozen=True)
+class HotelStanding:
+    """The mean percentiles of a hotel's scored offers, where the model beats chance."""
+
+    offers: int
+    visit: int | None
+    rating: int | None
+
+    @property
+    def overall(self) -> float | None:
+        known = [one for one in (self.visit, self.rating) if one is not None]
+        return statistics.fmean(known) if known else None
+
+
+def hotel_standings(organisation: Organisation) -> dict[int | None, HotelStanding]:
+    own = Listing.objects.of(organisation).exclude(hotel=None).only("market", "hotel")
+    by_hotel = defaultdict(list)
+    for position in positions_of(organisation, own):
+        by_hotel[position.listing.hotel_id].append(position)
+
+    def mean(standings: Iterable[Standing | None]) -> int | None:
+        known = [one.percentile for one in standings if one and one.beats_chance]
+        return round(statistics.fmean(known)) if known else None
+
+    return {
+        hotel: HotelStanding(len(some), mean(p.visit for p in some), mean(p.rating for p in some))
+        for hotel, some in by_hotel.items()
+    }
+
+
 def hotel_positioning(hotel: Hotel) -> list[Position]:
     return positions_of(hotel.organisation, own_offers(hotel.organisation).filter(hotel=hotel))
 
@@ -92,20 +123,21 @@ def positions_of(organisation: Organisation, listings: Iterable[Listing]) -> lis
 
 
 def _columns(version: ModelVersion) -> list[list[float]]:
-    rows = Prediction.objects.filter(model_version=version).values_list(*TASKS)
-    return [sorted(one for one in column if one is not None) for column in zip(*rows, strict=True)]
+    market = Prediction.objects.filter(model_version=version, listing__is_entered=False)
+    rows = market.values_list(*TASKS)
+    return [sorted(row[at] for row in rows if row[at] is not None) for at in range(len(TASKS))]
 
 
 def _standing(
     probability: float | None, market: list[float], beats_chance: bool
 ) -> Standing | None:
-    if probability is None:
+    if probability is None or not market:
         return None
     rank = (bisect_left(market, probability) + bisect_right(market, probability)) / 2
     return Standing(
         probability,
         round(100 * rank / len(market)),
-        statistics.median(market),
+        (market[len(market) // 2] + market[(len(market) - 1) // 2]) / 2,
         len(market),
         beats_chance,
     )

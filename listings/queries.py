@@ -1,5 +1,8 @@
 """Reads markets, their listings and their models."""
 
+from pathlib import Path
+
+from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
@@ -61,6 +64,20 @@ def require_version(market: Market) -> ModelVersion:
     if version := market_versions(market.organisation).get(market.pk):
         return version
     raise UserError(f"{market.name} has no model yet. Run `train_offers`.")
+
+
+def usable_versions(market: Market) -> QuerySet[ModelVersion]:
+    """The newest first. A card with no `inputs` is from before the graph, and cannot serve."""
+    versions = ModelVersion.objects.of(market.organisation).filter(task=TASK, scope=str(market.pk))
+    return versions.filter(card__has_key="inputs").order_by("-pk")
+
+
+def experiment_folder(market: Market) -> Path:
+    return Path(settings.MEDIA_ROOT) / "experiments" / str(market.pk)
+
+
+def experiment_folders(organisation: Organisation) -> list[Path]:
+    return list(map(experiment_folder, Market.objects.of(organisation)))
 
 
 def unscored_listings(organisation: Organisation, version: ModelVersion) -> QuerySet[Listing]:

@@ -26,7 +26,7 @@ def train_market(market: Market, report: Callable[[int, int], object]) -> None:
     """Train, store every listing's prediction, then activate. `report` is told done and total."""
     from mlcore.offers.training import steps_to_train, train
 
-    organisation, listings = market.organisation, list(market.listings.order_by("external_id"))
+    organisation, listings = market.organisation, list(market.snapshot.order_by("external_id"))
     done, total = 0, steps_to_train(len(listings))
     with tqdm(desc="Training", total=total, delay=2, disable=None) as bar:
 

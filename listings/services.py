@@ -1,20 +1,25 @@
 """Ties listings to hotels, and stores what an operator chooses for a market."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.models import MAX_NAME, Hotel
 from hotelplatform.hotels.services import get_or_create_hotel
+from hotelplatform.registry import services as registry
+from hotelplatform.registry.models import ModelVersion
 from hotelplatform.runs.services import request_run
-from listings.models import ComparableChoice, Listing, Market, Ontology
-from listings.queries import listing_with_id, market_versions
+from listings.models import Boundaries, ComparableChoice, Listing, Market, Ontology
+from listings.queries import listing_with_id, market_versions, offer_owners
 from mlcore.errors import UserError
 from mlcore.graph.amenities import Amenity
 
 MAX_CHOICES = 100
+MAX_CLAIMED = 500  # At once.
 
 
 def score_soon(organisation: Organisation) -> None:
@@ -23,6 +28,17 @@ def score_soon(organisation: Organisation) -> None:
 
 def train_soon(market: Market) -> None:
     request_run(market.organisation, "train_offers", str(market.pk))
+
+
+def activate_version(organisation: Organisation, version: ModelVersion) -> None:
+    registry.activate(organisation, version)
+    score_soon(organisation)
+
+
+def store_boundaries(market: Market, geojson: dict[str, Any]) -> None:
+    Boundaries.objects.update_or_create(
+        organisation=market.organisation, market=market, defaults={"geojson": geojson}
+    )
 
 
 def set_labelling(market: Market, high_rating: float | None, min_reviews: int | None) -> None:
@@ -57,9 +73,64 @@ def claim_for_hotel_named(name: str, market: Market, external_id: str) -> Hotel:
     return hotel
 
 
+@transaction.atomic
+def claim_all(market: Market, by: str, external_id: str, hotel: str) -> list[Listing]:
+    """`by` is "listing" or "host". With no `hotel`, each listing becomes a hotel of its own."""
+    market.organisation.lock()
+    listings = [listing_with_id(market, external_id)] if by == "listing" else []
+    if by == "host":
+        of_host = market.listings.filter(host_id=external_id).order_by("pk")
+        if not of_host.exists():
+            raise UserError(f"{market.name} has no host with the id {external_id!r}.")
+        listings = list(of_host.filter(hotel=None)[: MAX_CLAIMED + 1])
+    if len(listings) > MAX_CLAIMED:
+        raise UserError(f"This host has over {MAX_CLAIMED} listings. Claim yours by their ids.")
+    # An earlier snapshot's claim names the hotel that the listing's reviews are under.
+    owners = offer_owners(market.organisation)
+    for one in listings:
+        name = hotel or owners.get(one.external_id) or _name_as_hotel(one)
+        claim_for_hotel_named(name, market, one.external_id)
+    return listings
+
+
+def _name_as_hotel(listing: Listing) -> str:
+    """With its id, as a host's listings often share a title."""
+    return f"{listing.name[: MAX_NAME // 2]} ({listing.external_id[: MAX_NAME // 4]})"
+
+
+@transaction.atomic
+def save_offer(offer: Listing, values: dict[str, Any]) -> None:
+    """Enter a new offer, which has its market and hotel set, or edit an entered one."""
+    offer.market.organisation.lock()
+    if offer.pk and not offer.is_entered:
+        raise UserError(
+            "This listing comes from its market's file. Import a newer file to change it."
+        )
+    nights = [values.get(n, getattr(offer, n)) for n in ("minimum_nights", "maximum_nights")]
+    check_nights(*nights)
+    if offer.pk:
+        offer.change({name: new for name, new in values.items() if getattr(offer, name) != new})
+    else:
+        offer.organisation, offer.is_entered = offer.market.organisation, True
+        for name, value in {"external_id": f"own-{uuid.uuid4().hex[:10]}", **values}.items():
+            setattr(offer, name, value)
+        offer.save()
+    if offer.market_id in market_versions(offer.organisation):
+        score_soon(offer.organisation)
+
+
+def check_nights(minimum: float | None, maximum: float | None) -> None:
+    if minimum and maximum and minimum > maximum:
+        raise UserError("The minimum nights are more than the maximum.")
+
+
+@transaction.atomic
 def release_listing(listing: Listing) -> None:
-    listing.hotel = None
-    listing.save(update_fields=["hotel"])
+    """An entered offer has no market to go back to, so it is deleted."""
+    listing.organisation.lock()
+    one = Listing.objects.filter(pk=listing.pk)
+    one.filter(is_entered=True).delete()
+    one.update(hotel=None)
 
 
 @transaction.atomic

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from django.utils.translation import gettext_lazy as _
+
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import SCORING, TRAINING, Job, Payload, id_chunks
 from hotelplatform.runs.models import Run
@@ -8,6 +10,7 @@ from hotelplatform.runs.services import report_progress
 from listings.models import Market
 from listings.queries import market_versions, pending_listings
 from listings.scoring import score_listings, train_market
+from mlcore.errors import UserError
 
 
 def _plan(organisation: Organisation) -> Iterator[tuple[int, Payload]]:
@@ -21,10 +24,11 @@ def _score(run: Run, payload: Payload) -> int:
 
 
 def _train(run: Run, payload: Payload) -> int:
-    market = Market.objects.of(run.organisation).get(pk=run.subject)
+    if not (market := Market.objects.of(run.organisation).filter(pk=run.subject).first()):
+        raise UserError("Its market is gone.")
     train_market(market, partial(report_progress, run))
     return 0
 
 
-SCORE_LISTINGS = Job("Score listings", SCORING, _score, _plan)
-TRAIN_OFFERS = Job("Train a market's model", TRAINING, _train)
+SCORE_LISTINGS = Job(_("Score listings"), SCORING, _score, _plan)
+TRAIN_OFFERS = Job(_("Train a market's model"), TRAINING, _train)

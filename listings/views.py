@@ -1,8 +1,11 @@
+"""The pages of markets."""
+
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_editors, for_members
@@ -10,17 +13,23 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.values import clean_name
 from hotelplatform.intake.views import download
+from hotelplatform.pages import paged, refusal_shown
 from listings import services
+from listings.boundaries import read_boundaries
 from listings.exports import listing_export
 from listings.forms import ClaimForm
-from listings.models import Listing, Market
-from listings.queries import market_or_404, market_versions
+from listings.landscape import landscape_of
+from listings.models import Boundaries, Listing, Market
+from listings.positioning import positions_of
+from listings.queries import market_or_404, market_versions, own_offers, usable_versions
 from mlcore.errors import UserError
 
 
 @for_members
 def market_list(request: HttpRequest, member: Member) -> HttpResponse:
-    markets = Market.objects.of(member.organisation).annotate(size=Count("listings"))
+    markets = Market.objects.of(member.organisation).annotate(
+        size=Count("listings", filter=Q(listings__is_entered=False)), own=Count("listings__hotel")
+    )
     versions = market_versions(member.organisation)
     rows = [(market, versions.get(market.pk)) for market in markets.order_by("name")]
     return render(request, "listings/market_list.html", {"rows": rows})
@@ -29,25 +38,48 @@ def market_list(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members
 def market_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     market = market_or_404(member.organisation, pk)
-    listings = market.listings.select_related("hotel").order_by("pk")
-    if search := clean_name(request.GET.get("q", "")):
-        listings = listings.filter(
-            Q(external_id=search) | Q(host_id=search) | Q(name__icontains=search)
-        )
+    version = market_versions(member.organisation).get(market.pk)
+    page = paged(request, own_offers(member.organisation).filter(market=market), 25)
+    boundaries = Boundaries.objects.filter(market=market).values_list("geojson", flat=True)
     context = {
         "market": market,
-        "version": market_versions(member.organisation).get(market.pk),
-        "search": search,
-        "page": Paginator(listings, 25).get_page(request.GET.get("page")),
-        "hotels": Hotel.objects.of(member.organisation).order_by("name"),
+        "version": version,
+        "landscape": landscape_of(market, version),
+        "boundaries": boundaries.first(),
+        "page": page,
+        "positions": positions_of(member.organisation, page),
     }
     return render(request, "listings/market.html", context)
 
 
 @for_members
+def listing_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    market = market_or_404(member.organisation, pk)
+    listings = market.snapshot.select_related("hotel").order_by("pk")
+    if search := clean_name(request.GET.get("q", ""))[:200]:
+        listings = listings.filter(
+            Q(external_id=search) | Q(host_id=search) | Q(name__icontains=search)
+        )
+    context = {
+        "market": market,
+        "search": search,
+        "page": paged(request, listings, 25),
+        "form": ClaimForm(),
+        "hotels": hotel_names(member),
+    }
+    return render(request, "listings/listings.html", context)
+
+
+@for_members
+def market_model(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    market = market_or_404(member.organisation, pk)
+    context = {"market": market, "versions": usable_versions(market)}
+    return render(request, "listings/model.html", context)
+
+
+@for_members
 def export_listings(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
-    export = listing_export(market_or_404(member.organisation, pk))
-    return download(request, export, "listings", "market-list")
+    return download(request, listing_export(market_or_404(member.organisation, pk)), "listings")
 
 
 @require_POST
@@ -59,19 +91,37 @@ def train(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @require_POST
 @for_editors
+def activate(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    versions = usable_versions(market_or_404(member.organisation, pk))
+    name = clean_name(request.POST.get("version", ""))
+    services.activate_version(member.organisation, get_object_or_404(versions, name=name))
+    return redirect("market-model", pk)
+
+
+@require_POST
+@for_editors
+def set_boundaries(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    market, file = market_or_404(member.organisation, pk), request.FILES.get("file")
+    with refusal_shown(request):
+        if "remove" in request.POST:
+            Boundaries.objects.filter(market=market).delete()
+        elif isinstance(file, UploadedFile):
+            services.store_boundaries(market, read_boundaries(file))
+        else:
+            raise UserError("Choose a file.")
+    return redirect("market", pk)
+
+
+@require_POST
+@for_editors
 def claim(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     market = market_or_404(member.organisation, pk)
-    form = ClaimForm(request.POST)
-    try:
-        if not form.is_valid():
-            raise UserError("Give the listing's id and the hotel's name.")
-        hotel = services.claim_for_hotel_named(
-            form.cleaned_data["hotel"], market, form.cleaned_data["listing"]
-        )
-    except UserError as error:
-        messages.error(request, str(error))
-        return redirect("market", market.pk)
-    return redirect("hotel", hotel.pk)
+    with refusal_shown(request):
+        count = len(services.claim_all(market, **ClaimForm(request.POST).checked()))
+        text = ngettext("Claimed %(count)s listing.", "Claimed %(count)s listings.", count)
+        messages.success(request, text % {"count": count})
+        return redirect("market", pk)
+    return redirect("market-listings", pk)
 
 
 @require_POST
@@ -80,3 +130,7 @@ def release(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     listing = get_object_or_404(Listing.objects.of(member.organisation), pk=pk)
     services.release_listing(listing)
     return redirect("market", listing.market_id)
+
+
+def hotel_names(member: Member) -> "QuerySet[Hotel, str]":
+    return Hotel.objects.of(member.organisation).order_by("name").values_list("name", flat=True)

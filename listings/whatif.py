@@ -9,6 +9,7 @@ from listings.models import Listing
 from listings.positioning import CAVEAT
 from listings.predictors import predictor_of
 from listings.queries import require_version
+from listings.services import check_nights
 from mlcore.errors import UserError
 
 _ONE_AT_A_TIME = threading.Lock()  # Threads share a tokenizer, and would each load the model.
@@ -25,7 +26,7 @@ def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
     labels += edits.pop("add_amenities", ())
     edited = replace(offer, **edits, amenities=sorted(set(labels)))
     if edits.keys() & {"minimum_nights", "maximum_nights"} and edited != offer:
-        _check_nights(edited.minimum_nights, edited.maximum_nights)
+        check_nights(edited.minimum_nights, edited.maximum_nights)
     with _ONE_AT_A_TIME:
         predictor = predictor_of(version)
         [effect] = effects_of(predictor, offer, [edited])
@@ -49,8 +50,3 @@ def _without(labels: list[str], unwanted: str) -> list[str]:
     if kept == labels:
         raise UserError(f"The offer does not list {unwanted!r}.")
     return kept
-
-
-def _check_nights(minimum: float | None, maximum: float | None) -> None:
-    if minimum and maximum and minimum > maximum:
-        raise UserError("The minimum nights are more than the maximum.")

@@ -9,8 +9,10 @@ from rest_framework.views import APIView
 from hotelplatform.api.access import organisation_of
 from hotelplatform.hotels.queries import hotel_or_404
 from hotelplatform.intake.report import CREATED
+from reviews.insight import hotel_sentiment
 from reviews.models import Review
-from reviews.queries import hotel_sentiment, scored_reviews
+from reviews.queries import Pick, scored_reviews
+from reviews.scope import Scope
 from reviews.serializers import (
     HotelSentimentSerializer,
     NewReviewSerializer,
@@ -31,7 +33,8 @@ class ReviewList(generics.ListAPIView[Review]):
         filters.is_valid(raise_exception=True)
         given = filters.validated_data
         hotel = hotel_or_404(organisation, given["hotel"]) if "hotel" in given else None
-        return scored_reviews(organisation, hotel, given.get("sentiment"))
+        reviews = scored_reviews(organisation, Pick(given.get("sentiment", "")))
+        return reviews.filter(hotel=hotel) if hotel else reviews
 
     @extend_schema(
         request=NewReviewSerializer, responses=dict.fromkeys((200, 201), ReviewSerializer)
@@ -59,7 +62,7 @@ class Sentiment(APIView):
     @extend_schema(responses=HotelSentimentSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The hotel's share of positive reviews, overall and by month."""
-        sentiment = hotel_sentiment(hotel_or_404(organisation_of(request), pk))
+        sentiment = hotel_sentiment(Scope(hotel_or_404(organisation_of(request), pk)))
         return Response(HotelSentimentSerializer(sentiment).data)
 
 

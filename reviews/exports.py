@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import Q
+
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.writers import Export
@@ -14,12 +16,12 @@ COLUMNS = (
     *("hotel", "external_id", "source", "listing_id", "date", "stay_date", "rating", "scale"),
     *("title", "body", "liked", "disliked", "reply", "trip_type", "room_type", *SUB_RATINGS),
     *("is_translation", "language", "status", "sentiment", "positive", "praised", "complained_of"),
-    *("topics", "urgent", "model_version"),
+    *("topics", "urgent", "corrected", "model_version"),
 )
 
 
 def review_export(organisation: Organisation, hotel: Hotel | None = None) -> Export:
-    reviews = scored_reviews(organisation, hotel).select_related("hotel").order_by("pk")
+    reviews = scored_reviews(organisation).filter(Q(hotel=hotel) if hotel else Q()).order_by("pk")
     return Export(map(_row, reviews.iterator(chunk_size=500)), COLUMNS, _flat)
 
 

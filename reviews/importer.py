@@ -3,16 +3,18 @@ from typing import Any
 
 from django.conf import settings
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.hotels.services import get_or_create_hotel
+from hotelplatform.hotels.services import get_or_create_hotel, mark_changed
 from hotelplatform.intake.dates import Date
 from hotelplatform.intake.importer import Importer
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, settled
 from hotelplatform.intake.table import Table
+from reviews.erasing import delete_reviews
 from reviews.intake import ReviewSource
 from reviews.models import TEXT_FIELDS, Review
 from reviews.row_numbers import refuse_row_numbers
@@ -23,7 +25,7 @@ HOTELS_SHOWN = 10
 
 class ReviewImporter(Importer):
     model, container = Review, Hotel
-    target_label, target_help = "Hotel", "--hotel: if the file does not name it."
+    target_label, target_help = _("Hotel"), _("--hotel: if the file does not name it.")
 
     def __init__(self, organisation: Organisation, target: str) -> None:
         super().__init__(organisation, target)
@@ -55,6 +57,12 @@ class ReviewImporter(Importer):
                     ledger.made(hotel)
         incoming = [(self._hotels[one.key[0]], one.key[1], one.values) for one in records]
         return store_reviews(self.organisation, incoming, ledger)
+
+    def restored(self, rows: Sequence[Review]) -> None:
+        mark_changed(review.hotel_id for review in rows)
+
+    def delete(self, ids: list[int]) -> None:
+        delete_reviews(self.organisation, ids)
 
     def shown(self, record: Record) -> dict[str, Any]:
         values = record.values

@@ -21,6 +21,7 @@ from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
 from reviews.intake import LAYOUT
 from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
+from reviews.queries import handling_of
 from reviews.rated_source import RatedSource
 
 LABELLED = LAYOUT.only(
@@ -41,23 +42,34 @@ class Corpus:
     labelled: list[Labelled] = field(default_factory=list)
     unlabelled: list[str] = field(default_factory=list)
 
-    def add(self, reading: Reading, positive: bool | None, language: str = "") -> None:
+    def add(
+        self,
+        reading: Reading,
+        positive: bool | None,
+        language: str = "",
+        is_corrected: bool = False,
+    ) -> None:
         if not reading.words.strip():
             return
         if positive is None:
             self.unlabelled.append(reading.cued)
         else:
             language = language or detect_language(reading.words)
-            self.labelled.append(Labelled(reading.words, positive, language, reading.boxes))
+            self.labelled.append(
+                Labelled(reading.words, positive, language, reading.boxes, is_corrected)
+            )
 
 
 def stored_corpus(organisation: Organisation) -> Corpus:
     corpus = Corpus("the organisation's reviews")
-    for review in Review.objects.of(organisation).exclude(language="").order_by("pk").iterator():
+    reviews = Review.objects.of(organisation).exclude(language="").select_related("handling")
+    for review in reviews.order_by("pk").iterator():
         positive = None
-        if review.rating is not None and review.scale:
+        if label := handling_of(review).label:
+            positive = label == "positive"
+        elif review.rating is not None and review.scale:
             positive = is_positive(review.rating, review.scale)
-        corpus.add(review.reading, positive, review.language)
+        corpus.add(review.reading, positive, review.language, is_corrected=bool(label))
     return corpus
 
 

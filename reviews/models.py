@@ -1,11 +1,13 @@
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.accounts.models import Owned
+from hotelplatform.accounts.models import Member, Owned
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
+from mlcore.sentiment.own.splits import wording
 from mlcore.text.reading import BOXES, Reading, join_parts
 
 TEXT_FIELDS = ("title", "text", *BOXES)
@@ -48,9 +50,12 @@ class Review(Imported):
         ]
 
     def change(self, values: dict[str, Any]) -> None:
+        before = self.full_text
+        super().change(values)
         if not values.keys().isdisjoint(SCORED_FIELDS):
             self.scores.all().delete()
-        super().change(values)
+            if wording(before) != wording(self.full_text):  # The operator judged other words.
+                Handling.objects.filter(review=self).update(label="", is_false_alarm=False)
 
     @property
     def full_text(self) -> str:
@@ -69,6 +74,7 @@ class Score(Owned):
     opinions = models.JSONField()  # Objects of aspect, polarity, start and end.
     topics = models.JSONField(default=list)
     urgent = models.JSONField(default=list)
+    tags = models.TextField(default="")  # The three above in brief, to count by. See tags.py.
     # Names the bundled model and the vocabulary, which every version draws on.
     basis = models.CharField(max_length=16, default="")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -77,6 +83,46 @@ class Score(Owned):
         constraints = [
             models.UniqueConstraint(fields=["review", "model_version"], name="one_score")
         ]
+
+
+class Handling(Owned):
+    """What operators have done about a review. It outlasts every score."""
+
+    class State(models.TextChoices):
+        NEW = "new", _("New")
+        IN_PROGRESS = "in_progress", _("In progress")
+        DONE = "done", _("Done")
+
+    review = models.OneToOneField(Review, models.CASCADE)
+    state = models.CharField(max_length=12, choices=State, default=State.NEW)
+    assignee = models.ForeignKey(Member, models.SET_NULL, null=True)
+    note = models.TextField(blank=True)
+    label = models.CharField(max_length=8, blank=True)  # It overrules the model's.
+    is_false_alarm = models.BooleanField(default=False)  # It overrules the urgent flags.
+
+
+class Alert(Owned):
+    class Kind(models.TextChoices):
+        URGENT = "urgent"
+        DROP = "drop"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    hotel = models.ForeignKey(Hotel, models.CASCADE)
+    review = models.OneToOneField(Review, models.CASCADE, null=True)  # The urgent one.
+    details = models.JSONField()  # The urgent `matters`, or the drop's periods and figures.
+    created_at = models.DateTimeField(auto_now_add=True)
+    mail_due_at = models.DateTimeField(null=True, db_index=True)
+    mailed_at = models.DateTimeField(null=True)
+
+
+class Digest(Owned):
+    """A hotel's row in the portfolio. It is only a cache: see digests.py."""
+
+    hotel = models.OneToOneField(Hotel, models.CASCADE)
+    revision = models.BigIntegerField()  # The hotel's, when its reviews were read.
+    serving = models.CharField(max_length=16)
+    figures = models.JSONField()
+    is_watched = models.BooleanField()  # That a worker has looked for a drop in it.
 
 
 class Activation(Owned):

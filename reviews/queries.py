@@ -1,67 +1,54 @@
 """Reads reviews with the scores of one version for each language, so that no figure mixes two."""
 
-import datetime as dt
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import (
-    Avg,
-    Count,
-    Exists,
-    F,
-    FilteredRelation,
-    OuterRef,
-    Prefetch,
-    Q,
-    QuerySet,
-    Value,
-)
-from django.db.models.functions import TruncMonth
+from django.db.models import Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.hotels.models import Hotel
-from mlcore.intervals import wilson
 from mlcore.sentiment.prior import positive_from
-from reviews.models import Review, Score
+from mlcore.sentiment.results import POLARITIES
+from reviews.models import TEXT_FIELDS, Handling, Review, Score
+from reviews.tags import SIGNS, URGENT, aspect_tag, topic_tag
 from reviews.versions import Serving, serving_of
 
-LABELS = ("positive", "negative", "urgent")
+SENTIMENTS = ("positive", "negative", "urgent", "scored")
+NEWEST_FIRST = (F("date").desc(nulls_last=True), "-pk")
 
 
 @dataclass(frozen=True)
-class Summary:
-    reviews: int = 0
-    with_text: int = 0
-    scored: int = 0
-    positive: int = 0
-    mean_rating: float | None = None  # Out of 5.
-    month: dt.date | None = None
+class Pick:
+    """What reviews must say. A blank field asks for nothing."""
 
-    @property
-    def pending(self) -> int:
-        return self.with_text - self.scored
+    sentiment: str = ""  # One of SENTIMENTS.
+    aspect: str = ""
+    topic: str = ""  # Of that aspect.
+    polarity: str = ""  # Of an opinion: on the topic, else on the aspect, else on anything.
+    rated: bool = False
+    open: bool = False  # Not marked as done.
+    q: str = ""  # Words that must all occur.
 
-    @property
-    def negative(self) -> int:
-        return self.scored - self.positive
+    def condition(self, serving: Serving) -> Q:
+        condition = labelled(self.sentiment, serving) if self.sentiment else Q()
+        if self.aspect or self.polarity:
+            sides = [self.polarity] if self.polarity else POLARITIES
+            condition &= Q(
+                *(("score__tags__contains", self._tag(s)) for s in sides), _connector="OR"
+            )
+        if self.rated:
+            condition &= Q(rating__isnull=False)
+        if self.open:
+            condition &= ~Q(state=Handling.State.DONE)
+        # By substring, since full-text search misses Chinese words of two characters.
+        for word in self.q.split():
+            condition &= Q(*((f"{name}__icontains", word) for name in TEXT_FIELDS), _connector="OR")
+        return condition
 
-    @property
-    def positive_share(self) -> float | None:
-        return self.positive / self.scored if self.scored else None
-
-    @property
-    def interval(self) -> tuple[float, float] | None:
-        return wilson(self.positive, self.scored) if self.scored else None
-
-
-@dataclass(frozen=True)
-class HotelSentiment:
-    model_version: str  # That of the hotel's commonest language.
-    model_versions: dict[str, str]
-    prior: float
-    overall: Summary
-    months: list[Summary]
+    def _tag(self, polarity: str) -> str:
+        if self.topic:
+            return f"|{topic_tag(polarity, self.aspect, self.topic)}|"
+        return f"|{aspect_tag(polarity, self.aspect)}|" if self.aspect else f"|{SIGNS[polarity]}"
 
 
 def unscored_reviews(organisation: Organisation, serving: Serving, basis: str) -> QuerySet[Review]:
@@ -71,15 +58,40 @@ def unscored_reviews(organisation: Organisation, serving: Serving, basis: str) -
     return Review.objects.of(organisation).exclude(language="").exclude(Exists(scored))
 
 
+def joined(organisation: Organisation, serving: Serving) -> QuerySet[Review, Any]:
+    """With `score`, and with the handling's fields, which have their defaults where it has none."""
+    score = FilteredRelation(
+        "scores", condition=serving.serves("scores__model_version", "language")
+    )
+    return Review.objects.of(organisation).alias(
+        score=score,
+        correction=Coalesce("handling__label", Value("")),
+        is_false_alarm=Coalesce("handling__is_false_alarm", Value(False)),
+        state=Coalesce("handling__state", Value(Handling.State.NEW.value)),
+    )
+
+
+def labelled(sentiment: str, serving: Serving) -> Q:
+    """For `joined`. An operator's correction overrules the model."""
+    scored, threshold = Q(score__isnull=False), positive_from(serving.prior)
+    corrected = scored & Q(correction=sentiment)
+    return {
+        "positive": corrected | Q(correction="", score__log_odds__gte=threshold),
+        "negative": corrected | Q(correction="", score__log_odds__lt=threshold),
+        "urgent": Q(score__tags__contains=f"|{URGENT}", is_false_alarm=False),
+        "scored": scored,
+    }[sentiment]
+
+
 def scored_reviews(
-    organisation: Organisation, hotel: Hotel | None = None, label: str | None = None
+    organisation: Organisation, pick: Pick | None = None, serving: Serving | None = None
 ) -> QuerySet[Review]:
-    """All reviews, or those that "scored" or one of `LABELS` fits. `score_of` gives the score."""
-    serving = serving_of(organisation)
-    reviews = _joined(organisation, serving).filter(_labelled(label, serving) if label else Q())
+    """Ready for `score_of` and `handling_of`. With no `pick`, unscored ones too."""
+    serving = serving or serving_of(organisation)
     scores = Score.objects.filter(serving.serves("model_version", "review__language"))
     scores = scores.select_related("model_version").defer("model_version__card")
-    return reviews.filter(Q(hotel=hotel) if hotel else Q()).prefetch_related(
+    reviews = joined(organisation, serving).filter((pick or Pick()).condition(serving))
+    return reviews.select_related("hotel", "handling").prefetch_related(
         Prefetch("scores", scores.annotate(prior=Value(serving.prior)), to_attr="active_scores")
     )
 
@@ -90,57 +102,6 @@ def score_of(review: Review) -> tuple[Score, float] | None:
     return (scores[0], vars(scores[0])["prior"]) if scores else None
 
 
-def hotel_summaries(organisation: Organisation, hotels: Iterable[Hotel]) -> dict[int, Summary]:
-    summaries = {hotel.pk: Summary() for hotel in hotels}
-    serving = serving_of(organisation)
-    reviews, totals = _joined(organisation, serving), _totals(serving)
-    rows: Iterable[Mapping[str, Any]] = (
-        reviews.filter(hotel__in=list(summaries)).values("hotel").annotate(**totals)
-    )
-    for row in rows:
-        summaries[row["hotel"]] = Summary(**{name: row[name] for name in totals})
-    return summaries
-
-
-def hotel_sentiment(hotel: Hotel) -> HotelSentiment:
-    serving = serving_of(hotel.organisation)
-    reviews, totals = _joined(hotel.organisation, serving).filter(hotel=hotel), _totals(serving)
-    months = reviews.exclude(date=None).values(month=TruncMonth("date")).annotate(**totals)
-    languages = reviews.exclude(language="").values_list("language").annotate(count=Count("pk"))
-    versions = {
-        language: serving.version_for(language).name
-        for language, _ in languages.order_by("-count", "language")
-    }
-    return HotelSentiment(
-        next(iter(versions.values()), serving.bundled.name),
-        versions,
-        serving.prior,
-        Summary(**reviews.aggregate(**totals)),
-        [Summary(**row) for row in months.order_by("month")],
-    )
-
-
-def _joined(organisation: Organisation, serving: Serving) -> QuerySet[Review, Any]:
-    score = FilteredRelation(
-        "scores", condition=serving.serves("scores__model_version", "language")
-    )
-    return Review.objects.of(organisation).annotate(score=score)
-
-
-def _labelled(label: str, serving: Serving) -> Q:
-    return {
-        "positive": Q(score__log_odds__gte=positive_from(serving.prior)),
-        "negative": Q(score__log_odds__lt=positive_from(serving.prior)),
-        "scored": Q(score__isnull=False),
-        "urgent": Q(score__urgent__0__isnull=False),
-    }[label]
-
-
-def _totals(serving: Serving) -> dict[str, Any]:
-    return {
-        "reviews": Count("pk"),
-        "with_text": Count("pk", filter=~Q(language="")),
-        "scored": Count("score"),
-        "positive": Count("pk", filter=_labelled("positive", serving)),
-        "mean_rating": Avg(F("rating") * 5 / F("scale")),
-    }
+def handling_of(review: Review) -> Handling:
+    """An unsaved one, if no operator has touched the review."""
+    return getattr(review, "handling", None) or Handling()

@@ -10,7 +10,8 @@ from mlcore.text.reading import Reading
 from mlcore.topics.matching import find_topics, find_urgent
 from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import Review, Score
-from reviews.queries import score_of
+from reviews.queries import handling_of, score_of
+from reviews.tags import tags_of
 
 
 def findings_of(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) -> dict[str, Any]:
@@ -20,10 +21,8 @@ def findings_of(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) ->
         "topics": find_topics(vocabulary, reading.words, analysis.opinions),
         "urgent": find_urgent(vocabulary, reading.words, analysis.language),
     }
-    return {
-        "log_odds": analysis.log_odds,
-        **{name: [dict(vars(one)) for one in some] for name, some in found.items()},
-    }
+    stored = {name: [dict(vars(one)) for one in some] for name, some in found.items()}
+    return {"log_odds": analysis.log_odds, **stored, "tags": tags_of(**stored)}
 
 
 def no_result() -> dict[str, Any]:
@@ -47,6 +46,12 @@ def result_fields(text: str, score: Score, prior: float) -> dict[str, Any]:
 def review_fields(review: Review) -> dict[str, Any]:
     """For a review from `scored_reviews`."""
     scored, text = score_of(review), review.full_text
+    handling, result = handling_of(review), result_fields(text, *scored) if scored else no_result()
+    if scored and handling.label:
+        positive = float(handling.label == "positive")
+        result["sentiment"] = {"label": handling.label, "positive": positive}
+    if handling.is_false_alarm:
+        result["urgent"] = []
     return {
         "external_id": review.external_id or None,
         "source": review.source or None,
@@ -63,7 +68,8 @@ def review_fields(review: Review) -> dict[str, Any]:
         "is_translation": review.is_translation,
         "language": review.language or None,
         "status": "scored" if scored else "pending" if review.language else "no_text",
-        **(result_fields(text, *scored) if scored else no_result()),
+        **result,
+        "corrected": bool(handling.label or handling.is_false_alarm),
         "model_version": scored[0].model_version.name if scored else None,
     }
 

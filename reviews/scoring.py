@@ -10,10 +10,12 @@ from django.conf import settings
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.services import mark_changed
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import read_model_file
 from mlcore.errors import UserError
 from mlcore.topics.vocabulary import Vocabulary
+from reviews.alerts import raise_urgent_alerts
 from reviews.models import Review, Score
 from reviews.queries import unscored_reviews
 from reviews.results import findings_of
@@ -78,9 +80,20 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
             [scores[pk] for pk in intact if pk in scores],
             update_conflicts=True,
             unique_fields=["review", "model_version"],
-            update_fields=["log_odds", "opinions", "topics", "urgent", "basis", "created_at"],
+            update_fields=[
+                "log_odds",
+                "opinions",
+                "topics",
+                "urgent",
+                "tags",
+                "basis",
+                "created_at",
+            ],
         )
         Review.objects.filter(pk__in=set(intact) - scores.keys()).update(language="")
+        by_id = {review.pk: review for review in reviews}
+        mark_changed(by_id[pk].hotel_id for pk in intact)
+        raise_urgent_alerts(organisation, stored)
     return len(stored)
 
 

@@ -7,9 +7,9 @@ from hotelplatform.intake.options import MAX_SCALE
 from hotelplatform.intake.values import clean_id, clean_name, clean_text, is_blank
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS, Review
-from reviews.queries import Summary
 from reviews.ratings import DECIMALS
 from reviews.results import review_fields
+from reviews.summaries import Summary
 
 CLEANERS = {
     **dict.fromkeys((*TEXT_FIELDS, "reply"), clean_text),
@@ -65,6 +65,7 @@ class ReviewSerializer(serializers.Serializer[Review]):
     aspects = OpinionSerializer(many=True)
     topics = TopicSerializer(many=True)
     urgent = UrgentSerializer(many=True)
+    corrected = serializers.BooleanField(help_text="An operator overruled the model.")
     model_version = serializers.CharField(allow_null=True)
 
     def to_representation(self, instance: Review) -> dict[str, Any]:
@@ -127,11 +128,14 @@ class SummarySerializer(serializers.Serializer[Any]):
     reviews = serializers.IntegerField()
     scored = serializers.IntegerField()
     pending = serializers.IntegerField()
-    positive = serializers.IntegerField()
+    positive = serializers.IntegerField(source="positive.hits")
     negative = serializers.IntegerField()
-    positive_share = serializers.FloatField(allow_null=True)
+    positive_share = serializers.FloatField(source="positive.value", allow_null=True)
     interval = serializers.ListField(
-        child=serializers.FloatField(), allow_null=True, help_text="95% Wilson interval."
+        source="positive.interval",
+        child=serializers.FloatField(),
+        allow_null=True,
+        help_text="95% Wilson interval.",
     )
     mean_rating = serializers.FloatField(allow_null=True, help_text="Out of 5.")
 
@@ -144,8 +148,14 @@ class MonthSerializer(SummarySerializer):
 
 
 class HotelSentimentSerializer(serializers.Serializer[Any]):
-    model_version = serializers.CharField(help_text="That of the hotel's commonest language.")
-    model_versions = serializers.DictField(child=serializers.CharField(), help_text="By language.")
-    prior = serializers.FloatField(help_text="The share of positive reviews that is expected.")
+    model_version = serializers.CharField(
+        source="provenance.model_version", help_text="That of the hotel's commonest language."
+    )
+    model_versions = serializers.DictField(
+        source="provenance.model_versions", child=serializers.CharField(), help_text="By language."
+    )
+    prior = serializers.FloatField(
+        source="provenance.prior", help_text="The share of positive reviews that is expected."
+    )
     overall = SummarySerializer()
     months = MonthSerializer(many=True)

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.services import mark_changed
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.report import CREATED, UNCHANGED
 from hotelplatform.runs.services import request_run
@@ -61,6 +62,7 @@ def store_reviews(
             new.append({**keys, **values, "language": _language_of(values)})
             outcomes.append(CREATED)
     ledger.insert(Review, new)
+    mark_changed(one[0] for one, how in zip(incoming, outcomes, strict=True) if how != UNCHANGED)
     return outcomes
 
 

@@ -18,14 +18,16 @@ from hotelplatform.runs.foreground import run_here
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import cancel, report_progress, request_run
 from mlcore.errors import UserError
-from mlcore.sentiment.own.recipe import Recipe
-from mlcore.sentiment.own.splits import Labelled, Splits
+from mlcore.sentiment.own.recipe import Recipe, make_recipe
+from mlcore.sentiment.own.splits import Labelled, Splits, split_reviews
 from reviews.judging import bundled_log_odds, judge
+from reviews.labelled import stored_corpus
 from reviews.scoring import bundled_model, own_model
 from reviews.versions import TASK, activate, own_versions, serving_of
 
 KIND = "train_sentiment"
 ORDER_FILE = "order.json"
+FROM_STORED = "stored-"  # Begins the subject of a run whose order its worker draws up.
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,23 @@ def request_training(organisation: Organisation, order: Order, file_digest: str 
     for abandoned in set(folder.parent.glob("*")) - in_use - {folder}:
         shutil.rmtree(abandoned, ignore_errors=True)
     if folder not in in_use or not (folder / ORDER_FILE).exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ORDER_FILE).write_text(order.to_json(), "utf-8")
+        _keep(order, run)
     return run
+
+
+def train_soon(organisation: Organisation, architecture: str) -> Run:
+    """On the organisation's reviews, with the architecture's usual settings."""
+    return request_run(organisation, KIND, FROM_STORED + architecture)
+
+
+def retry_training(run: Run) -> None:
+    if not (run.subject.startswith(FROM_STORED) or (_folder(run) / ORDER_FILE).exists()):
+        raise UserError("This training's reviews were not kept. Run `train_sentiment` again.")
+    request_run(run.organisation, KIND, run.subject)
+
+
+def training_folders(organisation: Organisation) -> list[Path]:
+    return [_root(organisation.pk)]
 
 
 def train_here(organisation: Organisation, order: Order, file_digest: str = "") -> Run:
@@ -116,7 +132,30 @@ def _subject(order: Order, file_digest: str) -> str:
 
 
 def _folder(run: Run) -> Path:
-    return Path(settings.MEDIA_ROOT) / "training" / str(run.organisation_id) / run.subject
+    return _root(run.organisation_id) / run.subject
+
+
+def _root(organisation: int) -> Path:
+    return Path(settings.MEDIA_ROOT) / "training" / str(organisation)
+
+
+def _order_of(run: Run) -> Order:
+    path = _folder(run) / ORDER_FILE
+    if run.subject.startswith(FROM_STORED) and (run.done == 0 or not path.exists()):
+        corpus = stored_corpus(run.organisation)
+        recipe = make_recipe(architecture=run.subject.removeprefix(FROM_STORED))
+        _keep(Order(corpus.source, recipe, "if-better", split_reviews(corpus.labelled), []), run)
+    try:
+        return Order.from_json(path.read_text("utf-8"))
+    except FileNotFoundError:
+        raise UserError(
+            "The reviews to train on are missing. Every worker needs the same HOTELPLATFORM_DATA."
+        ) from None
+
+
+def _keep(order: Order, run: Run) -> None:
+    _folder(run).mkdir(parents=True, exist_ok=True)
+    (_folder(run) / ORDER_FILE).write_text(order.to_json(), "utf-8")
 
 
 def _train(run: Run) -> None:
@@ -124,12 +163,7 @@ def _train(run: Run) -> None:
     from mlcore.sentiment.own.model import OwnModel
     from mlcore.sentiment.own.trainer import train
 
-    try:
-        order = Order.from_json((_folder(run) / ORDER_FILE).read_text("utf-8"))
-    except FileNotFoundError:
-        raise UserError(
-            "The reviews to train on are missing. Every worker needs the same HOTELPLATFORM_DATA."
-        ) from None
+    order = _order_of(run)
     # The comparison needs the active models: better to fail now than after hours.
     bundled_model()
     for version in set(serving_of(run.organisation).own.values()):

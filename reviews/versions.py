@@ -1,5 +1,6 @@
 """Which sentiment model, and which prior, serve an organisation."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -26,8 +27,17 @@ class Serving:
     own: dict[str, ModelVersion]  # By language. The bundled model has the rest.
     prior: float
 
+    @property
+    def key(self) -> str:
+        """It changes whenever a label could."""
+        own = sorted((language, version.pk) for language, version in self.own.items())
+        return hashlib.sha256(repr((self.bundled.pk, own, self.prior)).encode()).hexdigest()[:16]
+
     def version_for(self, language: str) -> ModelVersion:
         return self.own.get(language, self.bundled)
+
+    def languages_of(self, version: ModelVersion) -> list[str]:
+        return sorted(language for language, own in self.own.items() if own == version)
 
     def serves(self, version_field: str, language_field: str) -> Q:
         """The condition that a score is from the version for its review's language."""

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from hotelplatform.accounts import services as accounts
+from hotelplatform.accounts.keys import create_api_key
 from hotelplatform.accounts.models import User
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.worker import work_once
@@ -66,7 +67,7 @@ def login():
 @pytest.fixture
 def partner():
     def partner(organisation, can_write=True):
-        key = accounts.create_api_key(organisation, can_write=can_write)
+        key = create_api_key(organisation, can_write=can_write)
         return Client(headers={"Authorization": f"Bearer {key}"})
 
     return partner

@@ -13,6 +13,8 @@ os.environ.update(
     HOTELPLATFORM_TIME_ZONE="UTC",
     HOTELPLATFORM_NIGHTLY_HOUR="2",
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
+    HOTELPLATFORM_URL="",
+    EMAIL_URL="",
     REDIS_URL="",
     SPOTLIGHT_URL="",
 )

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import random
 import re
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def make_data(folder):
     (folder / "aspects").mkdir()
     reviews = [
         (review["text"], "negative" if review["rating"] < "3" else "positive")
-        for review in sample.sample_reviews()
+        for review in random.Random(0).sample(list(sample.sample_reviews()), 600)
     ]
     sentences = [
         {"review": aspect, "language": language, "text": text, "labels": [[aspect, polarity]]}

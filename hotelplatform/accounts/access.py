@@ -1,35 +1,55 @@
-"""Who a page is for. Every page of an organisation goes through `for_members` or `for_editors`."""
+"""Who a page is for. Every page of an organisation goes through one of these three guards."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.models import Member
+from mlcore.errors import UserError
 
 View = Callable[..., HttpResponseBase]
-CHOSEN_ORGANISATION = "organisation"
+ORGANISATION = "organisation"  # The one in use: its key in the session, in forms and in links.
 
 
 def memberships(request: HttpRequest) -> list[Member]:
     """The user's memberships, the one in use first."""
-    if not request.user.is_authenticated:
+    if not (hasattr(request, "user") and request.user.is_authenticated):
         return []
-    members = Member.objects.filter(user=request.user).select_related("organisation").order_by("pk")
-    chosen = request.session.get(CHOSEN_ORGANISATION)
-    return sorted(members, key=lambda member: member.organisation.slug != chosen)
+    if "_memberships" not in vars(request):
+        members = Member.objects.filter(user=request.user).select_related("organisation")
+        vars(request)["_memberships"] = list(members.order_by("pk"))
+    chosen = request.session.get(ORGANISATION)
+    return sorted(vars(request)["_memberships"], key=lambda one: one.organisation.slug != chosen)
+
+
+def switch_to(request: HttpRequest, slug: str | None) -> bool:
+    if is_theirs := any(one.organisation.slug == slug for one in memberships(request)):
+        request.session[ORGANISATION] = slug
+    return is_theirs
 
 
 def for_members(view: View) -> View:
-    """Call `view(request, member, ...)`."""
+    """Call `view(request, member, ...)`. A refusal that it does not show gets a page of its own."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        switch_to(request, request.GET.get(ORGANISATION))  # A link in a mail names its own.
         if not (members := memberships(request)):
-            raise PermissionDenied("You are not a member of any organisation.")
-        return view(request, members[0], **arguments)
+            raise PermissionDenied(_("You are not a member of any organisation."))
+        organisation = members[0].organisation
+        if request.POST.get(ORGANISATION, organisation.slug) != organisation.slug:
+            advice = _("You have switched to %(name)s. Check, and send it again.")
+            raise PermissionDenied(advice % {"name": organisation.name})
+        try:
+            return view(request, members[0], **arguments)
+        except UserError as error:
+            return render(request, "refused.html", {"reason": str(error)}, status=400)
 
     return guarded
 
@@ -38,7 +58,17 @@ def for_editors(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
         if not member.can_edit:
-            raise PermissionDenied("Only an owner or an editor can do this.")
+            raise PermissionDenied(_("Only an owner or an editor can do this."))
+        return view(request, member, **arguments)
+
+    return for_members(guarded)
+
+
+def for_owners(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
+        if not member.is_owner:
+            raise PermissionDenied(_("Only an owner can do this."))
         return view(request, member, **arguments)
 
     return for_members(guarded)
@@ -46,4 +76,8 @@ def for_editors(view: View) -> View:
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
     members = memberships(request)
-    return {"member": members[0] if members else None, "memberships": members}
+    return {
+        "member": members[0] if members else None,
+        "memberships": members,
+        "sends_mail": settings.SENDS_MAIL,
+    }

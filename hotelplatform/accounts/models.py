@@ -2,12 +2,14 @@ from typing import Self, TypeVar
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 Row = TypeVar("Row", bound=models.Model)
 
 
 class User(AbstractUser):
-    pass
+    language = models.CharField(max_length=10, default="en")  # Of their mail.
 
 
 class Organisation(models.Model):
@@ -41,14 +43,16 @@ class Owned(models.Model):
 
 
 class Role(models.TextChoices):
-    OWNER = "owner"
-    EDITOR = "editor"
-    VIEWER = "viewer"
+    OWNER = "owner", _("Owner")
+    EDITOR = "editor", _("Editor")
+    VIEWER = "viewer", _("Viewer")
 
 
 class Member(Owned):
     user = models.ForeignKey(User, models.CASCADE)
     role = models.CharField(max_length=10, choices=Role)
+    wants_alert_mail = models.BooleanField(default=True)
+    last_seen_alert = models.BigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organisation", "user"], name="one_role")]
@@ -57,9 +61,34 @@ class Member(Owned):
     def can_edit(self) -> bool:
         return self.role in (Role.OWNER, Role.EDITOR)
 
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+
+class Invitation(Owned):
+    """A link that lets one person join."""
+
+    by = models.ForeignKey(Member, models.CASCADE)
+    name = models.CharField(max_length=200, blank=True)  # Whom it is for, as a reminder.
+    role = models.CharField(max_length=10, choices=Role)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
 
 class ApiKey(Owned):
+    name = models.CharField(max_length=200, blank=True)
     prefix = models.CharField(max_length=12)
     digest = models.CharField(max_length=64, unique=True)
     can_write = models.BooleanField()
+    # A flag of its own, so that deleting a key's last hotel does not open the others to it.
+    is_limited = models.BooleanField(default=False)
+    hotels = models.ManyToManyField("hotels.Hotel", related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+    used_at = models.DateTimeField(null=True)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()

@@ -1,6 +1,9 @@
 import hashlib
 
-from hotelplatform.accounts.models import ApiKey, Organisation
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from hotelplatform.accounts.models import ApiKey, Invitation, Member, Organisation
 from mlcore.errors import UserError
 
 
@@ -10,10 +13,20 @@ def organisation_named(slug: str) -> Organisation:
     raise UserError(f"There is no organisation {slug!r}. Create it with `create_org`.")
 
 
-def key_digest(secret: str) -> str:
-    # A key is 256 random bits, so a slow hash would add nothing.
+def members_of(organisation: Organisation) -> QuerySet[Member]:
+    return Member.objects.of(organisation).select_related("user").order_by("user__username")
+
+
+def digest_of(secret: str) -> str:
+    # A key or an invitation is 256 random bits, so a slow hash would add nothing.
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def api_key_for(secret: str) -> ApiKey | None:
-    return ApiKey.objects.select_related("organisation").filter(digest=key_digest(secret)).first()
+    keys = ApiKey.objects.select_related("organisation").filter(revoked_at=None)
+    key = keys.filter(digest=digest_of(secret)).first()
+    return None if key and key.has_expired else key
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now()).select_related("organisation")

@@ -1,12 +1,18 @@
+"""Creates organisations, and says who belongs to them."""
+
+import datetime as dt
 import secrets
 
+from allauth.mfa.models import Authenticator
+from django.core.management import call_command
 from django.db import transaction
+from django.utils import timezone
 
-from hotelplatform.accounts.models import ApiKey, Member, Organisation, User
-from hotelplatform.accounts.queries import key_digest
+from hotelplatform.accounts.models import Invitation, Member, Organisation, Role, User
+from hotelplatform.accounts.queries import digest_of, open_invitations
 from mlcore.errors import UserError
 
-KEY_PREFIX_LENGTH = 12
+INVITATION_LIFE = dt.timedelta(days=7)
 
 
 def create_organisation(slug: str, name: str = "", *, is_synthetic: bool = False) -> Organisation:
@@ -24,33 +30,74 @@ def add_member(organisation: Organisation, username: str, role: str) -> str | No
     if user is None:
         user = User(username=username)
         user.full_clean(exclude=["password"])
-        password = reset_password(user)
-    Member.objects.update_or_create(organisation=organisation, user=user, defaults={"role": role})
+        password = reset_login(user)
+    _set_role(Member.objects.get_or_create(organisation=organisation, user=user)[0], role)
     return password
 
 
-def reset_password(user: User) -> str:
+def reset_login(user: User) -> str:
+    """A new password, and no second factor."""
     password = secrets.token_urlsafe(15)
     user.set_password(password)
     user.save()
+    Authenticator.objects.filter(user=user).delete()
     return password
 
 
-def create_api_key(organisation: Organisation, *, can_write: bool = True) -> str:
-    """Return the key. Only its digest and its first characters are stored."""
-    secret = f"hp_{secrets.token_urlsafe(32)}"
-    ApiKey.objects.create(
-        organisation=organisation,
-        prefix=secret[:KEY_PREFIX_LENGTH],
-        digest=key_digest(secret),
-        can_write=can_write,
+@transaction.atomic
+def change_role(member: Member, role: str) -> None:
+    if role != Role.OWNER:
+        _require_another_owner(member)
+    _set_role(member, role)
+
+
+@transaction.atomic
+def remove_member(member: Member) -> None:
+    _require_another_owner(member)
+    member.delete()
+
+
+def invite(by: Member, role: str, name: str = "") -> str:
+    """Return the link's secret. Only its digest is stored."""
+    secret = secrets.token_urlsafe(32)
+    Invitation.objects.create(
+        organisation=by.organisation,
+        by=by,
+        name=name,
+        role=role,
+        digest=digest_of(secret),
+        expires_at=timezone.now() + INVITATION_LIFE,
     )
     return secret
 
 
-def revoke_api_key(organisation: Organisation, start: str) -> None:
-    deleted, _ = ApiKey.objects.of(organisation).filter(prefix=start[:KEY_PREFIX_LENGTH]).delete()
-    if not deleted:
-        raise UserError(
-            f"{organisation.slug} has no such key. Give its first {KEY_PREFIX_LENGTH} characters."
-        )
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    """`user` may be new. A member keeps their role, and leaves the link for whom it was meant."""
+    organisation = invitation.organisation
+    organisation.lock()
+    if user.pk and Member.objects.of(organisation).filter(user=user).exists():
+        return
+    if not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise UserError("This invitation has just been used or withdrawn.")
+    user.save()
+    Member.objects.create(organisation=organisation, user=user, role=invitation.role)
+
+
+def forget_expired() -> None:
+    Invitation.objects.filter(expires_at__lte=timezone.now()).delete()
+    call_command("clearsessions")
+
+
+def _set_role(member: Member, role: str) -> None:
+    member.role = role
+    member.save(update_fields=["role"])
+    if not member.is_owner:  # Or they could come back through a link of their own.
+        Invitation.objects.filter(by=member).delete()
+
+
+def _require_another_owner(member: Member) -> None:
+    member.organisation.lock()
+    owners = Member.objects.of(member.organisation).filter(role=Role.OWNER)
+    if list(owners.values_list("pk", flat=True)) == [member.pk]:
+        raise UserError("An organisation needs an owner. Make someone else one first.")

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.intake.dates import DAY_FIRST, MONTH_FIRST
 from hotelplatform.intake.importer import importer_of
@@ -9,6 +10,7 @@ from hotelplatform.intake.options import MAX_SCALE, Options
 from hotelplatform.intake.shapes import layout_of
 from hotelplatform.intake.table import Table
 from hotelplatform.intake.values import clean_name
+from hotelplatform.translating import translated
 
 NO_COLUMN = "-"
 ENCODINGS = {
@@ -31,7 +33,9 @@ def _target_field(kind: str) -> forms.CharField:
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(help_text="CSV, Excel, JSON or JSON Lines: plain, gzipped or in a zip.")
+    file = forms.FileField(
+        label=_("File"), help_text=_("CSV, Excel, JSON or JSON Lines: plain, gzipped or in a zip.")
+    )
 
     def __init__(self, kind: str, data: Any = None, files: Any = None) -> None:
         super().__init__(data, files, label_suffix="")
@@ -45,17 +49,24 @@ class CorrectionForm(forms.Form):
         required=False,
         min_value=2,
         max_value=MAX_SCALE,
-        help_text="--scale: the top rating.",
+        label=_("Scale"),
+        help_text=_("--scale: the top rating."),
     )
     date_order = forms.ChoiceField(
         required=False,
-        choices=[("", "As the file shows"), (DAY_FIRST, "Day first"), (MONTH_FIRST, "Month first")],
-        help_text="--date-order: as in 3/4/2024.",
+        choices=[
+            ("", _("As the file shows")),
+            (DAY_FIRST, _("Day first")),
+            (MONTH_FIRST, _("Month first")),
+        ],
+        label=_("Date order"),
+        help_text=_("--date-order: as in 3/4/2024."),
     )
     encoding = forms.ChoiceField(
         required=False,
-        choices=[("", "As detected"), *ENCODINGS.items()],
-        help_text="--encoding: if text is garbled.",
+        choices=[("", _("As detected")), *ENCODINGS.items()],
+        label=_("Encoding"),
+        help_text=_("--encoding: if text is garbled."),
     )
 
     def __init__(self, order: Import, table: Table | None, data: Any = None) -> None:
@@ -74,15 +85,20 @@ class CorrectionForm(forms.Form):
             filter(str.strip, [*(table.header if table else ()), *chosen.values()])
         )
         for name in self._names:
-            automatic = "Automatic" if name in chosen else found.get(name, "Not found")[:60]
+            automatic = (
+                _("Automatic") if name in chosen else found.get(name, "")[:60] or _("Not found")
+            )
             choices = [
                 ("", automatic),
-                (NO_COLUMN, "Use no column"),
+                (NO_COLUMN, _("Use no column")),
                 *((f"={h}", h[:60]) for h in headers),
             ]
             label = name.replace("sub_ratings.", "rating of ").replace("_", " ").capitalize()
             self.fields[f"column.{name}"] = forms.CharField(
-                required=False, label=label, max_length=1000, widget=forms.Select(choices=choices)
+                required=False,
+                label=translated(label),
+                max_length=1000,
+                widget=forms.Select(choices=choices),
             )
 
     def settings(self) -> list[forms.BoundField]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.conf import settings
 from django.db.models import Model, Q
@@ -15,13 +15,16 @@ from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Table
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 class Importer(ABC):
     model: ClassVar[type[Imported]]
     container: ClassVar[type[Model]]  # What it creates to hold its rows.
     deletable: ClassVar[Q] = Q()  # By an undo.
-    target_label: ClassVar[str]
-    target_help: ClassVar[str]
+    target_label: ClassVar["StrOrPromise"]
+    target_help: ClassVar["StrOrPromise"]
 
     def __init__(self, organisation: Organisation, target: str) -> None:
         self.organisation, self.target = organisation, target
@@ -44,6 +47,13 @@ class Importer(ABC):
     @abstractmethod
     def summary(self) -> dict[str, str]:
         """What the preview says of the whole file, once `sources` has been called."""
+
+    def restored(self, rows: Sequence[Any]) -> None:  # noqa: B027
+        """Told of rows that an undo has put back as they were."""
+
+    def delete(self, ids: list[int]) -> None:
+        """For an undo."""
+        self.model.objects.filter(pk__in=ids).delete()
 
     def finish(self) -> None:  # noqa: B027
         """After an import or its undoing."""

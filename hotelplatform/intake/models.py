@@ -3,12 +3,22 @@ from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Owned
 from hotelplatform.intake.report import totals
 from hotelplatform.runs.models import Run
 
 MAX_NAME = 200
+STATUS_NAMES = {
+    "preview": _("Preview"),
+    "importing": _("Importing"),
+    "done": _("Done"),
+    "failed": _("Failed"),
+    "unfinished": _("Unfinished"),
+    "undoing": _("Undoing"),
+    "undone": _("Undone"),
+}
 
 
 class Import(Owned):
@@ -55,6 +65,10 @@ class Import(Owned):
         if self.state in (self.State.IMPORTING, self.State.UNDOING) and not self.is_busy:
             return "failed" if self.run else "unfinished"
         return self.state
+
+    @property
+    def status_name(self) -> str:
+        return str(STATUS_NAMES[self.status])
 
     @property
     def can_undo(self) -> bool:

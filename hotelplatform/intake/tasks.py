@@ -1,23 +1,30 @@
 from functools import partial
 
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.intake.models import Import
 from hotelplatform.intake.queries import imports_of
-from hotelplatform.intake.undoing import undo
-from hotelplatform.intake.uploads import import_upload
+from hotelplatform.intake.undoing import request_undo, undo
+from hotelplatform.intake.uploads import import_upload, resume
 from hotelplatform.runs.jobs import SCORING, Job, Payload
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import report_progress
 
 
+def _order(run: Run) -> Import:
+    return imports_of(run.organisation).get(pk=run.subject)
+
+
 def _import(run: Run, payload: Payload) -> int:
-    import_upload(imports_of(run.organisation).get(pk=run.subject), partial(report_progress, run))
+    import_upload(_order(run), partial(report_progress, run))
     return 0
 
 
 def _undo(run: Run, payload: Payload) -> int:
-    undo(imports_of(run.organisation).get(pk=run.subject), partial(report_progress, run))
+    undo(_order(run), partial(report_progress, run))
     return 0
 
 
 # Not on the training queue, where they could wait for hours.
-IMPORT_FILE = Job("Import a file", SCORING, _import)
-UNDO_IMPORT = Job("Undo an import", SCORING, _undo)
+IMPORT_FILE = Job(_("Import a file"), SCORING, _import, retry=lambda run: resume(_order(run)))
+UNDO_IMPORT = Job(_("Undo an import"), SCORING, _undo, retry=lambda run: request_undo(_order(run)))

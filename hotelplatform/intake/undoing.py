@@ -64,6 +64,7 @@ def _restore_some(order: Import, importer: Importer) -> int:
     for change in changes:
         if (row := rows.get(change.row)) and row.last_import_id == order.pk:
             row.change({name: fields[name].to_python(old) for name, old in change.before.items()})
+    importer.restored(list(rows.values()))
     order.changes.filter(pk__in=[change.pk for change in changes]).delete()
     return len(changes)
 
@@ -73,7 +74,7 @@ def _delete_some(order: Import, importer: Importer) -> int:
     order.organisation.lock()
     rows = importer.model.objects.filter(importer.deletable, last_import=order)
     some = list(rows.values_list("pk", flat=True)[:BATCH_ROWS])
-    importer.model.objects.filter(pk__in=some).delete()
+    importer.delete(some)
     return len(some)
 
 
@@ -81,4 +82,5 @@ def _is_empty(container: Model) -> bool:
     return not any(
         relation.related_model._default_manager.filter(**{relation.field.name: container}).exists()
         for relation in container._meta.related_objects
+        if not relation.one_to_one  # Such a row only describes the container.
     )

@@ -92,6 +92,12 @@ def start(order: Import) -> None:
         order.save(update_fields=["state", "run"])
 
 
+def resume(order: Import) -> None:
+    if order.state != Import.State.IMPORTING or not order.upload:
+        raise UserError("This import cannot go on. Upload the file again: nothing will be doubled.")
+    start(order)
+
+
 def import_upload(order: Import, progress: Progress) -> None:
     if order.state == Import.State.IMPORTING:
         with _files(order) as files:

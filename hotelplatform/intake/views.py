@@ -1,9 +1,9 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_editors, for_members
@@ -15,19 +15,16 @@ from hotelplatform.intake.options import Options
 from hotelplatform.intake.queries import import_or_404, imports_of
 from hotelplatform.intake.undoing import request_undo
 from hotelplatform.intake.writers import CONTENT_TYPES, Export, written
-from mlcore.errors import UserError
+from hotelplatform.pages import paged, refusal_shown
 
 
 @for_editors
 def upload(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
     form = UploadForm(kind, *((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
-        if request.POST.get("organisation") == member.organisation.slug:
-            file, target = form.cleaned_data["file"], form.cleaned_data["target"]
-            order = uploads.keep_upload(member.organisation, kind, file, target, Options())
-            return redirect("import-preview", order.pk)
-        name = member.organisation.name
-        form.add_error(None, f"You have switched to {name}. Check, and send it again.")
+        file, target = form.cleaned_data["file"], form.cleaned_data["target"]
+        order = uploads.keep_upload(member.organisation, kind, file, target, Options())
+        return redirect("import-preview", order.pk)
     context = {"kind": kind, "form": form}
     return render(request, "intake/upload.html", context, status=400 if form.errors else 200)
 
@@ -49,7 +46,7 @@ def preview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             uploads.start(order)
             return redirect("import", pk)
         if "start" in request.POST and not is_as_shown:
-            messages.info(request, "You changed something. Check the preview, then import.")
+            messages.info(request, _("You changed something. Check the preview, then import."))
         return redirect("import-preview", pk)
     shown = uploads.preview_of(order)
     form = CorrectionForm(order, shown.table, request.POST if posted else None)
@@ -59,8 +56,7 @@ def preview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @for_members
 def import_list(request: HttpRequest, member: Member) -> HttpResponse:
     orders = imports_of(member.organisation).defer("problems", "remembered")
-    page = Paginator(orders, 50).get_page(request.GET.get("page"))
-    return render(request, "intake/list.html", {"page": page})
+    return render(request, "intake/list.html", {"page": paged(request, orders)})
 
 
 @for_members
@@ -71,18 +67,16 @@ def import_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 @require_POST
 @for_editors
 def resume(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    if (order := import_or_404(member.organisation, pk)).state == Import.State.IMPORTING:
-        uploads.start(order)
+    with refusal_shown(request):
+        uploads.resume(import_or_404(member.organisation, pk))
     return redirect("import", pk)
 
 
 @require_POST
 @for_editors
 def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    try:
+    with refusal_shown(request):
         request_undo(import_or_404(member.organisation, pk))
-    except UserError as error:
-        messages.error(request, str(error))
     return redirect("import", pk)
 
 
@@ -100,14 +94,10 @@ def rejected_download(order: Import) -> FileResponse:
     )
 
 
-def download(request: HttpRequest, export: Export, name: str, back: str) -> HttpResponseBase:
-    """In the request's `format`. A refusal is shown on the page `back`."""
+def download(request: HttpRequest, export: Export, name: str) -> HttpResponseBase:
+    """In the request's `format`."""
     if (form := request.GET.get("format", "csv")) not in CONTENT_TYPES:
         raise Http404
-    try:
-        response = StreamingHttpResponse(written(export, form), content_type=CONTENT_TYPES[form])
-    except UserError as error:
-        messages.error(request, str(error))
-        return redirect(back)
+    response = StreamingHttpResponse(written(export, form), content_type=CONTENT_TYPES[form])
     response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.{form}"))
     return response

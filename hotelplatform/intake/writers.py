@@ -66,7 +66,7 @@ def _xlsx(export: Export) -> Iterator[bytes]:
                 if row == SHEET_ROWS:
                     raise UserError("There are more rows than Excel can hold. Export as CSV.")
                 for column, cell in enumerate(cells):
-                    _write_cell(sheet, row, column, cell)
+                    write_cell(sheet, row, column, cell)
     file.seek(0)
 
     def blocks() -> Iterator[bytes]:
@@ -77,7 +77,7 @@ def _xlsx(export: Export) -> Iterator[bytes]:
     return blocks()
 
 
-def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
+def write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
     if not isinstance(cell, str):
         sheet.write(row, column, cell)
     elif len(cell.encode("utf-16-le")) > 2 * CELL_CHARACTERS:

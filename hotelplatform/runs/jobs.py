@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.models import Run
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 SCORING, TRAINING = QUEUES = ("scoring", "training")
 CHUNK_SIZE = 500
@@ -18,12 +21,14 @@ Payload = dict[str, Any]
 
 @dataclass(frozen=True)
 class Job:
-    label: str
+    label: "StrOrPromise"
     queue: str
     # Does one chunk and returns how many items it did. Doing a chunk twice must be harmless.
     work: Callable[[Run, Payload], int]
     # Cuts what is left to do into (size, payload) chunks. A job without it is a single chunk.
     plan: Callable[[Organisation], Iterable[tuple[int, Payload]]] | None = None
+    # Starts a failed run's work again, where that takes more than asking for the same run.
+    retry: Callable[[Run], object] | None = None
 
 
 def job_of(kind: str) -> Job:

@@ -3,6 +3,7 @@ import datetime as dt
 from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Owned
 
@@ -17,10 +18,11 @@ class Night(models.Model):
 
 class Run(Owned):
     class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
+        QUEUED = "queued", _("Queued")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
 
     kind = models.CharField(max_length=30)
     subject = models.CharField(max_length=50, blank=True)  # Such as a market's or an import's id.

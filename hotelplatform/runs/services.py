@@ -41,13 +41,25 @@ def cancel(run: Run) -> None:
     run.organisation.lock()
     run.chunks.all().delete()
     Run.objects.filter(pk=run.pk, finished_at=None).update(
-        state=Run.State.FAILED, error=CANCELLED, finished_at=timezone.now()
+        state=Run.State.CANCELLED, error=CANCELLED, finished_at=timezone.now()
     )
 
 
+def retry(run: Run) -> None:
+    if not run.error or not run.finished_at:
+        raise UserError("Only a failed or cancelled run can be tried again.")
+    if restart := job_of(run.kind).retry:
+        restart(run)
+    else:
+        request_run(run.organisation, run.kind, run.subject)
+
+
+def request_scoring(organisation: Organisation) -> list[Run]:
+    return [request_run(organisation, kind) for kind in scoring_kinds()]
+
+
 def request_all_scoring() -> list[Run]:
-    organisations = Organisation.objects.order_by("pk")
-    return [request_run(one, kind) for one in organisations for kind in scoring_kinds()]
+    return [run for one in Organisation.objects.order_by("pk") for run in request_scoring(one)]
 
 
 def start_night_if_due() -> None:

@@ -3,6 +3,7 @@ from typing import Any
 from celery.signals import worker_ready
 
 from hotelplatform.celery import app
+from hotelplatform.runs.errands import run_errands
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.messages import resend
 from hotelplatform.runs.services import start_night_if_due
@@ -19,6 +20,7 @@ def sweep() -> None:
     for queue in QUEUES:
         resend(queue)
     start_night_if_due()
+    run_errands()
 
 
 def sweep_on_start(**details: Any) -> None:
@@ -27,5 +29,6 @@ def sweep_on_start(**details: Any) -> None:
 
 app.task(work, name="work")
 app.task(start_night_if_due, name="nightly")
+app.task(run_errands, name="errands")
 app.task(sweep, name="sweep")
 worker_ready.connect(sweep_on_start)

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from django.db import Error as DatabaseError
@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import job_of
 from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import LEASE, Chunk, ChunkQuerySet, Run
@@ -80,7 +81,8 @@ def _release(chunk: Chunk, attempts: int) -> None:
 
 @transaction.atomic
 def _finish(chunk: Chunk, done: int = 0, error: str = "", abandon_rest: bool = False) -> None:
-    chunk.run.organisation.lock()
+    with suppress(Organisation.DoesNotExist):  # Deleted meanwhile, and its chunks with it.
+        chunk.run.organisation.lock()
     if not _held(chunk).delete()[0]:
         return
     run = Run.objects.get(pk=chunk.run_id)

@@ -4,45 +4,69 @@ import datetime as dt
 import json
 import random
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-FIRST_DAY = dt.date(2024, 10, 1)
-DAYS = 730
-REVIEWS_PER_HOTEL = 150
-# Each hotel's share of happy guests at the start and at the end, and its share of Chinese ones.
+from mlcore.sentiment.results import ASPECTS
+
+DAYS = 450
+RECENT_DAYS = 60
+REVIEWS_PER_HOTEL = 300
+HARSH_SITE, KIND_SITE = "Site A", "Site B"
+TRIP_TYPES = ("Business", "Couple", "Family")
+URGENT = {"en": "We found bedbugs in the mattress.", "zh": "卫生间里有蟑螂"}
+
+
+@dataclass(frozen=True)
+class Story:
+    """Each pair is for the earlier days, and for the recent ones."""
+
+    happy: tuple[float, float]  # Of the kind site's guests. The harsh site has fewer.
+    harsh: tuple[float, float]  # The share of guests from the harsh site.
+    chinese: float
+    weakness: tuple[str, str]  # The aspect that unhappy guests always complain of.
+
+
 HOTELS = {
-    "Harbour Lantern Hotel": (0.95, 0.92, 0.3),
-    "Old Mill Inn": (0.95, 0.4, 0.2),
-    "Station Court Apartments": (0.5, 0.95, 0.4),
-    "云溪山居": (0.85, 0.85, 0.85),
+    "Harbour Lantern Hotel": Story((0.98, 0.98), (0.2, 0.2), 0.3, ("value", "value")),
+    "Old Mill Inn": Story((0.97, 0.5), (0.2, 0.2), 0.2, ("food", "cleanliness")),
+    "Station Court Apartments": Story((0.97, 0.97), (0.1, 0.95), 0.4, ("comfort", "comfort")),
+    "云溪山居": Story((0.72, 0.99), (0.1, 0.1), 0.85, ("service", "location")),
 }
 
 
 def sample_reviews(per_hotel: int = REVIEWS_PER_HOTEL) -> Iterator[dict[str, Any]]:
+    """They end today, so that the newest raise alerts."""
     phrases = json.loads(Path(__file__).with_name("phrases.json").read_text("utf-8"))
-    rng = random.Random(0)
-    for hotel, (at_start, at_end, chinese) in HOTELS.items():
+    rng, today = random.Random(0), dt.date.today()  # noqa: DTZ011
+    for hotel, story in HOTELS.items():
         for number in range(per_hotel):
-            elapsed = (number + rng.random()) / per_hotel
-            happy = rng.random() < at_start + (at_end - at_start) * elapsed
-            language = "zh" if rng.random() < chinese else "en"
-            parts = _parts(phrases[language], happy, rng)
+            age = int(DAYS * (1 - (number + rng.random()) / per_hotel) ** 1.3)
+            phase = age < RECENT_DAYS
+            is_harsh = rng.random() < story.harsh[phase]
+            happy = rng.random() < story.happy[phase] * (0.65 if is_harsh else 1)
+            language = "zh" if rng.random() < story.chinese else "en"
+            parts = _parts(phrases[language], happy, ASPECTS.index(story.weakness[phase]), rng)
+            if not happy and story.weakness[phase] == "cleanliness" and rng.random() < 0.15:
+                parts.insert(1, URGENT[language])
             yield {
                 "id": f"sample-{number}",
                 "hotel": hotel,
-                "source": "synthetic",
-                "date": str(FIRST_DAY + dt.timedelta(days=int(elapsed * DAYS))),
+                "source": HARSH_SITE if is_harsh else KIND_SITE,
+                "trip_type": rng.choice(TRIP_TYPES),
+                "date": str(today - dt.timedelta(days=age)),
                 "rating": f"{rng.choice((3, 4, 4, 5, 5, 5) if happy else (1, 2, 2))}/5",
                 "text": "，".join(parts) + "。" if language == "zh" else " ".join(parts),
             }
 
 
-def _parts(phrases: dict[str, Any], happy: bool, rng: random.Random) -> list[str]:
+def _parts(phrases: dict[str, Any], happy: bool, weakness: int, rng: random.Random) -> list[str]:
     main, other = ("praise", "complaint") if happy else ("complaint", "praise")
-    aside, *aspects = rng.sample(range(len(phrases[main])), rng.randint(3, 5))
+    aside, *aspects = rng.sample(range(len(ASPECTS)), rng.randint(3, 5) if happy else 2)
+    aspects = aspects if happy else sorted({weakness, *aspects})
     parts = [rng.choice(phrases[main][aspect]) for aspect in aspects]
-    if rng.random() < 0.3:
+    if rng.random() < 0.3 and aside not in aspects:
         parts.insert(rng.randint(0, len(parts)), rng.choice(phrases[other][aside]))
     if rng.random() < 0.5:
         parts.insert(0, rng.choice(phrases["opening"]))

@@ -104,7 +104,9 @@ def explain_change(before: Sample, after: Sample) -> Change | None:
         real_p_value=p_value(positive),
         groups=_group_changes(groups, positive, real.value),
         aspects=[
-            AspectChange(name, *_pooled(some), _difference(some, weights, weights), name in moved, p)
+            AspectChange(
+                name, *_pooled(some), _difference(some, weights, weights), name in moved, p
+            )
             for (name, some), p in zip(complaints.items(), parts[:-1], strict=True)
         ],
         unnamed=parts[-1],

@@ -130,7 +130,9 @@ def test_costs_cover_the_truth_and_rank_by_it(rng, count):
     rankings = [complaint_costs(sample, ratings(rng, sample)) for sample in samples]
     covered = [holds(one.cost, truth[one.aspect]) for costs in rankings for one in costs]
     assert 0.93 <= np.mean(covered) <= 0.99
-    assert np.mean([costs[0].aspect in ("service", "room", "cleanliness") for costs in rankings]) > 0.8
+    assert (
+        np.mean([costs[0].aspect in ("service", "room", "cleanliness") for costs in rankings]) > 0.8
+    )
 
 
 def test_a_rare_dear_complaint_outranks_a_common_harmless_one(rng):

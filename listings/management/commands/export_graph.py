@@ -14,7 +14,7 @@ class Command(MarketCommand):
 
     def handle(self, **options: Any) -> None:
         market = self.market(options)
-        listings = list(market.listings.order_by("external_id"))
+        listings = list(market.snapshot.order_by("external_id"))
         offers = [one.offer for one in listings]
         if version := market_versions(market.organisation).get(market.pk):
             model = OfferModel.from_bytes(read_model_file(version))

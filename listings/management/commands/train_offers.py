@@ -1,8 +1,6 @@
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandParser
 
 from hotelplatform.runs.foreground import run_here
@@ -10,7 +8,7 @@ from hotelplatform.runs.services import request_run
 from listings.commands import MarketCommand
 from listings.models import Market
 from listings.predictors import spotlight
-from listings.queries import ontology_of, require_version
+from listings.queries import experiment_folder, ontology_of, require_version
 from listings.services import set_labelling
 from mlcore.errors import UserError
 from mlcore.offers.paper.recipe import MODELS, Recipe
@@ -61,10 +59,11 @@ class Command(MarketCommand):
         from mlcore.graph.knowledge import Knowledge
         from mlcore.offers.paper.experiment import run_experiment
 
-        listings = list(market.listings.order_by("external_id"))
+        listings = list(market.snapshot.order_by("external_id"))
         offers, outcomes = [one.offer for one in listings], [one.outcome for one in listings]
         knowledge = Knowledge.of_market(offers, ontology_of(market.organisation), spotlight())
-        folder = Path(settings.MEDIA_ROOT) / "experiments" / str(market.pk)
-        for result in run_experiment(offers, outcomes, knowledge, recipe, folder):
+        for result in run_experiment(
+            offers, outcomes, knowledge, recipe, experiment_folder(market)
+        ):
             self.write_json(result)
             self.stdout.flush()

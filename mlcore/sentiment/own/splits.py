@@ -21,6 +21,7 @@ class Labelled:
     positive: bool
     language: str
     boxes: tuple[tuple[int, str], ...] = ()
+    is_corrected: bool = False  # An operator gave the label.
 
     @property
     def reading(self) -> Reading:
@@ -67,12 +68,13 @@ def never_held_out(texts: list[str]) -> list[str]:
 
 
 def split_reviews(reviews: Iterable[Labelled]) -> Splits:
-    """Copies count once, with their commoner label; a tie is left out."""
+    """Copies count once, with their commoner label; a tie is left out. A correction wins."""
     copies = defaultdict(list)
     for review in reviews:
         copies[wording(review.cued)].append(review)
     splits = Splits([], [], [])
-    for _, same in sorted(copies.items()):
+    for _, all_copies in sorted(copies.items()):
+        same = [review for review in all_copies if review.is_corrected] or all_copies
         if lead := sum(1 if review.positive else -1 for review in same):
             agreeing = (review for review in same if review.positive == (lead > 0))
             kept = min(agreeing, key=lambda review: review.text)

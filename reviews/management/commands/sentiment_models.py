@@ -10,9 +10,9 @@ class Command(OrganisationCommand):
 
     def handle(self, org: str, **options: Any) -> None:
         organisation = organisation_named(org)
-        own = serving_of(organisation).own
+        serving = serving_of(organisation)
         for version in own_versions(organisation):
-            active = sorted(language for language in own if own[language] == version)
+            active = serving.languages_of(version)
             created = version.created_at.isoformat(timespec="seconds")
             self.write_json(
                 {"version": version.name, "created": created, "active_for": active, **version.card}

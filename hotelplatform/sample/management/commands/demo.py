@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import call_command
 
 from hotelplatform.accounts.models import Member, Organisation, Role, User
-from hotelplatform.accounts.services import add_member, create_organisation, reset_password
+from hotelplatform.accounts.services import add_member, create_organisation, reset_login
 from hotelplatform.registry.queries import active_versions
 from hotelplatform.runs.foreground import run_here
 from hotelplatform.runs.management.commands.serve import Command as Serve
@@ -36,7 +36,7 @@ class Command(Serve):
                 hotel = list(HOTELS)[number % len(HOTELS)]
                 self._call("claim_listing", str(number + 1), MARKET, f"--hotel={hotel}")
         run_here(lambda: request_run(organisation, "score_listings"))
-        password = add_member(organisation, NAME, Role.OWNER) or reset_password(
+        password = add_member(organisation, NAME, Role.OWNER) or reset_login(
             User.objects.get(username=NAME)
         )
         return f"Log in as {NAME} with the password {password}"

@@ -1,0 +1,36 @@
+"""Where our logins depart from django-allauth's."""
+
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+logger = logging.getLogger(__name__)
+
+OBVIOUS = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return False  # People join by invitation.
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("profile")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        """On our own address: whoever asks for a reset chooses the request's Host header."""
+        user, _, token = key.partition("-")
+        return settings.SITE_URL + reverse("account_reset_password_from_key", args=[user, token])
+
+    def add_message(self, request: HttpRequest, level: int, *rest: Any, **options: Any) -> None:
+        if not rest or rest[0] not in OBVIOUS:
+            super().add_message(request, level, *rest, **options)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:  # An error page would tell that the address has an account.
+            logger.error("Cannot send mail: %s", error)

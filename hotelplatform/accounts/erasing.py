@@ -1,0 +1,52 @@
+"""Deletes an organisation for good: its rows, its files, and the users who have no other."""
+
+import shutil
+
+from django.apps import apps
+from django.conf import settings
+from django.db import transaction
+from django.db.models import FileField, Model
+from django.utils.module_loading import import_string
+
+from hotelplatform.accounts.models import Member, Organisation, User
+
+BATCH = 2000
+# What could add rows goes first. Members go last, so that an interrupted deletion can be repeated.
+FIRST = ("accounts.ApiKey", "runs.Run")
+LAST = ("registry.ModelVersion", "accounts.Member")
+
+
+def delete_organisation(organisation: Organisation) -> None:
+    for hook in settings.ORGANISATION_FOLDERS:
+        for folder in import_string(hook)(organisation):
+            shutil.rmtree(folder, ignore_errors=True)
+    owned = [relation.related_model._meta.label for relation in Organisation._meta.related_objects]
+    # Later apps refer to earlier ones, so in reverse no deletion cascades far.
+    for label in dict.fromkeys([*FIRST, *reversed(owned)]):
+        if label not in LAST:
+            while _delete_some(organisation, apps.get_model(label)):
+                pass
+    with transaction.atomic():
+        organisation.lock()
+        users = list(Member.objects.of(organisation).values_list("user", flat=True))
+        versions = apps.get_model("registry.ModelVersion")
+        _delete_files(list(versions._default_manager.filter(organisation=organisation)))
+        organisation.delete()
+        User.objects.filter(pk__in=users, member=None).delete()
+
+
+@transaction.atomic
+def _delete_some(organisation: Organisation, model: type[Model]) -> bool:
+    organisation.lock()
+    rows = model._default_manager.filter(organisation=organisation)
+    some = rows.filter(pk__in=list(rows.values_list("pk", flat=True)[:BATCH]))
+    if any(isinstance(field, FileField) for field in model._meta.fields):
+        _delete_files(list(some))
+    return bool(some.delete()[0])
+
+
+def _delete_files(rows: list[Model]) -> None:
+    for row in rows:
+        for field in row._meta.fields:
+            if isinstance(field, FileField):
+                getattr(row, field.name).delete(save=False)

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django import forms
+from django.apps import apps
+from django.contrib.auth.forms import UserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.accounts.keys import MAX_DAYS
+from hotelplatform.accounts.models import Organisation, Role, User
+from hotelplatform.pages import Form
+
+
+class ProfileForm(Form):
+    email = forms.EmailField(
+        label=_("E-mail address"),
+        required=False,
+        max_length=254,
+        help_text=_("For alerts, and to reset your password."),
+    )
+    wants_alert_mail = forms.BooleanField(label=_("Send me alerts by e-mail"), required=False)
+
+
+class RoleForm(Form):
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.VIEWER)
+
+
+class InvitationForm(RoleForm):
+    name = forms.CharField(label=_("Who it is for"), required=False, max_length=200)
+
+    field_order = ["name", "role"]
+
+
+class JoiningForm(UserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["username", "email"]
+
+
+class OrganisationForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=200)
+
+
+class KeyForm(Form):
+    name = forms.CharField(label=_("What it is for"), max_length=200)
+    can_write = forms.BooleanField(label=_("It may add and change data"), required=False)
+    days = forms.IntegerField(
+        label=_("Days until it expires"),
+        required=False,
+        min_value=1,
+        max_value=MAX_DAYS,
+        help_text=_("Leave empty for never."),
+    )
+    hotels = forms.TypedMultipleChoiceField(
+        label=_("Only these hotels"),
+        coerce=int,
+        required=False,
+        help_text=_("Choose none for all."),
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, organisation: Organisation, data: Any) -> None:
+        super().__init__(data)
+        hotels = apps.get_model("hotels.Hotel").objects.of(organisation).order_by("name")
+        self.fields["hotels"].choices = hotels.values_list("pk", "name")  # type: ignore[attr-defined]
+
+
+class DeletionForm(Form):
+    """Typing the name shows that one means it, and means this one."""
+
+    name = forms.CharField(label=_("Type its name to confirm"), max_length=1000)
+
+    def __init__(self, name: str, data: Any) -> None:
+        super().__init__(data)
+        self._name = name
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"].split() != self._name.split():
+            raise forms.ValidationError(_("That is not its name."))

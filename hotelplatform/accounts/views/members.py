@@ -1,0 +1,73 @@
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from hotelplatform.accounts import services
+from hotelplatform.accounts.access import ORGANISATION, for_owners
+from hotelplatform.accounts.forms import InvitationForm, JoiningForm, RoleForm
+from hotelplatform.accounts.models import Invitation, Member, Role, User
+from hotelplatform.accounts.queries import digest_of, members_of, open_invitations
+from hotelplatform.pages import posted, refusal_shown
+
+
+@never_cache
+@for_owners
+def member_list(request: HttpRequest, member: Member) -> HttpResponse:
+    form, link = InvitationForm(posted(request)), ""
+    if form.is_valid():
+        secret = services.invite(member, **form.cleaned_data)
+        form, link = InvitationForm(), request.build_absolute_uri(reverse("join", args=[secret]))
+    context = {
+        "members": members_of(member.organisation),
+        "invitations": open_invitations().filter(organisation=member.organisation).order_by("pk"),
+        "roles": Role.choices,
+        "form": form,
+        "new_link": link,
+    }
+    return render(request, "accounts/members.html", context)
+
+
+@require_POST
+@for_owners
+def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    other = get_object_or_404(members_of(member.organisation), pk=pk)
+    with refusal_shown(request):
+        if "remove" in request.POST:
+            services.remove_member(other)
+        else:
+            services.change_role(other, RoleForm(request.POST).checked()["role"])
+        if other.user_id == member.user_id:
+            return redirect("portfolio")
+    return redirect("member-list")
+
+
+@require_POST
+@for_owners
+def withdraw_invitation(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    get_object_or_404(Invitation.objects.of(member.organisation), pk=pk).delete()
+    return redirect("member-list")
+
+
+@login_not_required
+@never_cache
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation = open_invitations().filter(digest=digest_of(secret)).first()
+    user = request.user if isinstance(request.user, User) else None
+    form = None if user else JoiningForm(posted(request), label_suffix="")
+    if invitation and request.method == "POST":
+        if form and form.is_valid():
+            user = form.save(commit=False)
+            user.email, user.language = user.email.lower(), request.LANGUAGE_CODE
+        if user:
+            with refusal_shown(request):
+                services.accept_invitation(invitation, user)
+                if form:
+                    login(request, user)
+                request.session[ORGANISATION] = invitation.organisation.slug
+            return redirect("portfolio")
+    context = {"invitation": invitation, "form": form}
+    return render(request, "accounts/join.html", context, status=200 if invitation else 404)

@@ -1,0 +1,52 @@
+from allauth.account.decorators import reauthentication_required
+from allauth.mfa.utils import is_mfa_enabled
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from hotelplatform.accounts.access import ORGANISATION, memberships, switch_to
+from hotelplatform.accounts.forms import ProfileForm
+from hotelplatform.accounts.models import Member, User
+from hotelplatform.pages import posted, redirect_back
+
+
+@require_POST
+def switch_organisation(request: HttpRequest) -> HttpResponse:
+    if not switch_to(request, request.POST.get(ORGANISATION)):
+        raise Http404
+    return redirect("portfolio")
+
+
+@login_not_required
+@require_POST
+def set_language(request: HttpRequest) -> HttpResponse:
+    response = redirect_back(request)
+    if (language := request.POST.get("language", "")) in dict(settings.LANGUAGES):
+        age = settings.LANGUAGE_COOKIE_AGE
+        response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, age, samesite="Lax")
+        if isinstance(request.user, User):
+            User.objects.filter(pk=request.user.pk).update(language=language)
+    return response
+
+
+@reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
+def profile(request: HttpRequest) -> HttpResponse:
+    """Saving asks for the password again, since the address can reset it."""
+    user, mine = request.user, memberships(request)[:1]
+    assert isinstance(user, User)
+    initial = {"email": user.email, "wants_alert_mail": any(one.wants_alert_mail for one in mine)}
+    form = ProfileForm(posted(request), initial=initial)
+    if form.is_valid():
+        user.email, user.language = form.cleaned_data["email"].lower(), request.LANGUAGE_CODE
+        user.save(update_fields=["email", "language"])
+        Member.objects.filter(pk__in=[one.pk for one in mine]).update(
+            wants_alert_mail=form.cleaned_data["wants_alert_mail"]
+        )
+        messages.success(request, _("Saved."))
+        return redirect("profile")
+    context = {"form": form, "has_second_factor": is_mfa_enabled(user)}
+    return render(request, "accounts/profile.html", context)

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from hotelplatform.hotels import views
+
+urlpatterns = [
+    path("hotels/new/", views.edit_hotel, name="new-hotel"),
+    path("hotels/<int:pk>/edit/", views.edit_hotel, name="edit-hotel"),
+]

@@ -1,0 +1,36 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.accounts.access import for_editors
+from hotelplatform.accounts.models import Member
+from hotelplatform.hotels.models import MAX_NAME, Hotel
+from hotelplatform.hotels.queries import hotel_or_404
+from hotelplatform.hotels.services import save_hotel
+from hotelplatform.pages import Form, posted
+
+
+class HotelForm(Form):
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=MAX_NAME,
+        help_text=_("Imports find a hotel by this name, so keep it as your files spell it."),
+    )
+    is_competitor = forms.BooleanField(
+        label=_("This is a competitor"),
+        required=False,
+        help_text=_("You can compare with it, but it stays out of your inbox and alerts."),
+    )
+
+
+@for_editors
+def edit_hotel(request: HttpRequest, member: Member, pk: int | None = None) -> HttpResponse:
+    organisation = member.organisation
+    hotel = Hotel(organisation=organisation) if pk is None else hotel_or_404(organisation, pk)
+    form = HotelForm(posted(request), initial=dict(vars(hotel)))
+    if form.is_valid():
+        with form.refusal_shown():
+            save_hotel(hotel, form.cleaned_data)
+            return redirect("hotel", hotel.pk)
+    return render(request, "hotels/edit.html", {"hotel": hotel, "form": form})

@@ -1,0 +1,35 @@
+// What every page needs beside htmx. All pages work without it.
+
+// On a phone a table's rows become cards, whose cells need their column's name.
+function labelCells(root) {
+  for (const table of root.querySelectorAll("table:not(.plain)")) {
+    const names = [...(table.tHead?.rows[0].cells ?? [])].map((cell) => cell.textContent.trim());
+    for (const cell of table.querySelectorAll("tbody td:not([colspan])")) {
+      const isWhole = cell.parentElement.cells.length === names.length;
+      if (isWhole && names[cell.cellIndex]) cell.dataset.label = names[cell.cellIndex];
+    }
+  }
+}
+
+labelCells(document);
+for (const details of document.querySelectorAll("[data-open-if-wide]")) {
+  details.open = matchMedia("(min-width: 860px)").matches;
+}
+
+document.addEventListener("click", (event) => {
+  const { confirm: question, action } = event.target.closest("button")?.dataset ?? {};
+  if (question && !confirm(question)) event.preventDefault();
+  if (action === "print") print();
+  if (action === "back") history.back();
+});
+
+const failure = document.getElementById("failure");
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.xhr.status) failure.hidden = detail.successful;
+});
+document.addEventListener("htmx:sendError", () => (failure.hidden = false));
+document.addEventListener("htmx:afterSwap", ({ detail }) => {
+  labelCells(document);
+  const { thenFocus } = detail.requestConfig.elt.dataset;
+  if (thenFocus) document.getElementById(thenFocus)?.focus();
+});

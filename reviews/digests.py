@@ -1,0 +1,149 @@
+"""Keeps each hotel's headline figures ready, so that the portfolio need not read every review.
+
+A digest holds while its hotel's revision and the serving models are the ones it was made from.
+Workers renew the others after scoring, and so does a page that finds any.
+"""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
+from mlcore.insight.change import explain_change
+from mlcore.intervals import Estimate, Share
+from reviews.facts import Fact, read_facts, sample_of
+from reviews.models import Digest
+from reviews.scope import DEFAULT_MONTHS, Extent, Period, latest_possible_date, month_start
+from reviews.summaries import by_aspect, by_month, summarise
+from reviews.versions import Serving
+
+FORM = "1"  # Raise it when the figures or their formulas change.
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A hotel in its default period."""
+
+    extent: Extent
+    pending: int
+    positive: Share
+    complaining: Share
+    rated: int
+    rating: Estimate | None
+    months: list[float | None]  # Positive shares.
+    top_complaint: str
+    top_complaints: Share
+    open_urgent: int  # In the recent months.
+    verdict: str  # On the recent months against the earlier ones. Blank if either has no review.
+    real_change: float
+    p_value: float
+
+    @property
+    def has_dropped(self) -> bool:
+        return self.verdict == "real" and self.real_change < 0
+
+    def to_json(self) -> dict[str, Any]:
+        parts = {n: [*vars(v).values()] for n, v in vars(self).items() if hasattr(v, "__dict__")}
+        last = self.extent.last_date
+        extent = [self.extent.reviews, self.extent.dated, last and last.toordinal()]
+        return vars(self) | parts | {"extent": extent}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Headline":
+        reviews, dated, last = stored["extent"]
+        parts: dict[str, Any] = {
+            "extent": Extent(reviews, dated, last and dt.date.fromordinal(last)),
+            "rating": stored["rating"] and Estimate(*stored["rating"]),
+            **{n: Share(*stored[n]) for n in ("positive", "complaining", "top_complaints")},
+        }
+        return cls(**stored | parts)
+
+
+def headline_of(facts: Sequence[Fact]) -> Headline:
+    """From all of a hotel's reviews."""
+    dates, latest = [fact.date for fact in facts if fact.date], latest_possible_date()
+    extent = Extent(len(facts), len(dates), max((d for d in dates if d <= latest), default=None))
+
+    def during(period: Period) -> list[Fact]:
+        return [fact for fact in facts if period.holds(fact.date)]
+
+    shown, recent = during(extent.default), during(extent.recent)
+    summary, [top, *_] = summarise(shown), by_aspect(shown)
+    shares = {one.month: one.positive.value for one in by_month(shown)}
+    months = [month_start(extent.last_month, -back) for back in range(DEFAULT_MONTHS)]
+    change = explain_change(sample_of(during(extent.earlier)), sample_of(recent))
+    return Headline(
+        extent=extent,
+        pending=sum(1 for fact in facts if fact.language and fact.positive is None),
+        positive=summary.positive,
+        complaining=summary.complaining,
+        rated=summary.rated,
+        rating=summary.rating,
+        months=[shares.get(month) for month in reversed(months)],
+        top_complaint=top.name if top.complaints.hits else "",
+        top_complaints=top.complaints,
+        open_urgent=len(open_urgent(recent if extent.default.start else shown)),
+        verdict=change.verdict if change else "",
+        real_change=change.real.value if change else 0,
+        p_value=change.real_p_value if change else 1,
+    )
+
+
+def open_urgent(facts: Sequence[Fact]) -> list[Fact]:
+    return [fact for fact in facts if fact.is_urgent and not fact.is_done]
+
+
+def outdated_hotels(
+    organisation: Organisation, serving: Serving, *, or_unwatched: bool = False
+) -> QuerySet[Hotel]:
+    current = Digest.objects.of(organisation).filter(
+        Q(is_watched=True) if or_unwatched else Q(),
+        revision=F("hotel__revision"),
+        serving=_key(serving),
+    )
+    return Hotel.objects.of(organisation).exclude(pk__in=current.values("hotel"))
+
+
+def make_digests(
+    organisation: Organisation, serving: Serving, hotels: QuerySet[Hotel]
+) -> list[Digest]:
+    """Unsaved. The revisions are read first, so a write meanwhile leaves a digest outdated."""
+    revisions = dict(hotels.values_list("pk", "revision"))
+    facts = read_facts(organisation, serving, Q(hotel__in=list(revisions)))
+    headlines = {pk: headline_of(list(some)) for pk, some in groupby(facts, attrgetter("hotel"))}
+    return [
+        Digest(
+            organisation=organisation,
+            hotel_id=pk,
+            revision=revision,
+            serving=_key(serving),
+            figures=(headlines.get(pk) or headline_of([])).to_json(),
+            is_watched=False,
+        )
+        for pk, revision in revisions.items()
+    ]
+
+
+@transaction.atomic
+def store_digests(organisation: Organisation, digests: list[Digest]) -> list[Digest]:
+    """Those whose hotel is still there."""
+    organisation.lock()
+    hotels = Hotel.objects.filter(pk__in=[digest.hotel_id for digest in digests])
+    remaining = set(hotels.values_list("pk", flat=True))
+    return Digest.objects.bulk_create(
+        [digest for digest in digests if digest.hotel_id in remaining],
+        update_conflicts=True,
+        unique_fields=["hotel"],
+        update_fields=["revision", "serving", "figures", "is_watched"],
+    )
+
+
+def _key(serving: Serving) -> str:
+    return (FORM + serving.key)[:16]

@@ -1,0 +1,75 @@
+"""Reviews without their words: all that a hotel's figures are counted from."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import F, Q
+
+from hotelplatform.accounts.models import Organisation
+from mlcore.insight.sample import Sample
+from mlcore.sentiment.prior import positive_from
+from mlcore.sentiment.results import ASPECTS
+from reviews.models import Handling
+from reviews.queries import joined
+from reviews.scope import SPLITS, Scope
+from reviews.tags import SIGNS, URGENT, aspect_tag
+from reviews.versions import Serving, serving_of
+
+COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in ASPECTS]
+
+
+class Fact(NamedTuple):
+    hotel: int
+    review: int
+    date: dt.date | None
+    language: str
+    source: str
+    trip_type: str
+    room_type: str
+    stars: float | None  # Its rating, out of 5.
+    positive: bool | None  # None until it is scored.
+    tags: str
+    is_urgent: bool
+    is_done: bool  # In the inbox.
+    scored_at: dt.datetime | None
+
+    @property
+    def complains(self) -> bool:
+        return f"|{SIGNS['negative']}" in self.tags
+
+
+def facts_in(scope: Scope, serving: Serving | None = None) -> list[Fact]:
+    organisation = scope.hotel.organisation
+    return list(read_facts(organisation, serving or serving_of(organisation), scope.condition))
+
+
+def read_facts(organisation: Organisation, serving: Serving, condition: Q) -> Iterator[Fact]:
+    """Hotel by hotel."""
+    rows = joined(organisation, serving).filter(condition).order_by("hotel_id")
+    columns = rows.values_list(
+        *("hotel", "pk", "date", *SPLITS, F("rating") * 5 / F("scale"), "score__log_odds"),
+        *("score__tags", "score__created_at"),
+        *("handling__label", "handling__is_false_alarm", "handling__state"),
+    )
+    threshold, urgent, done = positive_from(serving.prior), f"|{URGENT}", Handling.State.DONE.value
+    for *plain, odds, tags, scored_at, label, is_false_alarm, state in columns.iterator(5000):
+        positive = None if odds is None else label == "positive" if label else odds >= threshold
+        is_urgent = urgent in (tags or "") and not is_false_alarm
+        yield Fact._make((*plain, positive, tags or "", is_urgent, state == done, scored_at))
+
+
+def scored(facts: Sequence[Fact]) -> list[Fact]:
+    return [fact for fact in facts if fact.positive is not None]
+
+
+def sample_of(facts: Sequence[Fact]) -> Sample:
+    """Of the scored ones."""
+    facts = scored(facts)
+    complaints = [[tag in fact.tags for tag in COMPLAINT_TAGS] for fact in facts]
+    return Sample(
+        [(fact.source, fact.language) for fact in facts],
+        np.array([fact.positive for fact in facts], dtype=bool),
+        np.array(complaints, dtype=bool).reshape(len(facts), len(ASPECTS)),
+    )

@@ -1,0 +1,54 @@
+"""The reviews that need an answer, and what operators do about them."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.services import mark_changed
+from mlcore.errors import UserError
+from reviews.models import Handling, Review
+from reviews.queries import Pick, labelled, scored_reviews
+from reviews.versions import serving_of
+
+BATCH = 2000
+
+
+def inbox_of(organisation: Organisation, pick: Pick) -> QuerySet[Review]:
+    """Own hotels' negative and urgent reviews. They can be filtered by `state`."""
+    serving = serving_of(organisation)
+    troubled = labelled("negative", serving) | labelled("urgent", serving)
+    return scored_reviews(organisation, pick, serving).filter(troubled, hotel__is_competitor=False)
+
+
+@transaction.atomic
+def handle(review: Review, **values: Any) -> None:
+    """Set some fields of its handling, and leave the others as they are now."""
+    review.organisation.lock()
+    if not Review.objects.filter(pk=review.pk).exists():
+        raise UserError("This review has been deleted.")
+    Handling.objects.update_or_create(
+        organisation=review.organisation, review=review, defaults=values
+    )
+    mark_changed([review.hotel_id])
+
+
+def mark_done(organisation: Organisation, reviews: QuerySet[Review]) -> int:
+    ids = list(reviews.values_list("pk", flat=True))
+    for start in range(0, len(ids), BATCH):
+        with transaction.atomic():
+            organisation.lock()
+            some = Review.objects.of(organisation).filter(pk__in=ids[start : start + BATCH])
+            hotels = dict(some.values_list("pk", "hotel"))
+            Handling.objects.bulk_create(
+                [
+                    Handling(organisation=organisation, review_id=pk, state=Handling.State.DONE)
+                    for pk in hotels
+                ],
+                update_conflicts=True,
+                unique_fields=["review"],
+                update_fields=["state"],
+            )
+            mark_changed(hotels.values())
+    return len(ids)

@@ -1,0 +1,135 @@
+"""Ranks an organisation's hotels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
+from mlcore.intervals import Share
+from reviews.digests import Headline, make_digests, outdated_hotels, store_digests
+from reviews.models import Digest
+from reviews.scope import Scope
+from reviews.versions import serving_of
+
+MIN_RANKED = 10  # Reviews. A hotel with fewer comes after all that have enough.
+
+
+@dataclass(frozen=True)
+class Row:
+    hotel: Hotel
+    headline: Headline
+    standing: Any  # Of its offers in their markets, if it has any.
+    usual: Share  # The positive share of all own hotels.
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.hotel, self.headline.extent.default)
+
+    @property
+    def urgent_scope(self) -> Scope:
+        return (
+            self.scope.during(self.headline.extent.recent)
+            if self.scope.period.start
+            else self.scope
+        )
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.headline.positive.count >= MIN_RANKED
+
+    @property
+    def is_low(self) -> bool:
+        """Even the top of its interval is below the portfolio's share."""
+        return self.is_ranked and _limit(self.headline.positive, True) < (self.usual.value or 0)
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.headline.has_dropped or self.is_low or self.headline.open_urgent > 0
+
+
+def portfolio_of(organisation: Organisation) -> list[Row]:
+    serving = serving_of(organisation)
+    if digests := make_digests(organisation, serving, outdated_hotels(organisation, serving)):
+        store_digests(organisation, digests)
+    stored = Digest.objects.of(organisation).values_list(
+        "hotel", "hotel__name", "hotel__is_competitor", "figures"
+    )
+    hotels = [
+        (Hotel(pk=pk, name=name, is_competitor=is_competitor), Headline.from_json(figures))
+        for pk, name, is_competitor, figures in stored
+    ]
+    own = [headline.positive for hotel, headline in hotels if not hotel.is_competitor]
+    usual = Share(sum(share.hits for share in own), sum(share.count for share in own))
+    standings = import_string(settings.HOTEL_STANDINGS)(organisation)
+    return [Row(hotel, headline, standings.get(hotel.pk), usual) for hotel, headline in hotels]
+
+
+def ranked(rows: list[Row], by: str, descending: bool) -> list[Row]:
+    """A figure ranks by the cautious end of its interval, so only evidence puts a hotel first."""
+    by_name = sorted(rows, key=lambda row: row.hotel.name.casefold())
+    if by == "name":
+        return by_name[::-1] if descending else by_name
+    if by == "attention":
+        return sorted(by_name, key=_attention)
+    figures = [(row, _FIGURES[by](row, not descending)) for row in by_name]
+    known = [(row, figure) for row, figure in figures if figure is not None]
+    known.sort(key=lambda pair: pair[1], reverse=descending)
+    known.sort(key=lambda pair: _evidence(pair[0], by) < MIN_RANKED)
+    return [row for row, _ in known] + [row for row, figure in figures if figure is None]
+
+
+def _attention(row: Row) -> tuple[Any, ...]:
+    headline = row.headline
+    return (
+        not (row.is_ranked and row.needs_attention),
+        not row.needs_attention,
+        not headline.has_dropped,
+        not headline.open_urgent,
+        not row.is_ranked,
+        _limit(headline.positive, True),
+    )
+
+
+def _evidence(row: Row, by: str) -> int:
+    if by in ("freshness", "positioning"):  # Neither is estimated from reviews.
+        return MIN_RANKED
+    return row.headline.rated if by == "rating" else row.headline.positive.count
+
+
+def _limit(share: Share, upper: bool) -> float:
+    return share.interval[upper] if share.interval else 1
+
+
+def _rating(row: Row, upper: bool) -> float | None:
+    rating = row.headline.rating
+    return (rating.high if upper else rating.low) if rating else None
+
+
+def _trend(row: Row, upper: bool) -> tuple[float, float] | None:
+    """Real changes are the extremes; noise lies between them."""
+    verdict, change = row.headline.verdict, row.headline.real_change
+    return (change * (verdict == "real"), change * (1 - row.headline.p_value)) if verdict else None
+
+
+def _share(name: str) -> Callable[[Row, bool], float | None]:
+    def figure(row: Row, upper: bool) -> float | None:
+        share = getattr(row.headline, name)
+        return _limit(share, upper) if share.count else None
+
+    return figure
+
+
+_FIGURES: dict[str, Callable[[Row, bool], Any]] = {
+    "positive": _share("positive"),
+    "rating": _rating,
+    "complaints": _share("complaining"),
+    "trend": _trend,
+    "top_complaint": _share("top_complaints"),
+    "positioning": lambda row, _: row.standing and row.standing.overall,
+    "freshness": lambda row, _: row.headline.extent.last_date,
+}
+SORTS = ("attention", "name", *_FIGURES)

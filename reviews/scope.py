@@ -1,0 +1,130 @@
+"""Which of a hotel's reviews a figure is about."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from django.db.models import Count, Max, Q
+from django.utils import timezone
+
+from hotelplatform.hotels.models import Hotel
+from reviews.models import Review
+
+SPLITS = ("language", "source", "trip_type", "room_type")
+UNSTATED = "-"  # In a URL, where an empty value means no filter.
+DEFAULT_MONTHS = 12
+RECENT_MONTHS = 3
+DAY = dt.timedelta(days=1)
+
+
+def month_start(day: dt.date, later: int = 0) -> dt.date:
+    year, month = divmod(day.year * 12 + day.month - 1 + later, 12)
+    return dt.date(year, month + 1, 1)
+
+
+@dataclass(frozen=True)
+class Period:
+    """Both ends count. With neither, it holds undated reviews too."""
+
+    start: dt.date | None = None
+    end: dt.date | None = None
+
+    @classmethod
+    def of_months(cls, last: dt.date, count: int = 1) -> Self:
+        """Whole ones, so that a review dated only by its month falls where it belongs."""
+        return cls(month_start(last, 1 - count), month_start(last, 1) - DAY)
+
+    @property
+    def condition(self) -> Q:
+        ends = {"date__gte": self.start, "date__lte": self.end}
+        return Q(**{lookup: day for lookup, day in ends.items() if day})
+
+    def holds(self, day: dt.date | None) -> bool:
+        if day is None:
+            return self == Period()
+        return (self.start or day) <= day <= (self.end or day)
+
+    def overlaps(self, other: "Period") -> bool:
+        start = max(self.start or dt.date.min, other.start or dt.date.min)
+        return start <= min(self.end or dt.date.max, other.end or dt.date.max)
+
+    def parameters(self, prefix: str = "") -> dict[str, str]:
+        return {f"{prefix}start": str(self.start or ""), f"{prefix}end": str(self.end or "")}
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How far a hotel's reviews reach. Default periods follow this, and not today's date."""
+
+    reviews: int
+    dated: int
+    last_date: dt.date | None  # Of those not in the future, which are mistyped.
+
+    @property
+    def undated(self) -> int:
+        return self.reviews - self.dated
+
+    @property
+    def default(self) -> Period:
+        return self.year if self.last_date and self.dated >= self.undated else Period()
+
+    @property
+    def last_month(self) -> dt.date:
+        return month_start(self.last_date or timezone.localdate())
+
+    @property
+    def year(self) -> Period:
+        return Period.of_months(self.last_month, DEFAULT_MONTHS)
+
+    @property
+    def recent(self) -> Period:
+        return Period.of_months(self.last_month, RECENT_MONTHS)
+
+    @property
+    def earlier(self) -> Period:
+        last = month_start(self.last_month, -RECENT_MONTHS)
+        return Period.of_months(last, DEFAULT_MONTHS - RECENT_MONTHS)
+
+
+def latest_possible_date() -> dt.date:
+    return timezone.localdate() + DAY  # Somewhere it is tomorrow already.
+
+
+def extent_of(hotel: Hotel) -> Extent:
+    last_date = Max("date", filter=Q(date__lte=latest_possible_date()))
+    reviews = Review.objects.filter(hotel=hotel)
+    return Extent(**reviews.aggregate(reviews=Count("*"), dated=Count("date"), last_date=last_date))
+
+
+def splits_condition(splits: Mapping[str, str]) -> Q:
+    return Q(
+        **{
+            f"{name}__in": [value, ""] if value == UNSTATED else [value]
+            for name, value in splits.items()
+        }
+    )
+
+
+@dataclass(frozen=True)
+class Scope:
+    hotel: Hotel
+    period: Period = Period()
+    splits: Mapping[str, str] = field(default_factory=dict)  # Values of some of SPLITS.
+
+    @property
+    def condition(self) -> Q:
+        return Q(hotel=self.hotel) & self.condition_at_any_hotel
+
+    @property
+    def condition_at_any_hotel(self) -> Q:
+        return self.period.condition & splits_condition(self.splits)
+
+    def during(self, period: Period) -> "Scope":
+        return replace(self, period=period)
+
+    def where(self, split: str, value: str) -> "Scope":
+        return replace(self, splits={**self.splits, split: value or UNSTATED})
+
+    def parameters(self) -> dict[str, str]:
+        return {**self.period.parameters(), **self.splits}

@@ -1,0 +1,34 @@
+"""A score's findings as one short string, which SQL can search and Python can count quickly.
+
+"|-room|t-comfort/noise|+food|!pests|" complains of the room and of noise, praises the food, and
+is urgent. Tags are stored: changing their form needs a migration.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+SIGNS = {"positive": "+", "negative": "-"}
+URGENT = "!"
+
+Found = Iterable[dict[str, Any]]
+
+
+def aspect_tag(polarity: str, aspect: str) -> str:
+    return SIGNS[polarity] + aspect
+
+
+def topic_tag(polarity: str, aspect: str, topic: str) -> str:
+    return f"t{SIGNS[polarity]}{aspect}/{topic.replace('|', ' ')}"
+
+
+def topic_in(tag: str) -> tuple[str, str] | None:
+    """Its aspect and its name, if it is a topic's tag."""
+    aspect, _, topic = tag[2:].partition("/")
+    return (aspect, topic) if tag.startswith("t") else None
+
+
+def tags_of(opinions: Found, topics: Found, urgent: Found) -> str:
+    tags = {aspect_tag(one["polarity"], one["aspect"]) for one in opinions}
+    tags |= {topic_tag(t["polarity"], t["aspect"], t["topic"]) for t in topics if t["polarity"]}
+    tags |= {URGENT + one["matter"].replace("|", " ") for one in urgent}
+    return "|".join(["", *sorted(tags), ""])

@@ -1,0 +1,109 @@
+"""A review as a card, and what an operator can do on one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from hotelplatform.accounts.access import for_editors, for_members
+from hotelplatform.accounts.models import Member
+from hotelplatform.accounts.queries import members_of
+from hotelplatform.hotels.queries import hotel_or_404
+from hotelplatform.intake.views import download
+from hotelplatform.pages import is_partial
+from reviews import inbox
+from reviews.erasing import delete_reviews
+from reviews.exports import review_export
+from reviews.forms import HandlingForm, PickForm
+from reviews.highlighting import Piece, marked_parts
+from reviews.models import Handling, Review
+from reviews.queries import Pick, handling_of, scored_reviews
+from reviews.results import review_fields
+
+PAGE_SIZE = 20
+
+
+@dataclass(frozen=True)
+class Card:
+    review: Review
+    result: dict[str, Any]
+    handling: Handling
+    parts: list[tuple[str, list[Piece]]]
+    assignee: str
+
+    @property
+    def matters(self) -> list[str]:
+        return sorted({flag["matter"] for flag in self.result["urgent"]})
+
+    @property
+    def is_troubled(self) -> bool:
+        label = (self.result["sentiment"] or {}).get("label")
+        return not self.review.hotel.is_competitor and bool(label == "negative" or self.matters)
+
+
+def cards_context(member: Member, reviews: Iterable[Review], pick: Pick) -> dict[str, Any]:
+    members = list(members_of(member.organisation))
+    names: dict[int | None, str] = {one.pk: one.user.username for one in members}
+
+    def card(review: Review) -> Card:
+        result, handling = review_fields(review), handling_of(review)
+        parts = marked_parts(review, result, pick)
+        return Card(review, result, handling, parts, names.get(handling.assignee_id, ""))
+
+    return {
+        "cards": list(map(card, reviews)),
+        "pick": pick,
+        "pick_query": urlencode({name: value for name, value in vars(pick).items() if value}),
+        "members": members,
+        "states": Handling.State.choices,
+    }
+
+
+@for_members
+def review_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    return _render(request, member, pk, "reviews/review.html")
+
+
+@require_POST
+@for_editors
+def handle_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    review, changes = _review(member, pk), HandlingForm(request.POST).changes()
+    if changes.get("assignee"):
+        members = members_of(member.organisation)
+        changes["assignee"] = get_object_or_404(members, pk=changes["assignee"])
+    elif "assignee" in changes:
+        changes["assignee"] = None
+    inbox.handle(review, **changes)
+    if is_partial(request):
+        return _render(request, member, pk, "reviews/cards.html")
+    return redirect("review", pk)
+
+
+@require_POST
+@for_editors
+def delete_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    review = _review(member, pk)
+    delete_reviews(member.organisation, [pk])
+    return redirect("hotel-reviews", review.hotel_id)
+
+
+@for_members
+def export_reviews(request: HttpRequest, member: Member, pk: int | None = None) -> HttpResponseBase:
+    hotel = None if pk is None else hotel_or_404(member.organisation, pk)
+    return download(request, review_export(member.organisation, hotel), "reviews")
+
+
+def _review(member: Member, pk: int) -> Review:
+    return get_object_or_404(scored_reviews(member.organisation), pk=pk)
+
+
+def _render(request: HttpRequest, member: Member, pk: int, template: str) -> HttpResponse:
+    review = _review(member, pk)
+    context = cards_context(member, [review], PickForm(request.GET).pick())
+    return render(
+        request, template, context | {"hotel": "at_hotel" in request.GET and review.hotel}
+    )

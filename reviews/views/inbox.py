@@ -1,0 +1,70 @@
+from django.contrib import messages
+from django.db.models import Max, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from hotelplatform.accounts.access import for_editors, for_members
+from hotelplatform.accounts.models import Member
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.pages import paged
+from reviews.alert_text import shown
+from reviews.forms import InboxForm
+from reviews.inbox import inbox_of, mark_done
+from reviews.models import Alert, Handling, Review
+from reviews.queries import NEWEST_FIRST
+from reviews.scope import Period
+from reviews.views.cards import PAGE_SIZE, cards_context
+
+
+@for_members
+def inbox(request: HttpRequest, member: Member) -> HttpResponse:
+    form = InboxForm(request.GET)
+    page = paged(request, _filtered(member, form).order_by(*NEWEST_FIRST), PAGE_SIZE)
+    hotels = Hotel.objects.of(member.organisation).filter(is_competitor=False).order_by("name")
+    context = {
+        **cards_context(member, page, form.pick()),
+        "page": page,
+        "given": form.checked(),
+        "hotels": hotels.values_list("pk", "name"),
+        "newest": Review.objects.of(member.organisation).aggregate(pk=Max("pk"))["pk"],
+    }
+    return render(request, "reviews/inbox.html", context)
+
+
+@require_POST
+@for_editors
+def close_all(request: HttpRequest, member: Member) -> HttpResponse:
+    """All that the filters in the URL find, but none that arrived after the page was drawn."""
+    form = InboxForm(request.GET)
+    seen = _filtered(member, form).filter(pk__lte=form.checked()["newest"] or 0)
+    count = mark_done(member.organisation, seen)
+    text = ngettext("%(count)s review is done.", "%(count)s reviews are done.", count)
+    messages.success(request, text % {"count": f"{count:,}"})
+    return redirect("inbox")
+
+
+@for_members
+def alert_list(request: HttpRequest, member: Member) -> HttpResponse:
+    alerts = Alert.objects.of(member.organisation).select_related("hotel").order_by("-pk")
+    page, last_seen = paged(request, alerts), member.last_seen_alert
+    if page and page[0].pk > last_seen:
+        member.last_seen_alert = page[0].pk
+        member.save(update_fields=["last_seen_alert"])
+    context = {"page": page, "alerts": shown(member.organisation, page), "last_seen": last_seen}
+    return render(request, "reviews/alerts.html", context)
+
+
+def _filtered(member: Member, form: InboxForm) -> QuerySet[Review]:
+    given = form.checked()
+    condition = Period(end=given["end"]).condition
+    if given["state"] in ("", "open"):
+        condition &= ~Q(state=Handling.State.DONE)
+    elif given["state"] != "all":
+        condition &= Q(state=given["state"])
+    if given["hotel"]:
+        condition &= Q(hotel__pk=given["hotel"])
+    if given["assignee"] is not None:
+        condition &= Q(handling__assignee__pk=given["assignee"] or None)
+    return inbox_of(member.organisation, form.pick()).filter(condition)

@@ -1,0 +1,42 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from hotelplatform.accounts.access import for_members
+from hotelplatform.accounts.models import Member
+from hotelplatform.pages import paged
+from mlcore.intervals import Share
+from reviews.forms import PortfolioForm
+from reviews.portfolio import MIN_RANKED, SORTS, portfolio_of, ranked
+
+PAGE_SIZE = 25
+
+
+@for_members
+def portfolio(request: HttpRequest, member: Member) -> HttpResponse:
+    given, rows = PortfolioForm(request.GET).checked(), portfolio_of(member.organisation)
+    if not rows:
+        return render(request, "reviews/welcome.html")
+    own = [row for row in rows if not row.hotel.is_competitor]
+    sort = given["sort"] if given["sort"].removeprefix("-") in SORTS else "attention"
+    words = given["q"].casefold().split()
+    found = [
+        row
+        for row in rows
+        if row.hotel.is_competitor == given["competitors"]
+        and all(word in row.hotel.name.casefold() for word in words)
+    ]
+    complaining = [row.headline.complaining for row in own]
+    context = {
+        **given,
+        "sort": sort,
+        "page": paged(request, ranked(found, sort.removeprefix("-"), sort[0] == "-"), PAGE_SIZE),
+        "own": len(own),
+        "rivals": len(rows) - len(own),
+        "needing": sum(row.needs_attention for row in own),
+        "positive": rows[0].usual,
+        "complaining": Share(sum(s.hits for s in complaining), sum(s.count for s in complaining)),
+        "pending": sum(row.headline.pending for row in rows),
+        "has_standings": any(row.standing for row in found),
+        "min_ranked": MIN_RANKED,
+    }
+    return render(request, "reviews/portfolio.html", context)
