@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint messages
 
 install: .venv/installed
 
@@ -16,12 +16,20 @@ demo: install
 test: install
 	$(BIN)/pytest
 
-# mypy and makemigrations load the settings, which must not touch a real installation.
-lint: export HOTELPLATFORM_DATA := .venv/lint-data
-lint: export DATABASE_URL :=
+# These load the settings, which must not touch a real installation.
+lint messages: export HOTELPLATFORM_DATA := .venv/lint-data
+lint messages: export DATABASE_URL :=
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/hotelplatform makemigrations --check --dry-run
+
+# It needs GNU gettext. Commit the .mo file too, so that users do not.
+# With every folder ignored, compilemessages takes only LOCALE_PATHS.
+messages: install
+	$(BIN)/hotelplatform makemessages --locale zh_Hans --extension html,txt,py \
+		--no-location --no-obsolete --no-wrap \
+		--ignore .venv --ignore tests --ignore benchmarks --ignore docs
+	$(BIN)/hotelplatform compilemessages --locale zh_Hans --ignore '*'
