@@ -15,7 +15,7 @@ register.filter(translated)
 @register.filter
 def percent(share: float | None) -> str:
     """Whole, but only none is 0% and only all is 100%."""
-    if share is None:
+    if not isinstance(share, int | float):
         return "–"
     if 0 < share < 0.005 or 0.995 <= share < 1:
         return f"{min(max(share, 0.001), 0.999):.1%}"

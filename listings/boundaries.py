@@ -26,7 +26,7 @@ def read_boundaries(file: Any) -> dict[str, Any]:
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise UserError(NOT_GEOJSON) from None
     outlines = [polygon[0] for _, polygons in districts for polygon in polygons]
-    if not outlines:
+    if not any(map(len, outlines)):
         raise UserError(NOT_GEOJSON)
     if len(districts) > MAX_DISTRICTS:
         raise UserError(f"It has over {MAX_DISTRICTS:,} districts.")

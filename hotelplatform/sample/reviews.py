@@ -31,7 +31,7 @@ class Story:
 HOTELS = {
     "Harbour Lantern Hotel": Story((0.98, 0.98), (0.2, 0.2), 0.3, ("value", "value")),
     "Old Mill Inn": Story((0.97, 0.5), (0.2, 0.2), 0.2, ("food", "cleanliness")),
-    "Station Court Apartments": Story((0.97, 0.97), (0.1, 0.95), 0.4, ("comfort", "comfort")),
+    "Station Court Apartments": Story((0.97, 0.97), (0.15, 0.8), 0.4, ("comfort", "comfort")),
     "云溪山居": Story((0.72, 0.99), (0.1, 0.1), 0.85, ("service", "location")),
 }
 
@@ -45,7 +45,7 @@ def sample_reviews(per_hotel: int = REVIEWS_PER_HOTEL) -> Iterator[dict[str, Any
             age = int(DAYS * (1 - (number + rng.random()) / per_hotel) ** 1.3)
             phase = age < RECENT_DAYS
             is_harsh = rng.random() < story.harsh[phase]
-            happy = rng.random() < story.happy[phase] * (0.65 if is_harsh else 1)
+            happy = rng.random() < story.happy[phase] * (0.5 if is_harsh else 1)
             language = "zh" if rng.random() < story.chinese else "en"
             parts = _parts(phrases[language], happy, ASPECTS.index(story.weakness[phase]), rng)
             if not happy and story.weakness[phase] == "cleanliness" and rng.random() < 0.15:

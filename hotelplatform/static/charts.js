@@ -16,6 +16,14 @@ function tooltipOf(lines) {
 
 function trend(months) {
   const band = { type: "line", stack: "band", symbol: "none", silent: true, lineStyle: { opacity: 0 } };
+  // A month with no neighbour has no band to lie in, so it gets a bar.
+  const lone = months.filter(({ high }, at) => high && !months[at - 1]?.high && !months[at + 1]?.high);
+  const markLine = {
+    silent: true,
+    symbol: "none",
+    lineStyle: { type: "solid", width: 10, opacity: 0.15 },
+    data: lone.map(({ label, low, high }) => [{ coord: [label, low] }, { coord: [label, high] }]),
+  };
   return {
     grid: { left: 44, right: 32, top: 12, bottom: 28 },
     xAxis: { type: "category", boundaryGap: false, data: months.map(({ label }) => label) },
@@ -29,6 +37,7 @@ function trend(months) {
         showAllSymbol: true,
         symbolSize: months.length > 40 ? 5 : 8,
         color: ACCENT,
+        markLine,
         data: months.map(({ value, address }) => ({ value, address })),
       },
     ],

@@ -1,173 +1,238 @@
-"""Walks every route. A new one fails here until it is listed."""
+"""Walks every page as every kind of visitor. A new one fails here until it is listed."""
+
+from contextlib import contextmanager
 
 import pytest
+from django.db import connection, transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
-from hotelplatform.accounts.models import ApiKey
-from hotelplatform.hotels.models import Hotel
-from listings.models import Listing
-from reviews.models import Review
+from hotelplatform.accounts.keys import create_api_key
+from hotelplatform.accounts.models import ApiKey, Invitation, Member
+from hotelplatform.accounts.services import add_member, invite
+from hotelplatform.intake.models import Import
+from hotelplatform.registry.services import register
+from hotelplatform.runs.services import request_run
+from listings.models import Listing, Market
+from listings.services import save_offer
+from reviews.inbox import handle
+from reviews.models import Alert, Review
+from tests.figures import add, add_drop
+from tests.routes import route_names
 
-PUBLIC = {"login", "healthz"}
-PERSONAL = {"logout", "password", "switch-organisation"}
-# Each route's method, the model that its id names, and whether it changes anything.
+# The one name for everything that a user can name. It must reach no outsider, and stay text.
+MARKUP = "<img src=x>Secret"
+ROLES = ("viewer", "editor", "owner")
+PUBLIC = {
+    "healthz": [],
+    "join": ["unknown"],
+    "set-language": [],
+    "account_login": [],
+    "account_reset_password": [],
+    "account_reset_password_done": [],
+    "account_reset_password_from_key": ["1", "unknown"],
+    "account_reset_password_from_key_done": [],
+    "mfa_authenticate": [],
+}
+PERSONAL = (
+    *("profile", "switch-organisation", "account_logout", "account_change_password"),
+    *("account_reauthenticate", "mfa_index", "mfa_reauthenticate", "mfa_activate_totp"),
+    *("mfa_deactivate_totp", "mfa_view_recovery_codes", "mfa_generate_recovery_codes"),
+    "mfa_download_recovery_codes",
+)
+# Each one's method, the kind of row that its id names, and the least role that may use it.
 PAGES = {
-    "hotel-list": ("get", None, False),
-    "hotel": ("get", "hotel", False),
-    "run-list": ("get", None, False),
-    "market-list": ("get", None, False),
-    "market": ("get", "market", False),
-    "upload-reviews": ("get", None, True),
-    "upload-listings": ("get", None, True),
-    "train-market": ("post", "market", True),
-    "claim-listing": ("post", "market", True),
-    "release-listing": ("post", "listing", True),
-    "export-reviews": ("get", None, False),
-    "export-hotel": ("get", "hotel", False),
-    "export-market": ("get", "market", False),
-    "import-list": ("get", None, False),
-    "import": ("get", "import", False),
-    "import-preview": ("post", "import", True),
-    "resume-import": ("post", "import", True),
-    "undo-import": ("post", "import", True),
-    "rejected-rows": ("get", "import", False),
-    "offer": ("get", "listing", False),
-    "what-if": ("post", "listing", False),
-    "comparables": ("post", "listing", True),
+    "portfolio": ("get", None, "viewer"),
+    "hotel": ("get", "hotel", "viewer"),
+    "change": ("get", "hotel", "viewer"),
+    "fix-first": ("get", "hotel", "viewer"),
+    "peers": ("get", "hotel", "viewer"),
+    "hotel-reviews": ("get", "hotel", "viewer"),
+    "report": ("get", "hotel", "viewer"),
+    "export-hotel": ("get", "hotel", "viewer"),
+    "export-reviews": ("get", None, "viewer"),
+    "new-hotel": ("get", None, "editor"),
+    "edit-hotel": ("get", "hotel", "editor"),
+    "delete-hotel": ("get", "hotel", "editor"),
+    "review": ("get", "review", "viewer"),
+    "handle-review": ("post", "review", "editor"),
+    "delete-review": ("post", "review", "editor"),
+    "inbox": ("get", None, "viewer"),
+    "close-all": ("post", None, "editor"),
+    "alert-list": ("get", None, "viewer"),
+    "model-list": ("get", None, "viewer"),
+    "model": ("get", "version", "viewer"),
+    "train-model": ("post", None, "editor"),
+    "activate-model": ("post", "version", "editor"),
+    "models-back": ("post", None, "editor"),
+    "run-list": ("get", None, "viewer"),
+    "score-now": ("post", None, "editor"),
+    "cancel-run": ("post", "run", "editor"),
+    "retry-run": ("post", "run", "editor"),
+    "market-list": ("get", None, "viewer"),
+    "market": ("get", "market", "viewer"),
+    "market-listings": ("get", "market", "viewer"),
+    "market-model": ("get", "market", "viewer"),
+    "export-market": ("get", "market", "viewer"),
+    "train-market": ("post", "market", "editor"),
+    "activate-market": ("post", "market", "editor"),
+    "set-boundaries": ("post", "market", "editor"),
+    "claim-listing": ("post", "market", "editor"),
+    "enter-offer": ("get", "market", "editor"),
+    "offer": ("get", "offer", "viewer"),
+    "what-if": ("post", "offer", "viewer"),
+    "edit-offer": ("get", "offer", "editor"),
+    "comparables": ("post", "offer", "editor"),
+    "release-listing": ("post", "offer", "editor"),
+    "upload-reviews": ("get", None, "editor"),
+    "upload-listings": ("get", None, "editor"),
+    "import-list": ("get", None, "viewer"),
+    "import": ("get", "import", "viewer"),
+    "rejected-rows": ("get", "import", "viewer"),
+    "import-preview": ("post", "import", "editor"),
+    "resume-import": ("post", "import", "editor"),
+    "undo-import": ("post", "import", "editor"),
+    "organisation": ("get", None, "owner"),
+    "delete-organisation": ("get", None, "owner"),
+    "member-list": ("get", None, "owner"),
+    "change-member": ("post", "member", "owner"),
+    "withdraw-invitation": ("post", "invitation", "owner"),
+    "key-list": ("get", None, "owner"),
+    "revoke-key": ("post", "key", "owner"),
 }
-API = {
-    "api:hotels": ("get", None, False),
-    "api:hotel": ("get", "hotel", False),
-    "api:sentiment": ("get", "hotel", False),
-    "api:positioning": ("get", "hotel", False),
-    "api:offers": ("post", "hotel", True),
-    "api:offer": ("get", "listing", False),
-    "api:what-if": ("post", "listing", False),
-    "api:comparables": ("post", "listing", True),
-    "api:imports": ("get", None, False),
-    "api:import": ("get", "import", False),
-    "api:undo-import": ("post", "import", True),
-    "api:rejected-rows": ("get", "import", False),
-    "api:reviews": ("get", None, False),
-    "api:review": ("get", "review", False),
-    "api:markets": ("get", None, False),
-    "api:schema": ("get", None, False),
-}
+
+
+def fill(org, name):
+    """Some more of everything that a page lists."""
+    said = dict.fromkeys(("source", "trip_type", "room_type", "text", "reply"), name)
+    for hotel in (MARKUP, name):
+        add_drop(org, hotel, "2024-01-15", "2024-06-15")
+        [review] = add(org, hotel, positive=False, says=[f"-room/{name}"], urgent=name, **said)
+    add_member(org, f"user{Member.objects.count()}", "owner")
+    member = Member.objects.latest("pk")
+    handle(review, note=name, assignee=member)
+    details = {"kind": "urgent", "hotel": review.hotel, "details": {"matters": [name]}}
+    Alert.objects.create(organisation=org, review=review, **details)
+    market = Market.objects.get(name=MARKUP)
+    described = dict.fromkeys(("name", "description", "neighbourhood", "room_type"), name)
+    for hotel in (review.hotel, Review.objects.first().hotel):
+        save_offer(Listing(market=market, hotel=hotel), described | {"amenities": [name]})
+    Listing.objects.create(organisation=org, market=market, external_id=name, **described)
+    Market.objects.get_or_create(organisation=org, name=name)
+    Import.objects.create(organisation=org, name=name, run=request_run(org, "import_file", name))
+    register(org, "sentiment", "1", b"", {"languages": ["en"], "source": name})
+    invite(member, "viewer", name)
+    create_api_key(org, name=name, hotels=[review.hotel_id])
 
 
 @pytest.fixture
-def ids(import_reviews, import_listings):
-    import_reviews("hotel,text\nSecret Inn,Secret words\n,Secret reject\n")
-    import_listings("id,name\n7,Secret loft\n")
-    review = Review.objects.get()
-    Listing.objects.update(hotel=review.hotel)
-    listing = Listing.objects.get()
+def ids(org, import_reviews, run, file):
+    org.name = MARKUP
+    org.save()
+    import_reviews(f"hotel,text\n{MARKUP},{MARKUP}\n,{MARKUP}\n")
+    run("import_listings", file(f"id,name\n7,{MARKUP}\n"), "--org=acme", f"--market={MARKUP}")
+    Import.objects.update(name=MARKUP)
+    fill(org, MARKUP)
+    market = Market.objects.get()
     return {
-        "hotel": review.hotel_id,
-        "review": review.pk,
-        "market": listing.market_id,
-        "listing": listing.pk,
-        "import": review.last_import_id,
+        "hotel": Review.objects.first().hotel_id,
+        "review": Alert.objects.get().review_id,
+        "market": market.pk,
+        "offer": Listing.objects.filter(is_entered=True).first().pk,
+        "import": Import.objects.first().pk,
+        "run": org.run_set.first().pk,
+        "version": org.modelversion_set.get().pk,
+        "market_version": register(org, "offers", str(market.pk), b"", {"inputs": []}).name,
+        "member": Member.objects.get().pk,
+        "invitation": Invitation.objects.get().pk,
+        "key": ApiKey.objects.get().pk,
     }
 
 
-@pytest.fixture
-def call(ids):
-    def call(client, name):
-        method, model, _ = (PAGES | API)[name]
-        url = reverse(name, args=[ids[model]] if model else [])
-        if name == "api:offers":
-            return client.post(url, {"market": ids["market"], "listing": "7"}, "application/json")
-        if name in API and method == "post":
-            return client.post(url, {}, "application/json")
-        return getattr(client, method)(
-            url, {"listing": "7", "hotel": "Mine"} if method == "post" else {}
-        )
-
-    return call
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
-def test_every_route_is_listed():
-    def names(resolver, prefix=""):
-        for pattern in resolver.url_patterns:
-            if isinstance(pattern, URLResolver):
-                yield from names(pattern, f"{pattern.namespace}:" if pattern.namespace else prefix)
+def call(client, name, ids, method=None):
+    usual, kind, _ = PAGES[name]
+    url = reverse(name, args=[ids[kind]] if kind else [])
+    body = {"architecture": "blend", "role": "viewer", "version": ids["market_version"]}
+    with undone():
+        response = client.post(url, body) if (method or usual) == "post" else client.get(url)
+        response.shown = response.getvalue()
+    return response
+
+
+def test_every_page_is_listed():
+    pages = {name for name in route_names() if not name.startswith("api:")}
+    assert pages == {*PUBLIC, *PERSONAL, *PAGES}
+
+
+def test_every_page_as_every_visitor(ids, org, rival, login, partner):
+    strangers, outsider = (Client(), partner(org)), login(rival)
+    members = {role: login(org, role) for role in ROLES}
+    for name, (method, kind, least) in PAGES.items():
+        for stranger in strangers:
+            assert call(stranger, name, ids).url.startswith("/login/"), name
+        response = call(outsider, name, ids)
+        assert response.status_code == 404 if kind else response.status_code in (200, 302), name
+        assert b"Secret" not in response.shown, name
+        for role, browser in members.items():
+            response = call(browser, name, ids)
+            if ROLES.index(role) < ROLES.index(least):
+                assert response.status_code == 403, (name, role)
+                assert call(browser, name, ids, "post").status_code == 403, (name, role)
             else:
-                yield f"{prefix}{pattern.name}"
-
-    assert set(names(get_resolver())) == PUBLIC | PERSONAL | PAGES.keys() | API.keys()
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_pages(name, call, org, rival, login, partner):
-    method, model, edits = PAGES[name]
-    for stranger in (Client(), partner(org)):
-        assert call(stranger, name).url.startswith("/login/")
-    outsider = call(login(rival), name)
-    assert outsider.status_code == (404 if model else 200)
-    shown = outsider.getvalue()
-    assert b"Secret" not in shown
-    assert b"Town" not in shown
-    assert call(login(org, "viewer"), name).status_code == (403 if edits else 200)
-    for role in ("editor", "owner"):
-        assert call(login(org, role), name).status_code == (
-            302 if method == "post" and edits else 200
-        )
+                redirects = method == "post" and least != "viewer"
+                assert response.status_code == (302 if redirects else 200), (name, role)
+                assert "/login/" not in response.get("Location", ""), (name, role)
+        if method == "post" and name != "import-preview":
+            assert call(members["owner"], name, ids, "get").status_code == 405, name
 
 
-@pytest.mark.parametrize("name", API)
-def test_api(name, call, org, rival, login, partner):
-    _, model, edits = API[name]
-    for stranger in (Client(), Client(headers={"Authorization": "Bearer hp_no"}), login(org)):
-        assert call(stranger, name).status_code == 401
-    outsider = call(partner(rival), name)
-    assert outsider.status_code == (404 if model else 200)
-    if not model and name != "api:schema":
-        assert outsider.json()["results"] == []
-    allowed = {"api:what-if": 400, "api:undo-import": 202}.get(name, 200)  # 400: it has no model.
-    assert call(partner(org, can_write=False), name).status_code == (403 if edits else allowed)
-    assert call(partner(org), name).status_code == allowed
+def test_personal_pages_need_a_login_and_public_ones_show_nothing(ids, org, login, client):
+    browser = login(org)
+    for name in PERSONAL:
+        assert client.get(reverse(name)).url.startswith(("/login/", "/two-factor/")), name
+        assert browser.get(reverse(name)).status_code < 500, name
+    for name, arguments in PUBLIC.items():
+        response = client.get(reverse(name, args=arguments))
+        assert response.status_code < 500, name
+        assert "Secret" not in response.text, name
 
 
-def test_foreign_ids_in_filters_and_bodies(ids, rival, partner):
-    api, own = partner(rival), Hotel.objects.create(organisation=rival, name="Own")
-    review, claim = {"hotel": ids["hotel"], "text": "Hi"}, {"market": ids["market"], "listing": "7"}
-    assert api.get("/api/v1/reviews/", {"hotel": ids["hotel"]}).status_code == 404
-    assert api.post("/api/v1/reviews/", review, "application/json").status_code == 404
-    assert (
-        api.post(f"/api/v1/hotels/{own.pk}/offers/", claim, "application/json").status_code == 404
-    )
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_markup_stays_text_under_a_strict_policy(ids, org, login, language):
+    browser = login(org)
+    browser.cookies["django_language"] = language
+    pages = [call(browser, name, ids) for name in PAGES]
+    pages = [page for page in pages if page.status_code == 200 and "html" in page["Content-Type"]]
+    assert len(pages) > 25
+    for page in pages:
+        assert b"&lt;img src=x&gt;" in page.shown
+        assert b"<img src=x" not in page.shown, page.request["PATH_INFO"]
+        assert b" style=" not in page.shown
+        assert page["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
+        assert "unsafe" not in page["Content-Security-Policy"]
 
 
-@pytest.mark.parametrize("url", ["/api/v1/reviews/", "/api/v1/hotels/", "/api/v1/imports/"])
-def test_a_read_only_key_cannot_post(org, partner, url):
-    assert partner(org, can_write=False).post(url, {}, "application/json").status_code == 403
+def test_query_counts_do_not_grow_with_rows(ids, org, login):
+    browser = login(org)
 
+    def counts():
+        found = {}
+        # Exports are left out: they stream, with a query for every 500 rows.
+        for name in (name for name in PAGES if PAGES[name][0] == "get" and "export" not in name):
+            with CaptureQueriesContext(connection) as captured:
+                call(browser, name, ids)
+            found[name] = len(captured)
+        return found
 
-def test_a_key_is_stored_hashed_and_can_be_revoked(org, run):
-    key = run("create_api_key", "--org=acme").strip()
-    assert key[12:] not in str(ApiKey.objects.values().get())
-    api = Client(headers={"Authorization": f"Bearer {key}"})
-    assert api.get("/api/v1/hotels/").status_code == 200
-    run("revoke_api_key", key[:12], "--org=acme")
-    assert api.get("/api/v1/hotels/").status_code == 401
-
-
-def test_a_member_logs_in_and_switches_among_their_organisations_only(ids, rival, run, client):
-    password = run("add_member", "ana", "--org=rival", "--role=viewer").strip()
-    assert client.post("/login/", {"username": "ana", "password": "wrong"}).status_code == 200
-    assert client.post("/login/", {"username": "ana", "password": password}).url == "/"
-    assert client.post("/organisation/", {"organisation": "acme"}).status_code == 404
-    assert run("add_member", "ana", "--org=acme", "--role=viewer") == ""
-    assert b"Secret Inn" not in client.get("/").content
-    client.post("/organisation/", {"organisation": "acme"})
-    assert b"Secret Inn" in client.get("/").content
-
-
-def test_the_schema_is_valid(tmp_path):
-    from django.core.management import call_command
-    from drf_spectacular.management.commands.spectacular import Command
-
-    call_command(Command(), validate=True, fail_on_warn=True, file=str(tmp_path / "schema.yml"))
-    assert "/api/v1/hotels/{id}/positioning/" in (tmp_path / "schema.yml").read_text()
+    before = counts()
+    for name in ("More", "Yet more"):
+        fill(org, name)
+    assert counts() == before

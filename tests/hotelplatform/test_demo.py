@@ -18,7 +18,7 @@ def test_the_demo_marks_its_sample_and_can_be_run_again(demo, client):
     first, second = demo(), demo()
     assert not client.login(username="demo", password=first)
     assert client.login(username="demo", password=second)
-    assert (Review.objects.count(), Score.objects.count()) == (600, 600)
+    assert (Review.objects.count(), Score.objects.count()) == (1200, 1200)
     assert Prediction.objects.count() == 400
     hotel, market = Review.objects.first().hotel_id, Market.objects.get().pk
     for url in ("/", f"/hotels/{hotel}/", "/markets/", f"/markets/{market}/", "/runs/"):

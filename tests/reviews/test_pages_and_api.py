@@ -54,10 +54,10 @@ def test_pages_show_the_same_figures(org, hotel, login):
     for url in ("/", f"/hotels/{hotel.pk}/"):
         page = browser.get(url).text
         assert "75%" in page
-        assert "30% to 95%" in page
+        assert "30–95%" in page
         assert "Synthetic" not in page
-    complaints = browser.get(f"/hotels/{hotel.pk}/?sentiment=negative").text
-    assert "Awful</q>" in complaints
+    complaints = browser.get(f"/hotels/{hotel.pk}/reviews/?sentiment=negative").text
+    assert "Awful</mark>" in complaints
     assert "Lovely" not in complaints
 
 
@@ -116,13 +116,6 @@ def test_odd_requests_are_refused(org, partner):
     assert api.post("/api/v1/reviews/", " " * 1_000_001, JSON).status_code == 413
     assert api.get(f"/api/v1/hotels/{10**30}/sentiment/").status_code == 404
     assert api.get("/api/v1/reviews/?cursor=cD14").status_code == 404  # "p=x"
-
-
-def test_a_form_opened_for_another_organisation_imports_nothing(org, login):
-    file = SimpleUploadedFile("a.csv", b"hotel,text\nInn,Good\n")
-    response = login(org).post("/reviews/import/", {"organisation": "rival", "file": file})
-    assert "You have switched to acme" in response.text
-    assert not Review.objects.exists()
 
 
 def test_query_counts_do_not_grow_with_rows(org, hotel, login, partner, import_reviews, run):

@@ -22,14 +22,18 @@ def test_the_demo_serves_scores_and_stops(installation):
 
     token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', visit(""))[1]
     assert "Old Mill Inn" in visit(
-        "login/", username="demo", password=password, csrfmiddlewaretoken=token
+        "login/", login="demo", password=password, csrfmiddlewaretoken=token
     )
     page = visit("hotels/1/")
-    assert "150 scored" in page
-    assert "percentile of 400" in page
-    assets = re.findall(r'"/(static/[^"]+)"', page)
-    assert len(assets) == 4
+    assert "Praise against complaints" in page
+    assert "of 400 listings" in page
+    assets = set(re.findall(r'"/(static/[^"]+)"', page))
+    assert len(assets) == 6
     assert all(map(visit, assets))
+
+    assert "A real drop" in visit("alerts/")
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page)[1]
+    assert "Inbox" not in visit("language/", language="zh-hans", csrfmiddlewaretoken=token)
 
     key = installation.run("create_api_key", "--org=demo").strip()
     assert installation.post_and_await_score(key, "Filthy, noisy and rude. Avoid!") == "negative"

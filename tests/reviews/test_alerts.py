@@ -1,0 +1,117 @@
+import datetime as dt
+import smtplib
+
+import pytest
+from django.core.mail.backends.locmem import EmailBackend
+from django.db.models import F
+
+from hotelplatform.accounts.models import Member, User
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.runs.errands import run_errands
+from reviews import alerts
+from reviews.models import Alert, Score
+from tests.figures import add, add_drop, days_ago
+
+BUGS = "We found bedbugs in the mattress."
+
+
+@pytest.fixture
+def reader(org, login, settings):
+    settings.SENDS_MAIL = True
+    browser = login(org)
+    User.objects.update(email="ana@example.com")
+    return browser
+
+
+@pytest.fixture
+def arrive(import_reviews, run):
+    def arrive(*ages, hotel="Inn"):
+        import_reviews([{"hotel": hotel, "date": str(days_ago(age)), "text": BUGS} for age in ages])
+        run("score")
+
+    return arrive
+
+
+def pass_time():
+    hour = dt.timedelta(hours=1)
+    Alert.objects.update(mail_due_at=F("mail_due_at") - hour, mailed_at=F("mailed_at") - hour)
+
+
+def test_an_urgent_review_raises_one_alert_however_often_it_is_scored(reader, arrive, run):
+    arrive(1)
+    Score.objects.all().delete()
+    run("score")
+    assert Alert.objects.get().details == {"matters": ["pests"]}
+    assert reader.get("/").context["unseen_alerts"] == 1
+    assert BUGS in reader.get("/alerts/").text
+    assert reader.get("/").context["unseen_alerts"] == 0
+
+
+def test_history_and_competitors_raise_none(org, reader, arrive, import_reviews, run):
+    Hotel.objects.create(organisation=org, name="Rival", is_competitor=True)
+    arrive(*range(40, 1500, 10), -400)
+    arrive(1, hotel="Rival")
+    import_reviews([{"hotel": "Inn", "text": BUGS}])
+    add_drop(org, "Long ago", days_ago(500), days_ago(300))
+    add_drop(org, "Rival", days_ago(200), days_ago(0))
+    run("score")
+    assert not Alert.objects.exists()
+
+
+def test_a_real_drop_raises_one_alert_and_only_a_further_fall_another(org, reader, run, monkeypatch):
+    monkeypatch.setattr(alerts, "NEWS_FOR", dt.timedelta(days=100_000))
+    add(org, "Steady", 90, "2024-01-15")
+    add(org, "Steady", 40, "2024-06-15")
+    add_drop(org, "Inn", "2024-01-15", "2024-06-15")
+    reader.get("/")  # A digest that a page made must still be looked at.
+    for month in range(7, 12):
+        run("score")
+        add(org, "Inn", 30, f"2024-{month:02}-15")
+        add(org, "Inn", 20, f"2024-{month:02}-15", positive=False)
+    run("score")
+    assert Alert.objects.get().details["aspects"] == ["cleanliness"]
+    [shown] = reader.get("/alerts/").context["alerts"]
+    assert "from 95% of 100 to 60% of 50" in shown.text
+    assert reader.get(shown.address).context["verdict"][0] == "A real drop"
+
+    add(org, "Inn", 200, "2024-12-15", positive=False)
+    run("score")
+    assert Alert.objects.count() == 2
+
+
+def test_alerts_close_together_share_a_mail(org, reader, login, arrive, mailoutbox):
+    login(org, "viewer"), login(org, "editor")
+    User.objects.filter(username="acme-editor").update(email="no@example.com")
+    Member.objects.filter(role="editor").update(wants_alert_mail=False)
+    arrive(*range(25), hotel="A & B")
+    run_errands(), run_errands()
+    [mail] = mailoutbox
+    assert (mail.to, mail.subject) == (["ana@example.com"], "acme: 25 new alerts")
+    assert mail.body.count("A & B: Urgent review: Pests") == 20
+    assert "And 5 more" in mail.body
+
+    arrive(1), run_errands(), arrive(2), run_errands()
+    assert len(mailoutbox) == 1
+    pass_time(), run_errands(), pass_time(), run_errands()
+    assert [one.subject for one in mailoutbox[1:]] == ["acme: 2 new alerts"]
+
+
+def test_mail_waits_for_a_server_that_is_down(reader, arrive, mailoutbox, monkeypatch):
+    def refuse(*arguments):
+        raise smtplib.SMTPServerDisconnected
+
+    arrive(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(EmailBackend, "send_messages", refuse)
+        run_errands()
+    User.objects.update(language="zh-hans")
+    pass_time(), run_errands()
+    assert not mailoutbox[0].subject.isascii()
+
+
+def test_setting_mail_up_later_sends_no_backlog(reader, arrive, settings, mailoutbox):
+    settings.SENDS_MAIL = False
+    arrive(1)
+    settings.SENDS_MAIL = True
+    run_errands()
+    assert (Alert.objects.count(), mailoutbox) == (1, [])

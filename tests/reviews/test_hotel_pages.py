@@ -1,0 +1,140 @@
+import html
+import io
+import re
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from reviews.inbox import handle
+from reviews.models import Review
+from tests.figures import add, add_drop
+
+FIGURE = re.compile(r'<b><a href="([^"]+)">[^<]+</a></b> <small>.*?<span>([\d,]+) (?:of|rating)')
+TOPIC = re.compile(r'<a class="(?:worse|better)" href="([^"]+)"[^>]*>[−+](\d+)</a>')
+
+
+@pytest.fixture
+def browser(org, login):
+    return login(org, "viewer")
+
+
+@pytest.fixture
+def hotel(org):
+    hotel = add_drop(org, "Inn", "2024-01-15", "2024-06-15")
+    add(org, "Inn", 7, "2024-05-31", says=["-comfort/noise", "+food/breakfast"], source="A&B")
+    add(org, "Inn", 3, "2024-02-01", positive=False, language="zh", trip_type="家庭", rating=3)
+    add(org, "Inn", 4, "2022-01-01", positive=False, says=["-room"], urgent="theft")
+    add(org, "Inn", 2, None, room_type="Suite")
+    handle(add(org, "Inn", urgent="pests")[0], label="negative")
+    Review.objects.create(organisation=org, hotel=hotel, identity="1", date="2024-06-01", text="Hi", language="en")
+    add(org, "Other", 3, says=["-room"], source="A&B", rating=4)
+    return hotel
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "/",
+        "/hotels/{}/",
+        "/hotels/{}/?start=2024-01-20&end=&source=-",
+        "/hotels/{}/?start=&end=",
+        "/hotels/{}/change/",
+        "/hotels/{}/fix-first/",
+        "/hotels/{}/compare/?with={}",
+        "/hotels/{}/report/?month=2024-06",
+    ],
+)
+def test_every_number_opens_just_the_reviews_that_it_counts(hotel, browser, page):
+    text = browser.get(page.format(hotel.pk, hotel.pk + 1)).text
+    links = set(FIGURE.findall(text) + TOPIC.findall(text))
+    assert len(links) >= 3
+    for address, count in links:
+        found = browser.get(html.unescape(address)).context["page"].paginator.count
+        assert found == int(count), address
+
+
+def test_the_default_period_ends_with_the_data(hotel, browser):
+    page = browser.get(f"/hotels/{hotel.pk}/")
+    summary = page.context["summary"]
+    assert page.context["scope"].parameters() == {"start": "2023-07-01", "end": "2024-06-30"}
+    assert (summary.reviews, summary.scored, summary.negative, summary.pending) == (162, 161, 29, 1)
+    assert "2 reviews have no date" in page.text
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [
+        ("aspect=comfort&polarity=negative", '<mark class="negative">Bad noise.</mark> Good'),
+        ("aspect=food&topic=breakfast", 'noise. <mark class="positive">Good breakfast.</mark>'),
+        ("q=BREAKFAST", 'Good <mark class="match">breakfast</mark>.'),
+    ],
+)
+def test_the_clause_is_highlighted(hotel, browser, query, marked):
+    assert browser.get(f"/hotels/{hotel.pk}/reviews/?{query}").text.count(marked) == 7
+
+
+def test_a_highlight_counts_through_the_title_and_emoji(org, browser):
+    [review] = add(org, "Inn", text="😀\nFine.", says=["-room"])
+    Review.objects.update(title="😀", text="Fine.", disliked="Bad room.")
+    assert '<mark class="negative">Bad room.</mark>' in browser.get(f"/reviews/{review.pk}/").text
+
+
+def test_a_drop_is_explained_with_quotes(hotel, browser):
+    page = browser.get(f"/hotels/{hotel.pk}/change/")
+    assert page.context["verdict"][0] == "A real drop"
+    assert "More complaints: Cleanliness" in page.text
+    assert "Bad dirt.</q>" in page.text
+
+
+def test_a_shift_in_mix_is_called_that(org, browser):
+    for date, kind, harsh in (("2024-01-15", 9, 1), ("2024-06-15", 1, 9)):
+        for source, size, happy in (("Kind", kind, 19), ("Harsh", harsh, 10)):
+            [review, *_] = add(org, "Inn", happy * size, date, source=source)
+            add(org, "Inn", (20 - happy) * size, date, positive=False, source=source)
+    page = browser.get(f"/hotels/{review.hotel_id}/change/")
+    change = page.context["comparison"].change
+    assert page.context["verdict"][0] == "A shift in who wrote"
+    assert (change.mix.value, change.real.value) == pytest.approx((-0.36, 0))
+
+
+def test_fixes_are_ranked_by_cost_and_not_by_count(org, browser):
+    add(org, "Inn", 50, rating=5)
+    add(org, "Inn", 40, says=["-value"], rating=4.9)
+    add(org, "Inn", 8, positive=False, says=["-service"], rating=2)
+    hotel = add(org, "Inn", 2, says=["-food"], rating=5)[0].hotel
+    fixes = browser.get(f"/hotels/{hotel.pk}/fix-first/").context["fixes"]
+    costs = {fix.cost.aspect: round(fix.cost.cost.value, 4) for fix in fixes.ranked}
+    assert list(costs.items()) == [("service", 0.24), ("value", 0.04)]
+    assert [fix.mentions.name for fix in fixes.rare] == ["food"]
+
+    Review.objects.update(rating=None, scale=None)
+    assert "8.0 points of positive share" in browser.get(f"/hotels/{hotel.pk}/fix-first/").text
+
+
+def test_another_organisations_hotel_cannot_be_compared_with(hotel, rival, browser):
+    foreign = add(rival, "Secret Inn")[0].hotel_id
+    assert "Secret" not in browser.get(f"/hotels/{hotel.pk}/compare/?with={foreign}").text
+
+
+@pytest.mark.parametrize("tab", ["", "change/", "fix-first/", "compare/", "reviews/", "report/"])
+def test_odd_filters_get_a_message_and_an_empty_hotel_a_page(org, hotel, browser, tab):
+    address = f"/hotels/{hotel.pk}/{tab}"
+    for query in ("start=x", "start=0001-01-01", "end=9999-12-31", "month=13", "source=%00"):
+        assert browser.get(f"{address}?{query}").status_code == 400
+    for query in ("page=-1", "with=x", "start=2024-01-01&before_end=2024-02-01", "language=xx"):
+        assert browser.get(f"{address}?{query}").status_code == 200
+    Review.objects.all().delete()
+    assert browser.get(address).status_code == 200
+
+
+def test_the_reports_workbook_has_its_figures_and_no_formula(org, browser):
+    hotel = add_drop(org, "=1+1", "2024-01-15", "2024-06-15")
+    Review.objects.filter(rating=1).update(text="We stayed. =SUM(1,2)")
+    content = browser.get(f"/hotels/{hotel.pk}/report/?format=xlsx").content
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    summary, fixes = (book.get_sheet_by_name(one, load_merged_cells=False).to_python() for one in ("Summary", "Fix first"))
+    assert summary[0][0] == "=1+1, 2024-06"
+    assert summary[1] == pytest.approx(["Positive reviews", 0.6, 0.461814, 0.723916, 30, 50])
+    assert summary[7][1] == "A real drop"
+    assert (fixes[1][0], fixes[1][4], fixes[1][5]) == ("Cleanliness", 20, "=SUM(1,2)")
+    assert fixes[1][1] == pytest.approx(4 * 20 / 150)
