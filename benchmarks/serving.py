@@ -77,7 +77,9 @@ def print_correlation(hotels):
 
     summaries = [hotel_sentiment(Scope(one)).overall for one in hotels if "#" not in one.name]
     large = [one for one in summaries if one.reviews >= MIN_REVIEWS]
-    r = statistics.correlation(*zip(*((s.complaining.value, s.mean_rating) for s in large), strict=True))
+    r = statistics.correlation(
+        *zip(*((s.complaining.value, s.mean_rating) for s in large), strict=True)
+    )
     print(f"\nComplaint rate against mean rating, at {len(large)} hotels: r = {r:.2f}")
 
 

@@ -43,10 +43,14 @@ def figures(before, after):
     samples = (guests(rng, before + after) for _ in range(ROUNDS))
     costs = [one for sample in samples for one in complaint_costs(sample, ratings(rng, sample))]
     return {
-        "No change: anything is claimed": rate(c.verdict != "noise" or bool(moved(c)) for c in same),
+        "No change: anything is claimed": rate(
+            c.verdict != "noise" or bool(moved(c)) for c in same
+        ),
         "No change: the change's interval holds 0": rate(holds(c.total, 0) for c in same),
         "Dirt planted: a real drop": rate(c.verdict == "real" for c in dirty),
-        "Dirt planted: cleanliness alone is named": rate(moved(c) == ["cleanliness"] for c in dirty),
+        "Dirt planted: cleanliness alone is named": rate(
+            moved(c) == ["cleanliness"] for c in dirty
+        ),
         "Only the mix shifts: called that": rate(c.verdict == "mix" for c in shifted),
         "Only the mix shifts: called real": rate(c.verdict == "real" for c in shifted),
         "A cost's interval holds the truth": rate(holds(c.cost, truth[c.aspect]) for c in costs),

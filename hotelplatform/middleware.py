@@ -2,7 +2,8 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.middleware.common import CommonMiddleware
 from django.shortcuts import resolve_url
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -11,6 +12,15 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+
+
+class _SameRequestThere(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class Common(CommonMiddleware):
+    # After a 301 to add the slash, a client would turn its POST into a GET, and see a 200.
+    response_redirect_class = _SameRequestThere
 
 
 def content_security_policy(handler: Handler) -> Handler:

@@ -17,7 +17,8 @@ from mlcore.errors import UserError
 
 class Form(forms.Form):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options | {"label_suffix": ""})
+        super().__init__(*arguments, **options)
+        self.label_suffix = ""
 
     def checked(self) -> dict[str, Any]:
         """The values of a form that no page shows again, such as a URL's filters."""

@@ -1,5 +1,6 @@
 """All settings. docs/operations.md describes the environment variables."""
 
+import ipaddress
 import sys
 import zoneinfo
 from pathlib import Path
@@ -68,8 +69,10 @@ JOBS = {
 NIGHTLY_CHORES = [
     "hotelplatform.intake.uploads.delete_abandoned_uploads",
     "hotelplatform.accounts.services.forget_expired",
+    "hotelplatform.api.idempotency.delete_old_answers",
+    "hotelplatform.events.feed.delete_old_events",
 ]
-ERRANDS = ["reviews.alert_mail.send_due_mail"]  # Short, and tried at least every minute.
+ERRANDS = ["reviews.alert_mail.send_due_mail", "hotelplatform.events.webhooks.send_due_webhooks"]
 IMPORTERS = {
     "reviews": "reviews.importer.ReviewImporter",
     "listings": "listings.importer.ListingImporter",
@@ -96,6 +99,16 @@ if SENDS_MAIL and not DEFAULT_FROM_EMAIL:
     sys.exit("With EMAIL_URL, set HOTELPLATFORM_MAIL_FROM to the sender's address.")
 EMAIL_TIMEOUT = 10
 
+_rate = env.str("HOTELPLATFORM_API_RATE", "") or "3000"
+if not (_rate.isdecimal() and int(_rate) >= 100):
+    sys.exit("HOTELPLATFORM_API_RATE must be a number of requests a minute, from 100.")
+API_RATE = int(_rate)
+try:
+    _networks = env.list("HOTELPLATFORM_WEBHOOK_NETWORKS", default=[])
+    WEBHOOK_NETWORKS = [ipaddress.ip_network(one.strip()) for one in _networks]
+except ValueError:
+    sys.exit("HOTELPLATFORM_WEBHOOK_NETWORKS must look like 10.1.0.0/16,192.168.0.7.")
+
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -107,7 +120,10 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "rest_framework",
+    "drf_spectacular_sidecar",
     "hotelplatform.accounts",
+    "hotelplatform.api",
+    "hotelplatform.events",
     "hotelplatform.hotels",
     "hotelplatform.intake",
     "hotelplatform.registry",
@@ -124,7 +140,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "hotelplatform.middleware.Common",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
@@ -191,20 +207,27 @@ CACHES = {
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["hotelplatform.api.access.KeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["hotelplatform.api.access.KeyAllowsMethod"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "hotelplatform.api.parsing.OneFormat",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_PERMISSION_CLASSES": ["hotelplatform.api.access.KeyAllows"],
     "DEFAULT_PAGINATION_CLASS": "hotelplatform.api.paging.Paging",
     "DEFAULT_PARSER_CLASSES": ["hotelplatform.api.parsing.LimitedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "hotelplatform.api.schema.Schema",
     "EXCEPTION_HANDLER": "hotelplatform.api.errors.handle_error",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "hotelplatform",
+    "DESCRIPTION": "Push reviews and offers, and pull what guests think. It takes an API key.",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"Polarity": "mlcore.sentiment.results.POLARITIES"},
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SERVE_PERMISSIONS": ["hotelplatform.api.access.KeyAllowsMethod"],
+    "COMPONENT_SPLIT_PATCH": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SORT_OPERATIONS": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": ["hotelplatform.api.schema.close_inputs"],
+    "WEBHOOKS": ["hotelplatform.events.serializers.WEBHOOK"],
 }
 
 LOGGING = {

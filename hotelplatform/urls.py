@@ -1,15 +1,12 @@
-from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularJSONAPIView
+from django.urls import include, path
 
+from hotelplatform.api.urls import docs
 from hotelplatform.health import healthz
 
-api: list[URLPattern | URLResolver] = [
-    path("", include("hotelplatform.hotels.api")),
-    path("", include("hotelplatform.intake.api")),
-    path("", include("reviews.api")),
-    path("", include("listings.api")),
-    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
-]
+API = (
+    *("reviews.api", "listings.api", "hotelplatform.intake.api", "hotelplatform.runs.api"),
+    *("hotelplatform.events.api", "hotelplatform.api.urls"),
+)
 
 urlpatterns = [
     path("", include("hotelplatform.accounts.urls")),
@@ -18,6 +15,11 @@ urlpatterns = [
     path("", include("hotelplatform.intake.urls")),
     path("", include("reviews.urls")),
     path("", include("listings.urls")),
-    path("api/v1/", include((api, "api"))),
+    path("api/v1/", include(([path("", include(module)) for module in API], "api"))),
+    path("api/docs/", docs, name="api-docs"),
     path("healthz", healthz, name="healthz"),
 ]
+
+handler400 = "hotelplatform.api.errors.bad_request"
+handler404 = "hotelplatform.api.errors.not_found"
+handler500 = "hotelplatform.api.errors.server_error"

@@ -1,96 +1,208 @@
 from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import extend_schema
-from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from hotelplatform.api.access import organisation_of
+from hotelplatform.api.fields import PageQuery
+from hotelplatform.api.views import ApiView, operation
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.hotels.queries import hotel_or_404
-from listings.models import Market
-from listings.positioning import hotel_positioning, position_of
-from listings.queries import market_or_404, offer_or_404
-from listings.serializers import (
-    ChoiceSerializer,
-    ClaimSerializer,
-    EditSerializer,
-    EffectSerializer,
-    MarketSerializer,
-    OfferSerializer,
-    PositioningSerializer,
-)
-from listings.services import choose_comparables, claim_listing
-from listings.whatif import what_if
+from hotelplatform.runs.api import RunSerializer, accepted
+from listings import inputs, services
+from listings import serializers as shapes
+from listings.models import Listing, Market
+from listings.positioning import hotel_positioning, position_of, positions_of
+from listings.queries import listing_with_id, market_or_404, market_versions, own_offers
+from listings.whatif import predict, what_if
+
+DESCRIBED = {
+    "name": "Bright flat by the harbour",
+    "room_type": "Entire home/apt",
+    "accommodates": 2,
+    "bedrooms": 1,
+    "price": 95,
+    "minimum_nights": 2,
+    "amenities": ["Wifi", "Kitchen"],
+}
 
 
-class MarketList(generics.ListAPIView[Market]):
-    queryset = Market.objects.none()
-    serializer_class = MarketSerializer
+class OfferView(ApiView):
+    def offers(self) -> QuerySet[Listing]:
+        return self.reachable(own_offers(self.organisation))
 
-    def get_queryset(self) -> QuerySet[Market]:
-        return Market.objects.of(organisation_of(self.request))
+    def offer(self, pk: int) -> Listing:
+        return get_object_or_404(self.offers(), pk=pk)
+
+    def shown(self, pk: int, status: int = 200) -> Response:
+        position = position_of(self.offer(pk), self.hotel_ids)
+        return Response(shapes.OfferSerializer(position).data, status)
+
+    def is_anothers(self, listing: Listing) -> bool:
+        return bool(listing.hotel_id) and not self.offers().filter(pk=listing.pk).exists()
 
 
-class Positioning(APIView):
-    @extend_schema(responses=PositioningSerializer)
+class MarketList(ApiView):
+    @operation("list_markets", shapes.MarketAndModelSerializer(many=True), query=PageQuery)
+    def get(self, request: Request) -> Response:
+        markets, versions = Market.objects.of(self.organisation), market_versions(self.organisation)
+        return self.listed(markets, shapes.MarketAndModelSerializer, versions=versions)
+
+
+class MarketDetail(ApiView):
+    @operation("get_market", shapes.MarketAndModelSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        """Each of the hotel's offers against its market, and against its comparables."""
-        return _positioning(hotel_or_404(organisation_of(request), pk))
+        market = market_or_404(self.organisation, pk)
+        context = {"versions": market_versions(self.organisation)}
+        return Response(shapes.MarketAndModelSerializer(market, context=context).data)
 
 
-class Offers(APIView):
-    @extend_schema(request=ClaimSerializer, responses=PositioningSerializer)
+class Train(ApiView):
+    spans_hotels = True
+
+    @operation("train_market", {202: RunSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Tie a market's listing to the hotel, as its own offer."""
-        hotel = hotel_or_404(organisation_of(request), pk)
-        claim = ClaimSerializer(data=request.data)
-        claim.is_valid(raise_exception=True)
-        market = market_or_404(hotel.organisation, claim.validated_data["market"])
-        claim_listing(hotel, market, claim.validated_data["listing"])
-        return _positioning(hotel)
+        """Have a worker train the market's model."""
+        return self.once(
+            lambda: accepted(services.train_soon(market_or_404(self.organisation, pk)))
+        )
 
 
-class OfferDetail(APIView):
-    @extend_schema(responses=OfferSerializer)
-    def get(self, request: Request, pk: int) -> Response:
-        """An own offer's positioning, and what it promises beside what its guests say."""
-        offer = offer_or_404(organisation_of(request), pk)
-        return Response(OfferSerializer(position_of(offer)).data)
-
-
-class Comparables(APIView):
-    @extend_schema(request=ChoiceSerializer, responses=OfferSerializer)
-    def post(self, request: Request, pk: int) -> Response:
-        """Add listings to the offer's comparables, or take them out."""
-        offer = offer_or_404(organisation_of(request), pk)
-        choice = ChoiceSerializer(data=request.data)
-        choice.is_valid(raise_exception=True)
-        choose_comparables(offer, **choice.validated_data)
-        return Response(OfferSerializer(position_of(offer)).data)
-
-
-class WhatIf(APIView):
+class Predict(ApiView):
     stores_nothing = True
 
-    @extend_schema(request=EditSerializer, responses=EffectSerializer)
+    @operation(
+        "predict_offer",
+        shapes.PredictionSerializer,
+        body=inputs.OfferFieldsSerializer,
+        example=DESCRIBED,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """Both probabilities of an offer in this market. It stores nothing."""
+        predicted = predict(market_or_404(self.organisation, pk), self.given)
+        return Response(shapes.PredictionSerializer(predicted).data)
+
+
+class Positioning(ApiView):
+    @operation("get_positioning", shapes.PositioningSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Each of the hotel's offers against its market, and against its comparables."""
+        return _positioning(self.hotel(pk))
+
+
+class Claim(OfferView):
+    @operation(
+        "claim_listing",
+        shapes.PositioningSerializer,
+        body=inputs.ClaimSerializer,
+        example={"market": 1, "listing": "7"},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """Tie a market's listing to the hotel, as its own offer."""
+
+        def claim() -> Response:
+            hotel, market = self.hotel(pk), market_or_404(self.organisation, self.given["market"])
+            if self.is_anothers(listing_with_id(market, self.given["listing"])):
+                raise Http404
+            services.claim_listing(hotel, market, self.given["listing"])
+            return _positioning(hotel)
+
+        return self.once(claim)
+
+
+class OfferList(OfferView):
+    @operation("list_offers", shapes.OfferSummarySerializer(many=True), query=inputs.OfferQuery)
+    def get(self, request: Request) -> Response:
+        """One's own offers, claimed or entered."""
+        offers, given = self.offers(), self.filters
+        if "hotel" in given:
+            offers = offers.filter(hotel=self.hotel(given["hotel"]))
+        if "market" in given:
+            offers = offers.filter(market=market_or_404(self.organisation, given["market"]))
+        if "listing" in given:
+            offers = offers.filter(external_id=given["listing"])
+        positions = positions_of(self.organisation, self.paginate_queryset(offers) or ())
+        return self.get_paginated_response(shapes.OfferSummarySerializer(positions, many=True).data)
+
+    @operation(
+        "save_offer",
+        dict.fromkeys((200, 201), shapes.OfferSummarySerializer),
+        body=inputs.NewOfferSerializer,
+        example={"hotel": 1, "market": 1, "listing": "flat-2", **DESCRIBED},
+    )
+    def post(self, request: Request) -> Response:
+        """Enter an offer (201), or update the entered one with this market and `listing` (200)."""
+
+        def save() -> Response:
+            values = self.given
+            values["hotel"] = self.hotel(values["hotel"])
+            market = market_or_404(self.organisation, values.pop("market"))
+            stored = market.listings.filter(external_id=values.get("external_id", "")).first()
+            if stored and self.is_anothers(stored):
+                raise Http404
+            services.save_offer(offer := stored or Listing(market=market), values)
+            position = position_of(self.offer(offer.pk))
+            return Response(shapes.OfferSummarySerializer(position).data, 200 if stored else 201)
+
+        return self.once(save)
+
+
+class OfferDetail(OfferView):
+    @operation("get_offer", shapes.OfferSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """An own offer's positioning, and what it promises beside what its guests say."""
+        return self.shown(pk)
+
+    @operation("delete_offer", {204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete an entered offer, or give a claimed listing back to its market."""
+        services.release_listing(self.offer(pk))
+        return Response(status=204)
+
+
+class Comparables(OfferView):
+    @operation(
+        "choose_comparables",
+        shapes.OfferSerializer,
+        body=inputs.ChoiceSerializer,
+        example={"add": ["9"]},
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        """Add listings to the offer's comparables, or take them out."""
+
+        def choose() -> Response:
+            services.choose_comparables(self.offer(pk), **self.given)
+            return self.shown(pk)
+
+        return self.once(choose)
+
+
+class WhatIf(OfferView):
+    stores_nothing = True
+
+    @operation(
+        "what_if",
+        shapes.EffectSerializer,
+        body=inputs.EditSerializer,
+        example={"minimum_nights": 2, "add_amenities": ["Crib"]},
+    )
     def post(self, request: Request, pk: int) -> Response:
         """How an edit would change both probabilities. It stores nothing, so a read key will do."""
-        offer = offer_or_404(organisation_of(request), pk)
-        edit = EditSerializer(data=request.data)
-        edit.is_valid(raise_exception=True)
-        return Response(EffectSerializer(what_if(offer, edit.validated_data)).data)
+        return Response(shapes.EffectSerializer(what_if(self.offer(pk), self.given)).data)
 
 
 def _positioning(hotel: Hotel) -> Response:
-    return Response(PositioningSerializer({"offers": hotel_positioning(hotel)}).data)
+    return Response(shapes.PositioningSerializer({"offers": hotel_positioning(hotel)}).data)
 
 
 urlpatterns = [
-    path("markets/", MarketList.as_view(), name="markets"),
     path("hotels/<int:pk>/positioning/", Positioning.as_view(), name="positioning"),
-    path("hotels/<int:pk>/offers/", Offers.as_view(), name="offers"),
+    path("hotels/<int:pk>/offers/", Claim.as_view(), name="claim"),
+    path("markets/", MarketList.as_view(), name="markets"),
+    path("markets/<int:pk>/", MarketDetail.as_view(), name="market"),
+    path("markets/<int:pk>/train/", Train.as_view(), name="train"),
+    path("markets/<int:pk>/predict/", Predict.as_view(), name="predict"),
+    path("offers/", OfferList.as_view(), name="offers"),
     path("offers/<int:pk>/", OfferDetail.as_view(), name="offer"),
     path("offers/<int:pk>/comparables/", Comparables.as_view(), name="comparables"),
     path("offers/<int:pk>/what-if/", WhatIf.as_view(), name="what-if"),

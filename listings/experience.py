@@ -1,6 +1,7 @@
 """Promise against experience: what an offer says, beside what its guests say."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db.models import Q
@@ -38,8 +39,8 @@ class Experience:
     unmentioned: list[Finding]  # Praised, and not in the title or the description.
 
 
-def experience_of(listing: Listing) -> Experience:
-    reviews = _reviews_of(listing)
+def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Experience:
+    reviews = _reviews_of(listing, hotels)
     said: dict[tuple[str, str | None], dict[int, Quote]] = defaultdict(dict)
     for review in reviews:
         text = review.full_text
@@ -76,11 +77,13 @@ def experience_of(listing: Listing) -> Experience:
     )
 
 
-def _reviews_of(listing: Listing) -> list[Review]:
+def _reviews_of(listing: Listing, hotels: Collection[int] | None) -> list[Review]:
     """The scored ones that name this listing, and those of its hotel that name none."""
     named = Q(listing=listing.external_id) & ~Q(listing="")  # The second half is the index's.
     reviews = scored_reviews(listing.organisation, Pick("scored"))
     reviews = reviews.filter(named | Q(hotel=listing.hotel_id, listing=""))
+    if hotels is not None:
+        reviews = reviews.filter(hotel__in=hotels)
     newest = reviews.order_by(*NEWEST_FIRST)[:NEWEST_REVIEWS]
     # One file imported under two hotels holds each review twice.
     distinct = {(one.listing, one.source, one.external_id or one.pk): one for one in newest}

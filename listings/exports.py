@@ -25,7 +25,7 @@ COLUMNS = (
 def listing_export(market: Market) -> Export:
     version = market_versions(market.organisation).get(market.pk)
     active = Prediction.objects.filter(model_version=version).defer("advice")
-    listings = market.listings.select_related("hotel").prefetch_related(
+    listings = market.snapshot.select_related("hotel").prefetch_related(
         Prefetch("predictions", active)
     )
     rows = (

@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from hotelplatform.hotels.models import MAX_NAME
 from hotelplatform.intake.values import clean_id, clean_name, clean_text
 from hotelplatform.pages import Form
+from listings.inputs import MAX_AMENITIES, MAX_NUMBER
 from listings.intake import MAX_LABEL, MAX_TEXT
 from listings.models import Listing
-from listings.serializers import MAX_AMENITIES, MAX_NUMBER
 from mlcore.graph.offer import plain_text
 
 

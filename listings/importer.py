@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import Max, Q
 from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.intake.importer import Importer
+from hotelplatform.intake.importer import Importer, as_new
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.report import CREATED, Report
 from hotelplatform.intake.source import Record, settled
@@ -38,8 +38,11 @@ class ListingImporter(Importer):
         stored = {listing.external_id: listing for listing in matching}
         keys = {"organisation_id": self.organisation.pk, "market_id": market.pk}
         ledger.insert(Listing, [keys | one.values for one in records if one.key[0] not in stored])
+        listed = {"is_entered": False}  # An entered offer with its id has reached the market.
         return [
-            ledger.update(stored[one.key[0]], one.values) if one.key[0] in stored else CREATED
+            ledger.update(stored[one.key[0]], one.values | listed)
+            if one.key[0] in stored
+            else CREATED
             for one in records
         ]
 
@@ -52,7 +55,7 @@ class ListingImporter(Importer):
         scales = {f"out of {one.scale}" for one in self._sources if "rating" in one.table}
         return {
             "Ratings": "; ".join(sorted(scales)),
-            "Market": self.target + " (new)" * (not is_known),
+            "Market": self.target if is_known else as_new(self.target),
         }
 
     def finish(self) -> None:

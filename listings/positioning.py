@@ -3,8 +3,8 @@
 import statistics
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -41,6 +41,7 @@ class Position:
     prediction: Prediction | None
     visit: Standing | None = None
     rating: Standing | None = None
+    hotels: Collection[int] | None = None  # Whose reviews its reader may see. None for all.
 
     @property
     def status(self) -> str:
@@ -62,7 +63,7 @@ class Position:
 
     @cached_property
     def experience(self) -> Experience:
-        return experience_of(self.listing)
+        return experience_of(self.listing, self.hotels)
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,8 @@ def hotel_positioning(hotel: Hotel) -> list[Position]:
     return positions_of(hotel.organisation, own_offers(hotel.organisation).filter(hotel=hotel))
 
 
-def position_of(listing: Listing) -> Position:
-    return positions_of(listing.organisation, [listing])[0]
+def position_of(listing: Listing, hotels: Collection[int] | None = None) -> Position:
+    return replace(positions_of(listing.organisation, [listing])[0], hotels=hotels)
 
 
 def positions_of(organisation: Organisation, listings: Iterable[Listing]) -> list[Position]:
@@ -112,13 +113,16 @@ def positions_of(organisation: Organisation, listings: Iterable[Listing]) -> lis
     }
     positions = []
     for listing in own:
-        standings = []
+        standings: list[Standing | None] = [None, None]
         if (prediction := predictions.get(listing.pk)) and not prediction.outside:
             chances = (prediction.visit, prediction.rating)
             blind = versions[listing.market_id].card["no_better_than_chance"]
             beats_chance = [task not in blind for task in TASKS]
             standings = list(map(_standing, chances, markets[listing.market_id], beats_chance))
-        positions.append(Position(listing, versions.get(listing.market_id), prediction, *standings))
+        visit, rating = standings
+        positions.append(
+            Position(listing, versions.get(listing.market_id), prediction, visit, rating)
+        )
     return positions
 
 

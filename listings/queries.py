@@ -47,7 +47,7 @@ def offer_owners(organisation: Organisation) -> dict[str, str]:
 def listing_with_id(market: Market, external_id: str) -> Listing:
     if listing := market.listings.filter(external_id=external_id).first():
         return listing
-    raise UserError(f"{market.name} has no listing with the id {external_id!r}.")
+    raise UserError(f"{market.name} has no listing with the id {external_id!r}.").about("listing")
 
 
 def ontology_of(organisation: Organisation) -> list[Amenity]:

@@ -1,33 +1,27 @@
 """The shapes of positioning and what-if, the same in the API and in commands."""
 
-import math
-from typing import Any
-
 from rest_framework import serializers
-from rest_framework.fields import empty
 
-from hotelplatform.intake.values import clean_name
-from listings.intake import MAX_LABEL, MAX_TEXT
+from hotelplatform.api.fields import Shape, texts
 from listings.models import Market
 from listings.positioning import CAVEAT
-from listings.services import MAX_CHOICES
+from reviews.api.shapes import QuoteSerializer
 
-MAX_AMENITIES = 500
-MAX_NUMBER = 1e12
-
-
-class Shape(serializers.Serializer[Any]):
-    pass
+STATUSES = ("scored", "outside", "pending", "no_model")
 
 
-def _texts(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), **options)
+class MarketSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    snapshot_date = serializers.DateField(allow_null=True)
 
 
-class MarketSerializer(serializers.ModelSerializer[Market]):
-    class Meta:
-        model = Market
-        fields = ["id", "name", "snapshot_date"]
+class MarketAndModelSerializer(MarketSerializer):
+    model_version = serializers.SerializerMethodField(help_text="Null until it is trained.")
+
+    def get_model_version(self, market: Market) -> str | None:
+        version = self.context["versions"].get(market.pk)
+        return version.name if version else None
 
 
 class StandingSerializer(Shape):
@@ -97,17 +91,23 @@ class AdviceSerializer(Shape):
     suggestions = SuggestionSerializer(many=True)
 
 
-class PositionSerializer(Shape):
+class OfferSummarySerializer(Shape):
     id = serializers.IntegerField(source="listing.pk")
+    hotel = serializers.IntegerField(source="listing.hotel_id")
     listing = serializers.CharField(source="listing.external_id")
+    entered = serializers.BooleanField(source="listing.is_entered", help_text="Or else claimed.")
     name = serializers.CharField(source="listing.name")
     price = serializers.FloatField(source="listing.price", allow_null=True)
     market = MarketSerializer(source="listing.market")
-    status = serializers.CharField(help_text="scored, outside, pending, or no_model.")
-    outside = _texts(help_text="Why it is too far outside the market to be scored.")
+    status = serializers.ChoiceField(STATUSES)
+    outside = texts(help_text="Why it is too far outside the market to be scored.")
     model_version = serializers.CharField(source="version.name", allow_null=True)
+    scored_at = serializers.DateTimeField(source="prediction.created_at", allow_null=True)
     visit = StandingSerializer(allow_null=True)
     rating = StandingSerializer(allow_null=True)
+
+
+class PositionSerializer(OfferSummarySerializer):
     comparables = ComparableSerializer(source="comparison.comparables", many=True)
     comparable_prices = PriceComparisonSerializer(source="comparison.price", allow_null=True)
     missing_amenities = GapSerializer(source="comparison.gaps", many=True)
@@ -119,16 +119,9 @@ class PositioningSerializer(Shape):
     caveat = serializers.CharField(default=CAVEAT)
 
 
-class QuoteSerializer(Shape):
-    review = serializers.IntegerField()
-    date = serializers.DateField(allow_null=True)
-    language = serializers.CharField()
-    text = serializers.CharField()
-
-
 class FindingSerializer(Shape):
     topic = serializers.CharField()
-    amenities = _texts(help_text="The offer's own labels for it.")
+    amenities = texts(help_text="The offer's own labels for it.")
     complaints = serializers.IntegerField()
     praise = serializers.IntegerField()
     quotes = QuoteSerializer(many=True)
@@ -141,7 +134,6 @@ class ExperienceSerializer(Shape):
 
 
 class OfferSerializer(PositionSerializer):
-    hotel = serializers.IntegerField(source="listing.hotel_id")
     experience = ExperienceSerializer()
     caveat = serializers.CharField(default=CAVEAT)
 
@@ -149,66 +141,17 @@ class OfferSerializer(PositionSerializer):
 class EffectSerializer(Shape):
     visit = ChangeSerializer(allow_null=True)
     rating = ChangeSerializer(allow_null=True)
-    outside = _texts(help_text="Why the offer or its edit is too far outside the market.")
-    notes = _texts()
+    outside = texts(help_text="Why the offer or its edit is too far outside the market.")
+    notes = texts()
     model_version = serializers.CharField()
+    scored_at = serializers.DateTimeField()
     caveat = serializers.CharField()
 
 
-class StrictInput(Shape):
-    """A misspelt field must not pass for an edit that changes nothing."""
-
-    def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({name: ["No such field."] for name in unknown})
-        return super().to_internal_value(data)
-
-
-class _Label(serializers.CharField):
-    def to_internal_value(self, data: Any) -> str:
-        return clean_name(super().to_internal_value(data))
-
-
-class _Flag(serializers.BooleanField):
-    default_empty_html = empty  # An empty body is no unticked box.
-
-
-class _Number(serializers.FloatField):
-    def __init__(self, min_value: float) -> None:
-        super().__init__(required=False, min_value=min_value, max_value=MAX_NUMBER)
-
-    def to_internal_value(self, data: Any) -> float:
-        if isinstance(data, bool) or math.isnan(number := super().to_internal_value(data)):
-            self.fail("invalid")
-        return number
-
-
-def _labels(longest: int, most: int) -> serializers.ListField:
-    return serializers.ListField(child=_Label(max_length=longest), max_length=most, required=False)
-
-
-class EditSerializer(StrictInput):
-    """What is left out stays as it is."""
-
-    name = serializers.CharField(required=False, allow_blank=True, max_length=MAX_TEXT)
-    description = serializers.CharField(required=False, allow_blank=True, max_length=MAX_TEXT)
-    amenities = _labels(1000, MAX_AMENITIES)
-    add_amenities = _labels(1000, MAX_AMENITIES)
-    remove_amenities = _labels(1000, MAX_AMENITIES)
-    price = _Number(0.01)
-    minimum_nights = _Number(1)
-    maximum_nights = _Number(1)
-    instant_bookable = _Flag(required=False)
-
-
-class ChoiceSerializer(StrictInput):
-    """Listings go by their ids in the market's file."""
-
-    add = _labels(MAX_LABEL, MAX_CHOICES)
-    remove = _labels(MAX_LABEL, MAX_CHOICES)
-    reset = serializers.BooleanField(required=False, help_text="First forget earlier choices.")
-
-
-class ClaimSerializer(Shape):
-    market = serializers.IntegerField()
-    listing = serializers.CharField(max_length=MAX_LABEL, help_text="Its id in the market's file.")
+class PredictionSerializer(Shape):
+    visit = serializers.FloatField(allow_null=True, help_text="Of a review within 12 months.")
+    rating = serializers.FloatField(allow_null=True, help_text="Of a high rating.")
+    outside = texts(help_text="Why it is too far outside the market to have probabilities.")
+    notes = texts()
+    model_version = serializers.CharField()
+    scored_at = serializers.DateTimeField()

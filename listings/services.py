@@ -12,6 +12,7 @@ from hotelplatform.hotels.models import MAX_NAME, Hotel
 from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.registry import services as registry
 from hotelplatform.registry.models import ModelVersion
+from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import request_run
 from listings.models import Boundaries, ComparableChoice, Listing, Market, Ontology
 from listings.queries import listing_with_id, market_versions, offer_owners
@@ -26,8 +27,8 @@ def score_soon(organisation: Organisation) -> None:
     request_run(organisation, "score_listings")
 
 
-def train_soon(market: Market) -> None:
-    request_run(market.organisation, "train_offers", str(market.pk))
+def train_soon(market: Market) -> Run:
+    return request_run(market.organisation, "train_offers", str(market.pk))
 
 
 def activate_version(organisation: Organisation, version: ModelVersion) -> None:
@@ -105,7 +106,7 @@ def save_offer(offer: Listing, values: dict[str, Any]) -> None:
     if offer.pk and not offer.is_entered:
         raise UserError(
             "This listing comes from its market's file. Import a newer file to change it."
-        )
+        ).about("listing")
     nights = [values.get(n, getattr(offer, n)) for n in ("minimum_nights", "maximum_nights")]
     check_nights(*nights)
     if offer.pk:
@@ -121,7 +122,7 @@ def save_offer(offer: Listing, values: dict[str, Any]) -> None:
 
 def check_nights(minimum: float | None, maximum: float | None) -> None:
     if minimum and maximum and minimum > maximum:
-        raise UserError("The minimum nights are more than the maximum.")
+        raise UserError("The minimum nights are more than the maximum.").about("minimum_nights")
 
 
 @transaction.atomic
@@ -144,7 +145,7 @@ def choose_comparables(
     if both := set(add) & set(remove):
         raise UserError(f"Listing {min(both)!r} is both added and removed.")
     for external_id in (*add, *remove):
-        others = offer.market.listings.exclude(pk=offer.pk)
+        others = offer.market.snapshot.exclude(pk=offer.pk)
         if not (other := others.filter(external_id=external_id).first()):
             raise UserError(
                 f"{offer.market.name} has no other listing with the id {external_id!r}."

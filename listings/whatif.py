@@ -1,18 +1,19 @@
-"""Answers what-if edits in the process that asks. It stores nothing."""
+"""Answers what-if edits and predictions in the process that asks. It stores nothing."""
 
-import threading
 from dataclasses import asdict, replace
 from typing import Any
 
+from django.utils import timezone
+
+from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.queries import MODEL_IN_USE
 from listings.comparables import our_amenities
-from listings.models import Listing
+from listings.models import Listing, Market
 from listings.positioning import CAVEAT
 from listings.predictors import predictor_of
 from listings.queries import require_version
 from listings.services import check_nights
 from mlcore.errors import UserError
-
-_ONE_AT_A_TIME = threading.Lock()  # Threads share a tokenizer, and would each load the model.
 
 
 def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
@@ -27,15 +28,32 @@ def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
     edited = replace(offer, **edits, amenities=sorted(set(labels)))
     if edits.keys() & {"minimum_nights", "maximum_nights"} and edited != offer:
         check_nights(edited.minimum_nights, edited.maximum_nights)
-    with _ONE_AT_A_TIME:
+    with MODEL_IN_USE:
         predictor = predictor_of(version)
         [effect] = effects_of(predictor, offer, [edited])
-    unknown = predictor.knowledge.amenities.unmapped(set(labels) - set(offer.amenities))
-    notes = effect.notes + [f"{label!r} is not an amenity that we know." for label in unknown]
+    notes = effect.notes + _unknown(predictor, set(labels) - set(offer.amenities))
     hidden = dict.fromkeys(("visit", "rating")) if effect.outside else {}
-    return (
-        asdict(effect) | hidden | {"notes": notes, "model_version": version.name, "caveat": CAVEAT}
-    )
+    return asdict(effect) | hidden | {"notes": notes, **_provenance(version), "caveat": CAVEAT}
+
+
+def predict(market: Market, values: dict[str, Any]) -> dict[str, Any]:
+    version, offer = require_version(market), Listing(**values).offer
+    check_nights(offer.minimum_nights, offer.maximum_nights)
+    with MODEL_IN_USE:
+        predictor = predictor_of(version)
+        [chances] = predictor.predict([offer])
+    hidden = dict.fromkeys(("visit", "rating")) if chances.outside else {}
+    notes = _unknown(predictor, set(offer.amenities))
+    return vars(chances) | hidden | {"notes": notes, **_provenance(version)}
+
+
+def _unknown(predictor: Any, labels: set[str]) -> list[str]:
+    unknown = predictor.knowledge.amenities.unmapped(labels)
+    return [f"{label!r} is not an amenity that we know." for label in unknown]
+
+
+def _provenance(version: ModelVersion) -> dict[str, str]:
+    return {"model_version": version.name, "scored_at": timezone.now().isoformat()}
 
 
 def _without(labels: list[str], unwanted: str) -> list[str]:
@@ -48,5 +66,5 @@ def _without(labels: list[str], unwanted: str) -> list[str]:
         if label.casefold() != unwanted.casefold() and not meant & amenities.held([label])
     ]
     if kept == labels:
-        raise UserError(f"The offer does not list {unwanted!r}.")
+        raise UserError(f"The offer does not list {unwanted!r}.").about("remove_amenities")
     return kept

@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from hotelplatform.accounts.access import memberships
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.events.feed import emit
+from hotelplatform.events.models import Event
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.runs.messages import wake_for_errands
 from mlcore.insight.change import explain_change
 from reviews.digests import Headline, make_digests, store_digests
 from reviews.facts import facts_in, sample_of
@@ -87,7 +88,7 @@ def _raise_drop(hotel: Hotel, headline: Headline) -> None:
 def _raise(
     organisation: Organisation, kind: str, hotel: int, details: Any, review: int | None = None
 ) -> None:
-    Alert.objects.create(
+    alert = Alert.objects.create(
         organisation=organisation,
         kind=kind,
         hotel_id=hotel,
@@ -95,4 +96,6 @@ def _raise(
         details=details,
         mail_due_at=timezone.now() if settings.SENDS_MAIL else None,
     )
-    transaction.on_commit(wake_for_errands)
+    reviews = [review] if review else []
+    data = {"hotel": hotel, "alert": alert.pk, "kind": kind, "reviews": reviews}
+    emit(organisation, Event.Type.ALERT_RAISED, [data])

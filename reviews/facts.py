@@ -14,7 +14,7 @@ from mlcore.sentiment.results import ASPECTS
 from reviews.models import Handling
 from reviews.queries import joined
 from reviews.scope import SPLITS, Scope
-from reviews.tags import SIGNS, URGENT, aspect_tag
+from reviews.tags import COMPLAINING, URGENT, aspect_tag
 from reviews.versions import Serving, serving_of
 
 COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in ASPECTS]
@@ -37,7 +37,7 @@ class Fact(NamedTuple):
 
     @property
     def complains(self) -> bool:
-        return f"|{SIGNS['negative']}" in self.tags
+        return f"|{COMPLAINING}|" in self.tags
 
 
 def facts_in(scope: Scope, serving: Serving | None = None) -> list[Fact]:

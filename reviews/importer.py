@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.hotels.services import get_or_create_hotel, mark_changed
+from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.intake.dates import Date
-from hotelplatform.intake.importer import Importer
+from hotelplatform.intake.importer import Importer, as_new
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, settled
@@ -18,7 +18,7 @@ from reviews.erasing import delete_reviews
 from reviews.intake import ReviewSource
 from reviews.models import TEXT_FIELDS, Review
 from reviews.row_numbers import refuse_row_numbers
-from reviews.services import score_soon, store_reviews
+from reviews.services import announce, score_soon, store_reviews
 
 HOTELS_SHOWN = 10
 
@@ -59,7 +59,7 @@ class ReviewImporter(Importer):
         return store_reviews(self.organisation, incoming, ledger)
 
     def restored(self, rows: Sequence[Review]) -> None:
-        mark_changed(review.hotel_id for review in rows)
+        announce(self.organisation, Review.objects.filter(pk__in=[review.pk for review in rows]))
 
     def delete(self, ids: list[int]) -> None:
         delete_reviews(self.organisation, ids)
@@ -70,16 +70,16 @@ class ReviewImporter(Importer):
         return {
             "Hotel": record.key[0],
             "Date": date,
-            "Rating": values.get("rating") and f"{values['rating']:g} of {values['scale']}",
+            "Rating": values.get("rating") and f"{values['rating']:g}/{values['scale']}",
             **{name.capitalize(): values.get(name) for name in TEXT_FIELDS},
         }
 
     def summary(self) -> dict[str, str]:
         names = sorted({name for source in self._sources for name in source.hotels})
         known = set(Hotel.objects.of(self.organisation).values_list("name", flat=True))
-        hotels = [name + " (new)" * (name not in known) for name in names[:HOTELS_SHOWN]]
+        hotels = [name if name in known else as_new(name) for name in names[:HOTELS_SHOWN]]
         if more := names[HOTELS_SHOWN:]:
-            hotels.append(f"and {len(more):,} more")
+            hotels.append(_("and %(count)s more") % {"count": f"{len(more):,}"})
         scales = {source.scales_in_words for source in self._sources} - {""}
         return {"Ratings": "; ".join(sorted(scales)), "Hotels": ", ".join(hotels)}
 

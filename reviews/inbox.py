@@ -10,6 +10,7 @@ from hotelplatform.hotels.services import mark_changed
 from mlcore.errors import UserError
 from reviews.models import Handling, Review
 from reviews.queries import Pick, labelled, scored_reviews
+from reviews.services import announce
 from reviews.versions import serving_of
 
 BATCH = 2000
@@ -31,7 +32,10 @@ def handle(review: Review, **values: Any) -> None:
     Handling.objects.update_or_create(
         organisation=review.organisation, review=review, defaults=values
     )
-    mark_changed([review.hotel_id])
+    if values.keys() & {"label", "is_false_alarm"}:
+        announce(review.organisation, Review.objects.filter(pk=review.pk))
+    else:
+        mark_changed([review.hotel_id])
 
 
 def mark_done(organisation: Organisation, reviews: QuerySet[Review]) -> int:

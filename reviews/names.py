@@ -27,7 +27,7 @@ NAMES = {
     "room_size": _("Room size"),
     "view": _("View"),
     "decor": _("Decor"),
-    "amenities": _("Amenities"),
+    "amenities": _("Room amenities"),
     "hair_dryer": _("Hair dryer"),
     "fridge": _("Fridge"),
     "tea_and_coffee": _("Tea and coffee"),

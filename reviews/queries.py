@@ -10,10 +10,10 @@ from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import POLARITIES
 from reviews.models import TEXT_FIELDS, Handling, Review, Score
-from reviews.tags import SIGNS, URGENT, aspect_tag, topic_tag
+from reviews.tags import COMPLAINING, SIGNS, URGENT, aspect_tag, topic_tag
 from reviews.versions import Serving, serving_of
 
-SENTIMENTS = ("positive", "negative", "urgent", "scored")
+SENTIMENTS = ("positive", "negative", "complaining", "urgent", "scored")
 NEWEST_FIRST = (F("date").desc(nulls_last=True), "-pk")
 
 
@@ -78,9 +78,16 @@ def labelled(sentiment: str, serving: Serving) -> Q:
     return {
         "positive": corrected | Q(correction="", score__log_odds__gte=threshold),
         "negative": corrected | Q(correction="", score__log_odds__lt=threshold),
+        "complaining": Q(score__tags__contains=f"|{COMPLAINING}|"),
         "urgent": Q(score__tags__contains=f"|{URGENT}", is_false_alarm=False),
         "scored": scored,
     }[sentiment]
+
+
+def with_status(status: str) -> Q:
+    """For `joined`."""
+    waiting = Q(score__isnull=True) & ~Q(language="")
+    return {"scored": Q(score__isnull=False), "pending": waiting, "no_text": Q(language="")}[status]
 
 
 def scored_reviews(

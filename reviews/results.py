@@ -71,6 +71,7 @@ def review_fields(review: Review) -> dict[str, Any]:
         **result,
         "corrected": bool(handling.label or handling.is_false_alarm),
         "model_version": scored[0].model_version.name if scored else None,
+        "scored_at": scored[0].created_at.isoformat() if scored else None,
     }
 
 

@@ -10,15 +10,17 @@ from django.conf import settings
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.hotels.services import mark_changed
+from hotelplatform.events.models import Event
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import read_model_file
 from mlcore.errors import UserError
+from mlcore.text.reading import Reading
 from mlcore.topics.vocabulary import Vocabulary
 from reviews.alerts import raise_urgent_alerts
 from reviews.models import Review, Score
 from reviews.queries import unscored_reviews
 from reviews.results import findings_of
+from reviews.services import announce
 from reviews.versions import Serving, serving_of
 from reviews.vocabulary import current_vocabulary
 
@@ -43,34 +45,46 @@ def basis_of(serving: Serving, vocabulary: Vocabulary) -> str:
     return hashlib.sha256((serving.bundled.digest + vocabulary.digest).encode()).hexdigest()[:16]
 
 
+def scores_for(
+    readings: Sequence[Reading], languages: Sequence[str], serving: Serving, vocabulary: Vocabulary
+) -> list[Score | None]:
+    """Unsaved, and of no review. None for a reading with nothing that a model can read."""
+    analyses, basis = bundled_model().predict(readings), basis_of(serving, vocabulary)
+    scores = [
+        Score(
+            model_version=serving.version_for(language),
+            basis=basis,
+            **findings_of(reading, analysis, vocabulary),
+        )
+        if analysis
+        else None
+        for reading, language, analysis in zip(readings, languages, analyses, strict=True)
+    ]
+    for version in set(serving.own.values()):
+        pairs = zip(readings, scores, strict=True)
+        if some := [
+            (one, score) for one, score in pairs if score and score.model_version == version
+        ]:
+            texts, bundled = [one.cued for one, _ in some], [score.log_odds for _, score in some]
+            for (_, score), own in zip(some, log_odds_by(version, texts, bundled), strict=True):
+                score.log_odds = own
+    return scores
+
+
 def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     """Score those of `ids` that are unscored, and return how many that was."""
     serving, vocabulary = serving_of(organisation), current_vocabulary()
-    basis = basis_of(serving, vocabulary)
-    unscored = unscored_reviews(organisation, serving, basis).filter(pk__in=ids)
-    reviews = list(unscored)
+    unscored = unscored_reviews(organisation, serving, basis_of(serving, vocabulary))
+    reviews = list(unscored := unscored.filter(pk__in=ids))
     if not reviews:
         return 0
-    read = {review.pk: review.reading for review in reviews}
-    scores = {
-        review.pk: Score(
-            organisation=organisation,
-            review_id=review.pk,
-            model_version=serving.version_for(review.language),
-            basis=basis,
-            **findings_of(read[review.pk], analysis, vocabulary),
-        )
-        for review, analysis in zip(
-            reviews, bundled_model().predict(list(read.values())), strict=True
-        )
-        if analysis
-    }
-    for version in set(serving.own.values()):
-        if some := [score for score in scores.values() if score.model_version == version]:
-            texts = [read[score.review_id].cued for score in some]
-            own = log_odds_by(version, texts, [score.log_odds for score in some])
-            for score, log_odds in zip(some, own, strict=True):
-                score.log_odds = log_odds
+    read, languages = {one.pk: one.reading for one in reviews}, [one.language for one in reviews]
+    scores = {}
+    for pk, score in zip(
+        read, scores_for(list(read.values()), languages, serving, vocabulary), strict=True
+    ):
+        if score:
+            score.organisation, score.review_id, scores[pk] = organisation, pk, score
 
     with transaction.atomic():
         organisation.lock()
@@ -90,9 +104,14 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
                 "created_at",
             ],
         )
-        Review.objects.filter(pk__in=set(intact) - scores.keys()).update(language="")
-        by_id = {review.pk: review for review in reviews}
-        mark_changed(by_id[pk].hotel_id for pk in intact)
+        wordless = Review.objects.filter(pk__in=set(intact) - scores.keys())
+        wordless.update(language="")
+        announce(organisation, wordless)
+        for version in {score.model_version for score in stored}:
+            some = Review.objects.filter(
+                pk__in=[s.review_id for s in stored if s.model_version == version]
+            )
+            announce(organisation, some, Event.Type.REVIEWS_SCORED, model_version=version.name)
         raise_urgent_alerts(organisation, stored)
     return len(stored)
 

@@ -1,45 +1,23 @@
 """Stores reviews, from files and from the API."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
-from django.db import transaction
+from django.db.models import QuerySet
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.hotels.models import Hotel
+from hotelplatform.events.feed import emit_for_reviews
+from hotelplatform.events.models import Event
 from hotelplatform.hotels.services import mark_changed
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.report import CREATED, UNCHANGED
 from hotelplatform.runs.services import request_run
-from mlcore.errors import UserError
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
-from reviews.identity import identity_of, key_by_content, key_by_id, numbered
+from reviews.identity import identity_of
 from reviews.models import SCORED_FIELDS, TEXT_FIELDS, Review
 
 Incoming = tuple[int, str, dict[str, Any]]  # Its hotel's id, its key there, and its values.
-
-
-@transaction.atomic
-def receive_review(hotel: Hotel, values: dict[str, Any]) -> tuple[Review, str]:
-    """Store one review and have it scored soon. Without an id, it is always a new one."""
-    organisation, reviews = hotel.organisation, Review.objects.of(hotel.organisation)
-    organisation.lock()
-    if external_id := values.get("external_id"):
-        key = key_by_id(values.get("source", ""), external_id)
-    else:  # Numbered as in a file, so that an export of it imports back as the same review.
-        keys = (numbered(key_by_content(values), number) for number in count(1))
-        key = next(
-            k for k in keys if not reviews.filter(identity=identity_of(hotel.pk, k)).exists()
-        )
-    [outcome] = store_reviews(organisation, [(hotel.pk, key, values)], Ledger(None))
-    review = reviews.get(identity=identity_of(hotel.pk, key))
-    if not review.full_text and review.rating is None:
-        raise UserError("A review needs text or a rating.")
-    if outcome != UNCHANGED:
-        score_soon(organisation)
-    return review, outcome
 
 
 def score_soon(organisation: Organisation) -> None:
@@ -62,8 +40,21 @@ def store_reviews(
             new.append({**keys, **values, "language": _language_of(values)})
             outcomes.append(CREATED)
     ledger.insert(Review, new)
-    mark_changed(one[0] for one, how in zip(incoming, outcomes, strict=True) if how != UNCHANGED)
+    changed = [one for one, how in zip(identities, outcomes, strict=True) if how != UNCHANGED]
+    announce(organisation, Review.objects.of(organisation).filter(identity__in=changed))
     return outcomes
+
+
+def announce(
+    organisation: Organisation,
+    reviews: QuerySet[Review],
+    type: str = Event.Type.REVIEWS_CHANGED,
+    **more: Any,
+) -> None:
+    """Tell the portfolio and the event feed. Call it in the transaction that changes them."""
+    pairs = list(reviews.values_list("hotel", "pk"))
+    mark_changed(hotel for hotel, _ in pairs)
+    emit_for_reviews(organisation, type, pairs, **more)
 
 
 def _as_update(review: Review, values: dict[str, Any]) -> dict[str, Any]:

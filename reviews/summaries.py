@@ -19,7 +19,7 @@ class Summary:
     reviews: int
     pending: int
     positive: Share  # Of the scored reviews.
-    complaining: Share  # Those with a complaint of any aspect.
+    complaining: Share  # Those with more complaints than praise.
     urgent: int
     rated: int
     rating: Estimate | None  # The mean, out of 5.

@@ -9,6 +9,9 @@ from typing import Any
 
 SIGNS = {"positive": "+", "negative": "-"}
 URGENT = "!"
+# It complains of more aspects than it praises. Counting any complaint would punish the hotels whose
+# guests write at length.
+COMPLAINING = "c"
 
 Found = Iterable[dict[str, Any]]
 
@@ -31,4 +34,7 @@ def tags_of(opinions: Found, topics: Found, urgent: Found) -> str:
     tags = {aspect_tag(one["polarity"], one["aspect"]) for one in opinions}
     tags |= {topic_tag(t["polarity"], t["aspect"], t["topic"]) for t in topics if t["polarity"]}
     tags |= {URGENT + one["matter"].replace("|", " ") for one in urgent}
+    signs = [tag[0] for tag in tags]
+    if signs.count(SIGNS["negative"]) > signs.count(SIGNS["positive"]):
+        tags.add(COMPLAINING)
     return "|".join(["", *sorted(tags), ""])

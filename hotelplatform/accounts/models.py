@@ -17,6 +17,7 @@ class Organisation(models.Model):
     name = models.CharField(max_length=200)
     is_synthetic = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    last_event = models.BigIntegerField(default=0)  # Its number. See events/feed.py.
 
     def lock(self) -> None:
         """Hold the organisation's write lock until the transaction ends.
@@ -88,6 +89,8 @@ class ApiKey(Owned):
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
     used_at = models.DateTimeField(null=True)
+    window = models.BigIntegerField(default=0)  # The minute that `spent` counts.
+    spent = models.BigIntegerField(default=0)
 
     @property
     def has_expired(self) -> bool:

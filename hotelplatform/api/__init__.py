@@ -1,1 +1,1 @@
-"""What all API views share: authentication and paging."""
+"""What all API views share: keys, limits, strict input, errors, paging and safe retries."""

@@ -1,14 +1,13 @@
-"""Every API view needs a key, and reaches rows only through `organisation_of`."""
+"""Every API view needs a key."""
 
 from typing import Any
 
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from hotelplatform.accounts.models import ApiKey, Organisation
+from hotelplatform.accounts.models import ApiKey
 from hotelplatform.accounts.queries import api_key_for
 
 
@@ -19,29 +18,25 @@ class KeyAuthentication(BaseAuthentication):
             return None
         if key := api_key_for(secret.strip()):
             return None, key
-        raise AuthenticationFailed("This API key is not valid.")
+        raise AuthenticationFailed("This API key is unknown, revoked or expired.")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
 
 
-class KeyScheme(OpenApiAuthenticationExtension):
-    target_class = KeyAuthentication
-    name = "apiKey"
-
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer"}
-
-
-class KeyAllowsMethod(BasePermission):
-    message = "This API key can only read."
-
+class KeyAllows(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
-        key = request.auth
-        only_reads = request.method in SAFE_METHODS or getattr(view, "stores_nothing", False)
-        return isinstance(key, ApiKey) and (key.can_write or only_reads)
+        if not isinstance(key := request.auth, ApiKey):
+            return False
+        if not (key.can_write or request.method in SAFE_METHODS or view.stores_nothing):
+            raise PermissionDenied("This API key can only read.", "read_only_key")
+        if view.spans_hotels:
+            require_all_hotels(key)
+        return True
 
 
-def organisation_of(request: Request) -> Organisation:
-    assert isinstance(request.auth, ApiKey)
-    return request.auth.organisation
+def require_all_hotels(key: ApiKey) -> None:
+    if key.is_limited:
+        raise PermissionDenied(
+            "This needs a key that is not limited to some hotels.", "limited_key"
+        )

@@ -1,36 +1,35 @@
-from typing import Any
-
 from django.conf import settings
-from django.db.models import QuerySet
 from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers
+from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from hotelplatform.api.access import organisation_of
+from hotelplatform.api.fields import Input, PageQuery, Shape, texts
+from hotelplatform.api.views import ApiView, operation
 from hotelplatform.intake import uploads
 from hotelplatform.intake.dates import DATE_ORDERS
-from hotelplatform.intake.models import MAX_NAME, Import
-from hotelplatform.intake.options import Options, parse_columns
+from hotelplatform.intake.models import MAX_NAME, STATUS_NAMES
+from hotelplatform.intake.options import MAX_SCALE, Options, parse_columns
 from hotelplatform.intake.queries import import_or_404, imports_of
 from hotelplatform.intake.undoing import request_undo
 from hotelplatform.intake.views import rejected_download
 from mlcore.errors import UserError
 
+KINDS = list(settings.IMPORTERS)
+STATUSES = list(STATUS_NAMES)
 
-class ProblemSerializer(serializers.Serializer[Any]):
+
+class RowProblemSerializer(Shape):
     file = serializers.CharField()
     row = serializers.IntegerField()
     reason = serializers.CharField()
     rejected = serializers.BooleanField()
 
 
-class CountsSerializer(serializers.Serializer[Any]):
+class CountsSerializer(Shape):
     rows = serializers.IntegerField()
     created = serializers.IntegerField()
     updated = serializers.IntegerField()
@@ -38,29 +37,28 @@ class CountsSerializer(serializers.Serializer[Any]):
     rejected = serializers.IntegerField()
 
 
-class ImportSerializer(serializers.Serializer[Any]):
+class ImportSerializer(Shape):
     id = serializers.IntegerField()
-    kind = serializers.CharField()
+    kind = serializers.ChoiceField(KINDS)
     name = serializers.CharField()
-    status = serializers.CharField(
-        help_text="preview, importing, done, failed, unfinished, undoing or undone."
-    )
+    status = serializers.ChoiceField(STATUSES)
     error = serializers.CharField()
+    run = serializers.IntegerField(source="run_id", allow_null=True)
     counts = CountsSerializer(source="totals")
-    notes = serializers.ListField(child=serializers.CharField())
-    problems = ProblemSerializer(many=True, help_text="The first 200.")
+    notes = texts()
+    problems = RowProblemSerializer(many=True, help_text="The first 200.")
     created_at = serializers.DateTimeField()
 
 
-class NewImportSerializer(serializers.Serializer[Any]):
+class NewImportSerializer(Input):
     file = serializers.FileField()
-    kind = serializers.ChoiceField(list(settings.IMPORTERS))
+    kind = serializers.ChoiceField(KINDS)
     target = serializers.CharField(
         default="", max_length=MAX_NAME, help_text="The hotel's or the market's name."
     )
-    scale = serializers.IntegerField(default=None)
-    date_order = serializers.ChoiceField(DATE_ORDERS, default=None)
-    encoding = serializers.CharField(default=None, max_length=40)
+    scale = serializers.IntegerField(required=False, min_value=2, max_value=MAX_SCALE)
+    date_order = serializers.ChoiceField(DATE_ORDERS, required=False)
+    encoding = serializers.CharField(required=False, max_length=40)
     column = serializers.ListField(
         child=serializers.CharField(max_length=1000),
         default=list,
@@ -68,54 +66,62 @@ class NewImportSerializer(serializers.Serializer[Any]):
     )
 
 
-class ImportList(generics.ListAPIView[Import]):
-    queryset = Import.objects.none()
-    serializer_class = ImportSerializer
+class ImportView(ApiView):
+    spans_hotels = True  # A file can name any hotel.
+
+
+class ImportList(ImportView):
     parser_classes = [MultiPartParser]
 
-    def get_queryset(self) -> QuerySet[Import]:
-        return imports_of(organisation_of(self.request))
+    @operation("list_imports", ImportSerializer(many=True), query=PageQuery)
+    def get(self, request: Request) -> Response:
+        return self.listed(imports_of(self.organisation), ImportSerializer)
 
-    @extend_schema(request=NewImportSerializer, responses={202: ImportSerializer})
+    @operation("import_file", {202: ImportSerializer}, body=NewImportSerializer)
     def post(self, request: Request) -> Response:
         """Check a file, and have a worker import it. An ambiguous one is a 400 that says why."""
-        form = NewImportSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        given = form.validated_data
+        given = self.given
         options = Options(
-            parse_columns(given["column"]), given["encoding"], given["date_order"], given["scale"]
+            parse_columns(given["column"]), *map(given.get, ("encoding", "date_order", "scale"))
         )
         order = uploads.keep_upload(
-            organisation_of(request), given["kind"], given["file"], given["target"], options
+            self.organisation, given["kind"], given["file"], given["target"], options
         )
+        # The survey reads the whole file, so it stays outside the transaction.
         if question := uploads.preview_of(order).question:
             uploads.discard(order)
-            raise UserError(question)
-        uploads.start(order)
-        return Response(ImportSerializer(order).data, status=202)
+            raise UserError(question).about("file")
+
+        def start() -> Response:
+            uploads.start(order)
+            return Response(ImportSerializer(order).data, 202)
+
+        return self.once(start)
 
 
-class ImportDetail(generics.RetrieveAPIView[Import]):
-    queryset = Import.objects.none()
-    serializer_class = ImportSerializer
-
-    def get_queryset(self) -> QuerySet[Import]:
-        return imports_of(organisation_of(self.request))
+class ImportDetail(ImportView):
+    @operation("get_import", ImportSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(ImportSerializer(import_or_404(self.organisation, pk)).data)
 
 
-class Undo(APIView):
-    @extend_schema(request=None, responses={202: ImportSerializer})
+class Undo(ImportView):
+    @operation("undo_import", {202: ImportSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Have a worker take the import back."""
-        request_undo(order := import_or_404(organisation_of(request), pk))
-        return Response(ImportSerializer(order).data, status=202)
+
+        def undo() -> Response:
+            request_undo(order := import_or_404(self.organisation, pk))
+            return Response(ImportSerializer(order).data, 202)
+
+        return self.once(undo)
 
 
-class RejectedRows(APIView):
-    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+class RejectedRows(ImportView):
+    @operation("get_rejected_rows", {(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, pk: int) -> FileResponse:
         """Every rejected row with its reason. 404 if there is none."""
-        return rejected_download(import_or_404(organisation_of(request), pk))
+        return rejected_download(import_or_404(self.organisation, pk))
 
 
 urlpatterns = [

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from django.conf import settings
 from django.db.models import Model, Q
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.intake.ledger import Ledger
@@ -57,6 +58,11 @@ class Importer(ABC):
 
     def finish(self) -> None:  # noqa: B027
         """After an import or its undoing."""
+
+
+def as_new(name: str) -> str:
+    """For the preview: a hotel or market that the import would create."""
+    return gettext("%(name)s (new)") % {"name": name}
 
 
 def importer_of(kind: str) -> type[Importer]:

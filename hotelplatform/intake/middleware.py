@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from hotelplatform.api.errors import is_api, problem_response
 from hotelplatform.intake import limits
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -14,8 +15,10 @@ def refuse_large_bodies(handler: Handler) -> Handler:
         length = request.META.get("CONTENT_LENGTH") or "0"
         if length.isdecimal() and int(length[:20]) > limits.MAX_UPLOAD_BYTES:
             limit = limits.megabytes(limits.MAX_UPLOAD_BYTES)
-            advice = f"The limit for an upload is {limit}. Zip it, or import it by command.\n"
-            return HttpResponse(advice, "text/plain", status=413)
+            advice = f"The limit for an upload is {limit}. Zip it, or import it by command."
+            if is_api(request):
+                return problem_response(413, "too_large", advice)
+            return HttpResponse(f"{advice}\n", "text/plain", status=413)
         return handler(request)
 
     return checked

@@ -1,8 +1,12 @@
 import hashlib
+import threading
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.models import ModelVersion
 from mlcore.errors import UserError
+
+# Web threads take turns with the models: they share tokenizers, and would each load one.
+MODEL_IN_USE = threading.Lock()
 
 
 def active_versions(organisation: Organisation, task: str) -> dict[str, ModelVersion]:

@@ -1,14 +1,13 @@
 """The worker and schedule of an installation without Redis."""
 
 import logging
-import threading
 import time
 from collections.abc import Sequence
 
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from hotelplatform.runs.errands import run_errands
+from hotelplatform.runs.errands import start_errands
 from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.services import start_night_if_due
 from hotelplatform.runs.worker import work_once
@@ -19,8 +18,8 @@ POLL_SECONDS = 1
 
 
 def work_forever(queues: Sequence[str]) -> None:
-    if SCORING in queues:  # In a thread, so that a slow mail server holds up no scoring.
-        threading.Thread(target=_run_errands_forever, daemon=True).start()
+    if SCORING in queues:
+        start_errands()
     while True:
         try:
             start_night_if_due()
@@ -29,10 +28,4 @@ def work_forever(queues: Sequence[str]) -> None:
         except DatabaseError as error:
             logger.warning("Cannot use the database: %s", error)
             connection.close()
-        time.sleep(POLL_SECONDS)
-
-
-def _run_errands_forever() -> None:
-    while True:
-        run_errands()
         time.sleep(POLL_SECONDS)

@@ -5,7 +5,7 @@ import logging
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
-from hotelplatform.celery import SCHEDULE_QUEUE, app
+from hotelplatform.celery import app
 from hotelplatform.runs.models import Chunk
 from mlcore.errors import UserError
 
@@ -16,19 +16,11 @@ MAX_MESSAGES = 32
 
 
 def wake_workers(queue: str, chunks: int = 1) -> None:
-    _send("work", [queue], queue, min(chunks, MAX_MESSAGES))
-
-
-def wake_for_errands() -> None:
-    _send("errands", [], SCHEDULE_QUEUE, 1)
-
-
-def _send(task: str, arguments: list[str], queue: str, times: int) -> None:
     if not settings.REDIS_URL:  # The local worker polls.
         return
     try:
-        for _ in range(times):
-            app.send_task(task, arguments, queue=queue, retry=False)
+        for _ in range(min(chunks, MAX_MESSAGES)):
+            app.send_task("work", [queue], queue=queue, retry=False)
     except OperationalError as error:
         logger.warning("Cannot reach Redis; the work waits for the next sweep: %s", error)
 

@@ -9,6 +9,8 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.events.feed import emit
+from hotelplatform.events.models import Event
 from hotelplatform.runs.jobs import job_of, scoring_kinds
 from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import Night, Run
@@ -40,9 +42,15 @@ def report_progress(run: Run, done: int, total: int) -> None:
 def cancel(run: Run) -> None:
     run.organisation.lock()
     run.chunks.all().delete()
-    Run.objects.filter(pk=run.pk, finished_at=None).update(
+    if Run.objects.filter(pk=run.pk, finished_at=None).update(
         state=Run.State.CANCELLED, error=CANCELLED, finished_at=timezone.now()
-    )
+    ):
+        announce_end(run, Run.State.CANCELLED)
+
+
+def announce_end(run: Run, state: str) -> None:
+    data = {"run": run.pk, "kind": run.kind, "state": state}
+    emit(run.organisation, Event.Type.RUN_FINISHED, [data])
 
 
 def retry(run: Run) -> None:

@@ -3,7 +3,6 @@ from typing import Any
 from celery.signals import worker_ready
 
 from hotelplatform.celery import app
-from hotelplatform.runs.errands import run_errands
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.messages import resend
 from hotelplatform.runs.services import start_night_if_due
@@ -20,7 +19,6 @@ def sweep() -> None:
     for queue in QUEUES:
         resend(queue)
     start_night_if_due()
-    run_errands()
 
 
 def sweep_on_start(**details: Any) -> None:
@@ -29,6 +27,5 @@ def sweep_on_start(**details: Any) -> None:
 
 app.task(work, name="work")
 app.task(start_night_if_due, name="nightly")
-app.task(run_errands, name="errands")
 app.task(sweep, name="sweep")
 worker_ready.connect(sweep_on_start)

@@ -15,6 +15,7 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import job_of
 from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import LEASE, Chunk, ChunkQuerySet, Run
+from hotelplatform.runs.services import announce_end
 from mlcore.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -94,6 +95,7 @@ def _finish(chunk: Chunk, done: int = 0, error: str = "", abandon_rest: bool = F
         run.state = Run.State.FAILED if run.error else Run.State.DONE
         run.total = run.total if run.error else run.done
         run.finished_at = timezone.now()
+        announce_end(run, run.state)
     run.save(update_fields=["done", "total", "error", "state", "finished_at"])
 
 

@@ -15,6 +15,9 @@ def tags_of(opinions: Any, topics: Any, urgent: Any) -> str:
         if one["polarity"]
     }
     tags |= {"!" + one["matter"].replace("|", " ") for one in urgent}
+    signs = [tag[0] for tag in tags]
+    if signs.count("-") > signs.count("+"):
+        tags.add("c")
     return "|".join(["", *sorted(tags), ""])
 
 

@@ -104,7 +104,8 @@ def test_what_if_and_tooltips(page, check, market, run, drain):
         x, y = holder.evaluate(
             """holder => {
                 const chart = echarts.getInstanceByDom(holder);
-                return chart.convertToPixel({seriesIndex: 1}, chart.getOption().series[1].data[0].value);
+                const {value} = chart.getOption().series[1].data[0];
+                return chart.convertToPixel({seriesIndex: 1}, value);
             }"""
         )
         holder.hover(position={"x": x, "y": y})
@@ -130,3 +131,9 @@ def test_the_menu_on_a_phone_and_in_chinese(page, check):
         page.goto(address)
         assert not page.locator("h1").inner_text().isascii()
         check()
+
+
+def test_the_api_reference_is_served_locally(page):
+    page.goto("/api/docs/")
+    page.get_by_text("/api/v1/analyze/").click()
+    expect(page.get_by_text("Spotless room.").first).to_be_visible()

@@ -26,6 +26,7 @@ MARKUP = "<img src=x>Secret"
 ROLES = ("viewer", "editor", "owner")
 PUBLIC = {
     "healthz": [],
+    "api-docs": [],
     "join": ["unknown"],
     "set-language": [],
     "account_login": [],

@@ -14,7 +14,7 @@ from hotelplatform.runs.models import LEASE, Chunk, Night, Run
 from hotelplatform.runs.services import request_run, start_night_if_due
 from reviews import scoring
 from reviews.models import Score
-from reviews.services import receive_review
+from reviews.receiving import receive_reviews
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_a_backlog_does_not_hold_up_another_organisation(backlog, rival, run, fi
 def test_a_stream_of_fresh_reviews_does_not_starve_a_backlog(backlog, rival):
     hotel = Hotel.objects.create(organisation=rival, name="Lodge")
     for _ in range(6):
-        receive_review(hotel, {"text": "Fresh"})
+        receive_reviews(rival, [(hotel.pk, {"text": "Fresh"})])
         worker.work_once("scoring")
     assert outcome(backlog) == ("done", 6, 6)
 

@@ -7,8 +7,8 @@ from django.db.models import F
 
 from hotelplatform.accounts.models import Member, User
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.runs.errands import run_errands
 from reviews import alerts
+from reviews.alert_mail import send_due_mail
 from reviews.models import Alert, Score
 from tests.figures import add, add_drop, days_ago
 
@@ -58,7 +58,9 @@ def test_history_and_competitors_raise_none(org, reader, arrive, import_reviews,
     assert not Alert.objects.exists()
 
 
-def test_a_real_drop_raises_one_alert_and_only_a_further_fall_another(org, reader, run, monkeypatch):
+def test_a_real_drop_raises_one_alert_and_only_a_further_fall_another(
+    org, reader, run, monkeypatch
+):
     monkeypatch.setattr(alerts, "NEWS_FOR", dt.timedelta(days=100_000))
     add(org, "Steady", 90, "2024-01-15")
     add(org, "Steady", 40, "2024-06-15")
@@ -84,15 +86,15 @@ def test_alerts_close_together_share_a_mail(org, reader, login, arrive, mailoutb
     User.objects.filter(username="acme-editor").update(email="no@example.com")
     Member.objects.filter(role="editor").update(wants_alert_mail=False)
     arrive(*range(25), hotel="A & B")
-    run_errands(), run_errands()
+    send_due_mail(), send_due_mail()
     [mail] = mailoutbox
     assert (mail.to, mail.subject) == (["ana@example.com"], "acme: 25 new alerts")
     assert mail.body.count("A & B: Urgent review: Pests") == 20
     assert "And 5 more" in mail.body
 
-    arrive(1), run_errands(), arrive(2), run_errands()
+    arrive(1), send_due_mail(), arrive(2), send_due_mail()
     assert len(mailoutbox) == 1
-    pass_time(), run_errands(), pass_time(), run_errands()
+    pass_time(), send_due_mail(), pass_time(), send_due_mail()
     assert [one.subject for one in mailoutbox[1:]] == ["acme: 2 new alerts"]
 
 
@@ -103,9 +105,9 @@ def test_mail_waits_for_a_server_that_is_down(reader, arrive, mailoutbox, monkey
     arrive(1)
     with monkeypatch.context() as patch:
         patch.setattr(EmailBackend, "send_messages", refuse)
-        run_errands()
+        send_due_mail()
     User.objects.update(language="zh-hans")
-    pass_time(), run_errands()
+    pass_time(), send_due_mail()
     assert not mailoutbox[0].subject.isascii()
 
 
@@ -113,5 +115,5 @@ def test_setting_mail_up_later_sends_no_backlog(reader, arrive, settings, mailou
     settings.SENDS_MAIL = False
     arrive(1)
     settings.SENDS_MAIL = True
-    run_errands()
+    send_due_mail()
     assert (Alert.objects.count(), mailoutbox) == (1, [])

@@ -26,7 +26,9 @@ def hotel(org):
     add(org, "Inn", 4, "2022-01-01", positive=False, says=["-room"], urgent="theft")
     add(org, "Inn", 2, None, room_type="Suite")
     handle(add(org, "Inn", urgent="pests")[0], label="negative")
-    Review.objects.create(organisation=org, hotel=hotel, identity="1", date="2024-06-01", text="Hi", language="en")
+    Review.objects.create(
+        organisation=org, hotel=hotel, identity="1", date="2024-06-01", text="Hi", language="en"
+    )
     add(org, "Other", 3, says=["-room"], source="A&B", rating=4)
     return hotel
 
@@ -132,7 +134,10 @@ def test_the_reports_workbook_has_its_figures_and_no_formula(org, browser):
     Review.objects.filter(rating=1).update(text="We stayed. =SUM(1,2)")
     content = browser.get(f"/hotels/{hotel.pk}/report/?format=xlsx").content
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    summary, fixes = (book.get_sheet_by_name(one, load_merged_cells=False).to_python() for one in ("Summary", "Fix first"))
+    summary, fixes = (
+        book.get_sheet_by_name(one, load_merged_cells=False).to_python()
+        for one in ("Summary", "Fix first")
+    )
     assert summary[0][0] == "=1+1, 2024-06"
     assert summary[1] == pytest.approx(["Positive reviews", 0.6, 0.461814, 0.723916, 30, 50])
     assert summary[7][1] == "A real drop"

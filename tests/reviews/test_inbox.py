@@ -81,7 +81,9 @@ def test_a_correction_wins_everywhere_and_survives_rescoring(
     assert found() == set()
     assert browser.get("/").context["positive"].value == 1
     assert browser.get(f"/hotels/{review.hotel_id}/").context["summary"].positive.value == 1
-    assert api.get(f"/api/v1/hotels/{review.hotel_id}/sentiment/").json()["overall"]["positive"] == 1
+    assert (
+        api.get(f"/api/v1/hotels/{review.hotel_id}/sentiment/").json()["overall"]["positive"] == 1
+    )
     for shown in (*exported(), *api.get("/api/v1/reviews/?sentiment=positive").json()["results"]):
         assert shown["sentiment"] == {"label": "positive", "positive": 1}
         assert (shown["urgent"], shown["corrected"]) == ([], True)

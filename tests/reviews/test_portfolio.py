@@ -45,6 +45,13 @@ def test_five_reviews_top_no_ranking(org, order, sort, sign):
     assert order(sort=sign + sort)[0] == "Usual"
 
 
+def test_a_gripe_amid_praise_is_not_in_the_complaint_rate(org):
+    add(org, "Inn", 4, says=["+room", "+food", "-value"])
+    add(org, "Inn", 2, says=["+room", "-value"])
+    add(org, "Inn", 3, says=["+room", "-value", "-food"])
+    assert (headline(org).complaining.hits, headline(org).top_complaints.hits) == (3, 9)
+
+
 def test_a_ranking_goes_by_evidence(org, order):
     add(org, "Twelve of twelve", 12)
     add(org, "Proven", 290)

@@ -18,7 +18,7 @@ def key_list(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         secret = create_api_key(organisation, **form.cleaned_data)
         form = KeyForm(organisation, None)
-    keys = ApiKey.objects.of(organisation).prefetch_related("hotels").order_by("-pk")
+    keys = ApiKey.objects.of(organisation).prefetch_related("hotels", "webhooks").order_by("-pk")
     return render(request, "accounts/keys.html", {"keys": keys, "form": form, "secret": secret})
 
 

@@ -5,8 +5,8 @@ from django.core.management import CommandParser
 
 from hotelplatform.intake.values import clean_name
 from listings.commands import MarketCommand
+from listings.inputs import EditSerializer
 from listings.queries import listing_with_id
-from listings.serializers import EditSerializer
 from listings.whatif import what_if
 from mlcore.errors import UserError
 

@@ -4,14 +4,16 @@ from django.conf import settings
 
 from hotelplatform.celery import app
 from hotelplatform.commands import PlatformCommand
+from hotelplatform.runs.errands import start_errands
 from mlcore.errors import UserError
 
 
 class Command(PlatformCommand):
-    help = "Run Celery beat, which starts the nightly job and the sweep."
+    help = "Run Celery beat, which starts the nightly job and the sweep. Send mail and webhooks."
     needs_database = False
 
     def handle(self, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise UserError("Beat needs REDIS_URL. Without Redis, `worker` keeps the schedule.")
+        start_errands()
         app.start(["--quiet", "beat"])

@@ -1,0 +1,97 @@
+"""Adds to the OpenAPI document what every operation shares."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from rest_framework import serializers
+
+from hotelplatform.api import errors, idempotency
+from hotelplatform.api.access import KeyAuthentication
+from hotelplatform.api.fields import Shape
+
+ALWAYS = {
+    400: "Bad input. `errors` points to each field.",
+    401: "No key, or one that is unknown, revoked or expired.",
+    403: "The key can only read, or is limited to some hotels.",
+    404: "No such object, or none that this key can reach.",
+    429: "Over the rate limit. Wait for `Retry-After` seconds.",
+    503: "The database is not answering. Try again.",
+}
+WITH_BODY = {
+    411: "The body has no Content-Length.",
+    413: "The body is over the limit.",
+    415: "The body has another Content-Type.",
+}
+WITH_IDEMPOTENCY = {
+    409: "A request with this Idempotency-Key is in flight.",
+    410: "It was done before, and the review is deleted since.",
+    422: "This Idempotency-Key came with another request.",
+}
+
+
+class FieldErrorSerializer(Shape):
+    pointer = serializers.CharField(required=False, help_text="A JSON Pointer into the body.")
+    parameter = serializers.CharField(required=False, help_text="Or a query parameter's name.")
+    code = serializers.CharField()
+    detail = serializers.CharField()
+
+
+class ProblemSerializer(Shape):
+    """As in RFC 9457."""
+
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    code = serializers.CharField(help_text="For programs. Unlike `detail`, it does not change.")
+    detail = serializers.CharField()
+    errors = FieldErrorSerializer(many=True)  # type: ignore[assignment]
+
+
+class KeyScheme(OpenApiAuthenticationExtension):
+    target_class = KeyAuthentication
+    name = "apiKey"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class Schema(AutoSchema):
+    @property
+    def _writes(self) -> bool:
+        return self.method == "POST" and not getattr(self.view, "stores_nothing", False)
+
+    def get_override_parameters(self) -> list[Any]:
+        rate = OpenApiParameter(
+            "RateLimit",
+            location=OpenApiParameter.HEADER,
+            response=[200, 201, 202, 204, 429],
+            description="`r` is what is left of this minute, and `t` the seconds to the next.",
+        )
+        retry = OpenApiParameter(
+            idempotency.HEADER,
+            location=OpenApiParameter.HEADER,
+            pattern=idempotency.FORM,
+            description="Any unique text. For a day, a repeat gets the first answer again.",
+        )
+        return [rate, retry] if self._writes else [rate]
+
+    def _get_response_bodies(self, direction: Any = "response") -> Any:
+        causes = ALWAYS | (WITH_IDEMPOTENCY if self._writes else {})
+        causes |= WITH_BODY if self.method in ("POST", "PATCH") else {}
+        problems = {
+            str(status): self._get_response_for_code(  # type: ignore[no-untyped-call]
+                OpenApiResponse(ProblemSerializer, cause), str(status), [errors.CONTENT_TYPE]
+            )
+            for status, cause in sorted(causes.items())
+        }
+        return problems | super()._get_response_bodies(direction)
+
+
+def close_inputs(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    """Inputs refuse unknown fields, and the document should say so."""
+    for name, schema in result["components"]["schemas"].items():
+        if name.endswith("Request"):
+            schema["additionalProperties"] = False
+    return result

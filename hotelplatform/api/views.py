@@ -1,0 +1,152 @@
+"""The base of every API view, and the decorator that both documents and checks an operation."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property, wraps
+from typing import Any
+
+from django.db import Error as DatabaseError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils import translation
+from drf_spectacular.utils import OpenApiExample, extend_schema
+from rest_framework.exceptions import Throttled
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hotelplatform.accounts.models import ApiKey, Organisation
+from hotelplatform.api import idempotency, rates
+from hotelplatform.api.errors import BadParameters, Problem
+from hotelplatform.api.fields import Input
+from hotelplatform.api.models import Answer
+from hotelplatform.api.parsing import MAX_BODY_BYTES
+from hotelplatform.hotels.models import Hotel
+
+Handler = Callable[..., HttpResponseBase]
+
+
+class ApiView(GenericAPIView[Any]):
+    stores_nothing = False  # Then a read-only key may POST.
+    spans_hotels = False  # Then a key that is limited to some hotels is refused.
+    max_body_bytes = MAX_BODY_BYTES
+
+    filters: dict[str, Any]  # The checked query string and body. `operation` sets both.
+    given: dict[str, Any]
+    answer: Answer | None = None
+
+    @property
+    def key(self) -> ApiKey:
+        assert isinstance(self.request.auth, ApiKey)
+        return self.request.auth
+
+    @property
+    def organisation(self) -> Organisation:
+        return self.key.organisation
+
+    @cached_property
+    def hotel_ids(self) -> list[int] | None:
+        """None for all."""
+        return list(self.key.hotels.values_list("pk", flat=True)) if self.key.is_limited else None
+
+    def reachable(self, rows: QuerySet[Any], hotel: str = "hotel") -> QuerySet[Any]:
+        """Those of the key's organisation and hotels. `hotel` is the field that names theirs."""
+        rows = rows.filter(organisation=self.organisation)
+        return rows if self.hotel_ids is None else rows.filter(**{f"{hotel}__in": self.hotel_ids})
+
+    def hotels(self) -> QuerySet[Hotel]:
+        return self.reachable(Hotel.objects.select_related("organisation"), "pk")
+
+    def hotel(self, pk: int) -> Hotel:
+        return get_object_or_404(self.hotels(), pk=pk)
+
+    def listed(self, rows: QuerySet[Any], shape: Any, **context: Any) -> Response:
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(shape(page, many=True, context=context).data)
+
+    def once(self, write: Callable[[], Response], *, of_review: bool = False) -> Response:
+        """Every POST that writes does it through this."""
+        with transaction.atomic():
+            self.organisation.lock()
+            response = write()
+            if self.answer:
+                idempotency.finish(
+                    self.answer, response, response.data["id"] if of_review else None
+                )
+        return response
+
+    def spend(self, units: int = 1) -> None:
+        usage = rates.spend(self.key, units)
+        self.headers |= usage.headers
+        if usage.is_over:
+            raise Throttled(usage.seconds_left, "This key has used up this minute's requests.")
+
+    def dispatch(self, request: HttpRequest, *arguments: Any, **named: Any) -> HttpResponseBase:
+        with translation.override("en"):
+            return super().dispatch(request, *arguments, **named)
+
+    def perform_authentication(self, request: Request) -> None:
+        if request.auth:
+            self.spend()
+
+
+def operation(
+    name: str,
+    responses: Any,
+    *,
+    query: type[Input] = Input,
+    body: type[Input] | None = None,
+    example: Any = None,
+    reply: Any = None,
+) -> Callable[[Handler], Handler]:
+    """`example` is a body and `reply` an answer, for the schema."""
+    examples: Sequence[OpenApiExample] = [
+        OpenApiExample("Example", value, request_only=is_body, response_only=not is_body)
+        for value, is_body in ((example, True), (reply, False))
+        if value is not None
+    ]
+
+    def decorate(handler: Handler) -> Handler:
+        @wraps(handler)
+        def checked(view: ApiView, request: Request, **arguments: Any) -> HttpResponseBase:
+            view.filters = _checked_query(query, request)
+            if "Transfer-Encoding" in request.headers and not request.META.get("CONTENT_LENGTH"):
+                raise Problem(411, "length_required", "Send the body with a Content-Length.")
+            writes = request.method == "POST" and not view.stores_nothing
+            if writes and idempotency.HEADER in request.headers:
+                view.answer = idempotency.begin(view.key, request)
+                if view.answer.status:
+                    return idempotency.replay(view.answer)
+            try:
+                if body:
+                    form = body(data=request.data)
+                    form.is_valid(raise_exception=True)
+                    view.given = form.validated_data
+                return handler(view, request, **arguments)
+            except BaseException:
+                if view.answer:
+                    with suppress(DatabaseError):  # Then it lapses by itself.
+                        idempotency.abandon(view.answer)
+                raise
+
+        documented = extend_schema(
+            name,
+            parameters=[] if query is Input else [query],
+            request=body,
+            responses=responses,
+            examples=examples,
+        )
+        return documented(checked)
+
+    return decorate
+
+
+def _checked_query(shape: type[Input], request: Request) -> dict[str, Any]:
+    if repeated := [name for name, values in request.query_params.lists() if len(values) > 1]:
+        raise BadParameters({name: ["Give it once."] for name in repeated})
+    form = shape(data=request.query_params.dict())
+    if not form.is_valid():
+        raise BadParameters(form.errors)
+    return dict(form.validated_data)

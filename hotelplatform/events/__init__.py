@@ -1,0 +1,1 @@
+"""What has happened in an organisation, as a feed and as webhooks."""

@@ -1,0 +1,128 @@
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from hotelplatform.api.errors import Problem
+from hotelplatform.api.fields import PageQuery
+from hotelplatform.api.schema import ProblemSerializer
+from hotelplatform.api.views import ApiView, operation
+from hotelplatform.events import feed, webhooks
+from hotelplatform.events import serializers as shapes
+from hotelplatform.events.models import Event, Webhook
+
+SCORED = {"hotel": 1, "reviews": [7, 8], "model_version": "sentiment-0123456789ab"}
+EVENT = {"id": 12, "type": "reviews.scored", "timestamp": "2026-05-01T02:00:07Z", "data": SCORED}
+
+
+class Feed(ApiView):
+    @operation(
+        "list_events",
+        {200: shapes.FeedSerializer, (410, "application/problem+json"): ProblemSerializer},
+        query=shapes.FeedQuery,
+        reply={"results": [EVENT], "next": None, "cursor": 12, "newest": 12},
+    )
+    def get(self, request: Request) -> Response:
+        """What has happened, in order. Events are kept for 30 days; an older cursor is a 410."""
+        oldest, newest = feed.extent_of(self.organisation)
+        after, limit = self.filters.get("after", oldest), self.filters["limit"]
+        events = self.reachable(Event.objects.filter(number__gt=after, number__lte=newest))
+        if "type" in self.filters:
+            events = events.filter(type=self.filters["type"])
+        found = list(events.order_by("number")[: limit + 1])
+        # Asked again, since old events may have been deleted while these were read.
+        if not feed.extent_of(self.organisation)[0] <= after <= newest:
+            advice = f"The feed does not reach this cursor. List anew, then resume after {newest}."
+            raise Problem(410, "cursor_expired", advice)
+        cursor = found[limit - 1].number if len(found) > limit else newest
+        following = replace_query_param(request.build_absolute_uri(), "after", cursor)
+        return Response(
+            {
+                "results": list(map(webhooks.payload_of, found[:limit])),
+                "next": following if len(found) > limit else None,
+                "cursor": cursor,
+                "newest": newest,
+            }
+        )
+
+
+class WebhookView(ApiView):
+    def webhook(self, pk: int) -> Webhook:
+        """A key has only its own: another partner's address and log are not its business."""
+        return get_object_or_404(self.key.webhooks, pk=pk)
+
+
+class WebhookList(WebhookView):
+    @operation("list_webhooks", shapes.WebhookSerializer(many=True), query=PageQuery)
+    def get(self, request: Request) -> Response:
+        """This key's webhooks."""
+        return self.listed(self.key.webhooks.all(), shapes.WebhookSerializer)
+
+    @operation(
+        "create_webhook",
+        {201: shapes.CreatedWebhookSerializer},
+        body=shapes.NewWebhookSerializer,
+        example={"url": "https://example.com/hooks", "types": ["reviews.scored"]},
+    )
+    def post(self, request: Request) -> Response:
+        """Have events sent to a URL, for as long as this key works."""
+
+        def create() -> Response:
+            webhook = webhooks.create_webhook(self.key, **self.given)
+            return Response(shapes.CreatedWebhookSerializer(webhook).data, 201)
+
+        return self.once(create)
+
+
+class WebhookDetail(WebhookView):
+    @operation("get_webhook", shapes.WebhookSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(shapes.WebhookSerializer(self.webhook(pk)).data)
+
+    @operation(
+        "change_webhook",
+        shapes.WebhookSerializer,
+        body=shapes.WebhookChangeSerializer,
+        example={"enabled": True},
+    )
+    def patch(self, request: Request, pk: int) -> Response:
+        webhooks.change_webhook(webhook := self.webhook(pk), self.given)
+        return Response(shapes.WebhookSerializer(webhook).data)
+
+    @operation("delete_webhook", {204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        with transaction.atomic():
+            self.organisation.lock()  # Or an event could queue a delivery for it meanwhile.
+            self.webhook(pk).delete()
+        return Response(status=204)
+
+
+class Deliveries(WebhookView):
+    @operation("list_deliveries", shapes.DeliverySerializer(many=True), query=PageQuery)
+    def get(self, request: Request, pk: int) -> Response:
+        """The delivery log, for as long as its events are kept."""
+        log = self.webhook(pk).deliveries.select_related("event")
+        return self.listed(log, shapes.DeliverySerializer)
+
+
+class Replay(WebhookView):
+    @operation("replay_delivery", {202: shapes.DeliverySerializer})
+    def post(self, request: Request, pk: int, delivery: int) -> Response:
+        """Send it again, with the same `webhook-id`."""
+
+        def replay() -> Response:
+            webhooks.replay(found := get_object_or_404(self.webhook(pk).deliveries, pk=delivery))
+            return Response(shapes.DeliverySerializer(found).data, 202)
+
+        return self.once(replay)
+
+
+urlpatterns = [
+    path("events/", Feed.as_view(), name="events"),
+    path("webhooks/", WebhookList.as_view(), name="webhooks"),
+    path("webhooks/<int:pk>/", WebhookDetail.as_view(), name="webhook"),
+    path("webhooks/<int:pk>/deliveries/", Deliveries.as_view(), name="deliveries"),
+    path("webhooks/<int:pk>/deliveries/<int:delivery>/replay/", Replay.as_view(), name="replay"),
+]

@@ -1,0 +1,80 @@
+"""Writes and reads the event feed.
+
+An event's number comes from a counter on its organisation's row, which stays locked until the
+transaction ends. So no event can commit before one with a lower number, and none leaves a gap.
+"""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Max, Q, QuerySet
+from django.utils import timezone
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.events.models import Delivery, Event, Webhook
+
+KEPT_FOR = dt.timedelta(days=30)
+IDS_PER_EVENT = 1000  # Keeps a webhook's body under the 20 kB that the specification advises.
+BATCH = 2000
+
+
+@transaction.atomic
+def emit(organisation: Organisation, type: str, payloads: Sequence[dict[str, Any]]) -> None:
+    """Call it in the transaction of the change. A payload's `hotel` decides who may see it."""
+    if not payloads:
+        return
+    row = Organisation.objects.filter(pk=organisation.pk)
+    row.update(last_event=F("last_event") + len(payloads))
+    first = row.values_list("last_event", flat=True).get() - len(payloads) + 1
+    events = Event.objects.bulk_create(
+        Event(organisation=organisation, number=n, type=type, hotel=data.get("hotel"), data=data)
+        for n, data in enumerate(payloads, first)
+    )
+    for webhook in live_webhooks().filter(organisation=organisation).select_related("key"):
+        if type in webhook.types:
+            key = webhook.key
+            hotels = set(key.hotels.values_list("pk", flat=True)) if key.is_limited else None
+            Delivery.objects.bulk_create(
+                Delivery(organisation=organisation, webhook=webhook, event=event)
+                for event in events
+                if hotels is None or event.hotel in hotels
+            )
+
+
+def emit_for_reviews(
+    organisation: Organisation, type: str, reviews: Iterable[tuple[int, int]], **more: Any
+) -> None:
+    """`reviews` are pairs of a hotel's id and a review's. Each hotel gets its own events."""
+    by_hotel = defaultdict(list)
+    for hotel, review in sorted(reviews):
+        by_hotel[hotel].append(review)
+    payloads = [
+        {"hotel": hotel, "reviews": ids[start : start + IDS_PER_EVENT], **more}
+        for hotel, ids in by_hotel.items()
+        for start in range(0, len(ids), IDS_PER_EVENT)
+    ]
+    emit(organisation, type, payloads)
+
+
+def live_webhooks() -> QuerySet[Webhook]:
+    unexpired = Q(key__expires_at=None) | Q(key__expires_at__gt=timezone.now())
+    return Webhook.objects.filter(unexpired, enabled=True, key__revoked_at=None)
+
+
+def extent_of(organisation: Organisation) -> tuple[int, int]:
+    """The lowest and the highest cursor from which the feed is whole."""
+    newest = Organisation.objects.values_list("last_event", flat=True).get(pk=organisation.pk)
+    numbers = Event.objects.of(organisation).order_by("number").values_list("number", flat=True)
+    return min((numbers.first() or newest + 1) - 1, newest), newest
+
+
+def delete_old_events() -> None:
+    """From the front, so that what is left has no hole."""
+    old = Event.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    for row in old.values("organisation").annotate(last=Max("number")):
+        front = Event.objects.filter(organisation=row["organisation"], number__lte=row["last"])
+        while ids := list(front.order_by("number").values_list("pk", flat=True)[:BATCH]):
+            Event.objects.filter(pk__in=ids).delete()

@@ -1,0 +1,35 @@
+"""Reads texts on demand, in the process that asks, as its organisation's workers would."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.queries import MODEL_IN_USE
+from mlcore.text.language import detect_language
+from mlcore.text.reading import Reading
+from reviews.results import no_result, result_fields
+from reviews.scoring import scores_for
+from reviews.versions import serving_of
+from reviews.vocabulary import current_vocabulary
+
+
+def analyse(organisation: Organisation, texts: Sequence[str]) -> list[dict[str, Any]]:
+    serving, readings = serving_of(organisation), [Reading.of({"text": text}) for text in texts]
+    with MODEL_IN_USE:
+        languages = [detect_language(one.words) if one.words.strip() else "" for one in readings]
+        scores = scores_for(readings, languages, serving, current_vocabulary())
+    unread = {"language": None, "status": "no_text", "model_version": None, "scored_at": None}
+    return [
+        {
+            "language": language,
+            "status": "scored",
+            **result_fields(text, score, serving.prior),
+            "model_version": score.model_version.name,
+            "scored_at": timezone.now(),
+        }
+        if score
+        else unread | no_result()
+        for text, language, score in zip(texts, languages, scores, strict=True)
+    ]
