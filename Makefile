@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint messages
+.PHONY: install demo test drill lint messages
 
 install: .venv/installed
 
@@ -15,6 +15,10 @@ demo: install
 
 test: install
 	$(BIN)/pytest
+
+# Faults in the middle of a batch, on its own Postgres and Redis. QUICK=1 takes minutes.
+drill: install
+	$(BIN)/pytest --verbose tests/drills
 
 # These load the settings, which must not touch a real installation.
 lint messages: export HOTELPLATFORM_DATA := .venv/lint-data

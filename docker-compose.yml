@@ -4,7 +4,7 @@ x-app: &app
   build: .
   init: true
   restart: unless-stopped
-  environment:
+  environment: &environment
     DATABASE_URL: postgres://hotelplatform:${POSTGRES_PASSWORD:?put a random hex string in .env}@postgres/hotelplatform
     REDIS_URL: redis://redis:6379/0
     HOTELPLATFORM_HOSTS: ${HOTELPLATFORM_HOSTS:-}
@@ -12,6 +12,12 @@ x-app: &app
     HOTELPLATFORM_ENGLISH_ENCODER: ${HOTELPLATFORM_ENGLISH_ENCODER:-}
     HOTELPLATFORM_TIME_ZONE: ${HOTELPLATFORM_TIME_ZONE:-UTC}
     HOTELPLATFORM_NIGHTLY_HOUR: ${HOTELPLATFORM_NIGHTLY_HOUR:-2}
+    HOTELPLATFORM_URL: ${HOTELPLATFORM_URL:-}
+    HOTELPLATFORM_MAIL_FROM: ${HOTELPLATFORM_MAIL_FROM:-}
+    HOTELPLATFORM_API_RATE: ${HOTELPLATFORM_API_RATE:-}
+    HOTELPLATFORM_WEBHOOK_NETWORKS: ${HOTELPLATFORM_WEBHOOK_NETWORKS:-}
+    HOTELPLATFORM_METRICS_TOKEN: ${HOTELPLATFORM_METRICS_TOKEN:-}
+    EMAIL_URL: ${EMAIL_URL:-}
     SPOTLIGHT_URL: ${SPOTLIGHT_URL:-}
   volumes:
     - data:/data
@@ -55,6 +61,10 @@ services:
   gpu-worker:
     <<: *worker
     profiles: [gpu]
+    command: worker --name worker  # It scores and trains, with a process for each card.
+    environment:
+      <<: *environment
+      HOTELPLATFORM_DEVICE: cuda
     build:
       context: .
       args: {TORCH_INDEX: ""}
@@ -62,7 +72,7 @@ services:
       resources:
         reservations:
           devices:
-            - {driver: nvidia, count: 1, capabilities: [gpu]}
+            - {driver: nvidia, count: all, capabilities: [gpu]}
 
   beat:
     <<: *worker

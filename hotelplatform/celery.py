@@ -8,7 +8,6 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hotelplatform.settings")
 
-SWEEP_SECONDS = 60
 SCHEDULE_QUEUE = "schedule"  # Every worker serves it, so the sweep waits behind no backlog.
 
 app = Celery("hotelplatform", broker=settings.REDIS_URL, include=["hotelplatform.runs.tasks"])
@@ -17,6 +16,7 @@ app.conf.update(
     task_default_queue=SCHEDULE_QUEUE,
     task_ignore_result=True,
     worker_concurrency=1,  # One process uses all cores, and holds one copy of each model.
+    worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
     broker_connection_max_retries=None,
     broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
@@ -25,8 +25,8 @@ app.conf.update(
         "nightly": {"task": "nightly", "schedule": crontab(hour=settings.NIGHTLY_HOUR, minute=0)},
         "sweep": {
             "task": "sweep",
-            "schedule": SWEEP_SECONDS,
-            "options": {"expires": SWEEP_SECONDS},
+            "schedule": settings.LEASE_SECONDS,
+            "options": {"expires": settings.LEASE_SECONDS},
         },
     },
 )

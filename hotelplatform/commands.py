@@ -17,8 +17,8 @@ class PlatformCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.needs_database:
-                _require_migrations()
+            if self.needs_database and not is_migrated():
+                raise UserError("The database is not up to date. Run `hotelplatform migrate`.")
             return super().execute(*args, **options)
         except UserError as error:
             raise CommandError(str(error)) from error
@@ -32,7 +32,6 @@ class PlatformCommand(BaseCommand):
         self.stdout.write(json_line(value))
 
 
-def _require_migrations() -> None:
+def is_migrated() -> bool:
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise UserError("The database is not up to date. Run `hotelplatform migrate`.")
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())

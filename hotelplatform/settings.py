@@ -58,6 +58,7 @@ _hour = env.str("HOTELPLATFORM_NIGHTLY_HOUR", "") or "2"
 if not (_hour.isdecimal() and int(_hour) < 24):
     sys.exit("HOTELPLATFORM_NIGHTLY_HOUR must be a whole number from 0 to 23.")
 NIGHTLY_HOUR = int(_hour)
+LEASE_SECONDS = 60  # A worker that is silent for so long loses its chunk.
 JOBS = {
     "score_reviews": "reviews.tasks.SCORE_REVIEWS",
     "score_listings": "listings.tasks.SCORE_LISTINGS",
@@ -78,6 +79,7 @@ IMPORTERS = {
     "listings": "listings.importer.ListingImporter",
 }
 OFFER_OWNERS = "listings.queries.offer_owners"  # For reviews that name a listing and no hotel.
+CLAIMED_ELSEWHERE = "listings.queries.claimed_elsewhere"  # For keys limited to some hotels.
 HOTEL_STANDINGS = "listings.positioning.hotel_standings"  # For the portfolio.
 ORGANISATION_FOLDERS = ["reviews.training.training_folders", "listings.queries.experiment_folders"]
 
@@ -85,8 +87,16 @@ PUBLIC_HOSTS = env.list("HOTELPLATFORM_HOSTS", default=[])
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
 if PUBLIC_HOSTS:  # A public name is served only through a proxy that speaks TLS.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    # Probes come without TLS, and a key that did is already sent.
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$", "^api/v1/"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
     ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    # HSTS for subdomains, and preloading it, bind names that are not this server's.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+else:  # These ask for TLS, and only loopback names are served.
+    SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W008", "security.W012", "security.W016"]
+METRICS_TOKEN: str = env.str("HOTELPLATFORM_METRICS_TOKEN", "")
 _address = f"https://{PUBLIC_HOSTS[0].lstrip('.')}" if PUBLIC_HOSTS else "http://127.0.0.1:8000"
 SITE_URL: str = (env.str("HOTELPLATFORM_URL", "") or _address).rstrip("/")
 
@@ -123,6 +133,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "hotelplatform.accounts",
     "hotelplatform.api",
+    "hotelplatform.backups",
     "hotelplatform.events",
     "hotelplatform.hotels",
     "hotelplatform.intake",
@@ -195,6 +206,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[hotelplatform] "
 ACCOUNT_SESSION_REMEMBER = True
 PASSWORD_RESET_TIMEOUT = 3600
 MFA_TOTP_ISSUER = "hotelplatform"
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # No address is verified here.
 MFA_TOTP_TOLERANCE = 1
 # It holds the login rate limits: every process must share it, and no flood may empty it.
 CACHES = {
@@ -233,7 +245,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "hotelplatform.logs.PrivateFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}},

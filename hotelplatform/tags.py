@@ -8,9 +8,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from hotelplatform.filters import percent
+from hotelplatform.runs.nights import trouble_of
 from mlcore.intervals import Share
 
 register = Library()
+register.simple_tag(trouble_of, name="night_trouble")
 
 
 @register.simple_tag(takes_context=True)

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from hotelplatform.api.urls import docs
-from hotelplatform.health import healthz
+from hotelplatform.health import healthz, metrics, readyz
 
 API = (
     *("reviews.api", "listings.api", "hotelplatform.intake.api", "hotelplatform.runs.api"),
@@ -18,6 +18,8 @@ urlpatterns = [
     path("api/v1/", include(([path("", include(module)) for module in API], "api"))),
     path("api/docs/", docs, name="api-docs"),
     path("healthz", healthz, name="healthz"),
+    path("readyz", readyz, name="readyz"),
+    path("metrics", metrics, name="metrics"),
 ]
 
 handler400 = "hotelplatform.api.errors.bad_request"

@@ -7,12 +7,11 @@ from rest_framework.response import Response
 
 from hotelplatform.api.fields import PageQuery
 from hotelplatform.api.views import ApiView, operation
-from hotelplatform.hotels.models import Hotel
 from hotelplatform.runs.api import RunSerializer, accepted
 from listings import inputs, services
 from listings import serializers as shapes
 from listings.models import Listing, Market
-from listings.positioning import hotel_positioning, position_of, positions_of
+from listings.positioning import Position, hotel_positioning, position_of, positions_of
 from listings.queries import listing_with_id, market_or_404, market_versions, own_offers
 from listings.whatif import predict, what_if
 
@@ -34,12 +33,9 @@ class OfferView(ApiView):
     def offer(self, pk: int) -> Listing:
         return get_object_or_404(self.offers(), pk=pk)
 
-    def shown(self, pk: int, status: int = 200) -> Response:
-        position = position_of(self.offer(pk), self.hotel_ids)
-        return Response(shapes.OfferSerializer(position).data, status)
-
     def is_anothers(self, listing: Listing) -> bool:
-        return bool(listing.hotel_id) and not self.offers().filter(pk=listing.pk).exists()
+        is_owned = bool(listing.hotel_id) and not self.offers().filter(pk=listing.pk).exists()
+        return is_owned or bool(self.others_listings([listing.external_id]))
 
 
 class MarketList(ApiView):
@@ -87,7 +83,7 @@ class Positioning(ApiView):
     @operation("get_positioning", shapes.PositioningSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Each of the hotel's offers against its market, and against its comparables."""
-        return _positioning(self.hotel(pk))
+        return _positioning(hotel_positioning(self.hotel(pk)))
 
 
 class Claim(OfferView):
@@ -98,14 +94,14 @@ class Claim(OfferView):
         example={"market": 1, "listing": "7"},
     )
     def post(self, request: Request, pk: int) -> Response:
-        """Tie a market's listing to the hotel, as its own offer."""
+        """Tie a market's listing to the hotel, as its own offer. The reply holds that one."""
 
         def claim() -> Response:
             hotel, market = self.hotel(pk), market_or_404(self.organisation, self.given["market"])
-            if self.is_anothers(listing_with_id(market, self.given["listing"])):
+            if self.is_anothers(listing := listing_with_id(market, self.given["listing"])):
                 raise Http404
-            services.claim_listing(hotel, market, self.given["listing"])
-            return _positioning(hotel)
+            services.claim_listing(hotel, market, listing.external_id)
+            return _positioning([position_of(self.offer(listing.pk))])
 
         return self.once(claim)
 
@@ -137,8 +133,9 @@ class OfferList(OfferView):
             values = self.given
             values["hotel"] = self.hotel(values["hotel"])
             market = market_or_404(self.organisation, values.pop("market"))
-            stored = market.listings.filter(external_id=values.get("external_id", "")).first()
-            if stored and self.is_anothers(stored):
+            outside = values.get("external_id", "")
+            stored = market.listings.filter(external_id=outside).first()
+            if self.is_anothers(stored or Listing(external_id=outside)):
                 raise Http404
             services.save_offer(offer := stored or Listing(market=market), values)
             position = position_of(self.offer(offer.pk))
@@ -151,7 +148,7 @@ class OfferDetail(OfferView):
     @operation("get_offer", shapes.OfferSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """An own offer's positioning, and what it promises beside what its guests say."""
-        return self.shown(pk)
+        return Response(shapes.OfferSerializer(position_of(self.offer(pk), self.hotel_ids)).data)
 
     @operation("delete_offer", {204: None})
     def delete(self, request: Request, pk: int) -> Response:
@@ -163,7 +160,7 @@ class OfferDetail(OfferView):
 class Comparables(OfferView):
     @operation(
         "choose_comparables",
-        shapes.OfferSerializer,
+        shapes.PositionSerializer,
         body=inputs.ChoiceSerializer,
         example={"add": ["9"]},
     )
@@ -172,7 +169,7 @@ class Comparables(OfferView):
 
         def choose() -> Response:
             services.choose_comparables(self.offer(pk), **self.given)
-            return self.shown(pk)
+            return Response(shapes.PositionSerializer(position_of(self.offer(pk))).data)
 
         return self.once(choose)
 
@@ -191,8 +188,8 @@ class WhatIf(OfferView):
         return Response(shapes.EffectSerializer(what_if(self.offer(pk), self.given)).data)
 
 
-def _positioning(hotel: Hotel) -> Response:
-    return Response(shapes.PositioningSerializer({"offers": hotel_positioning(hotel)}).data)
+def _positioning(positions: list[Position]) -> Response:
+    return Response(shapes.PositioningSerializer({"offers": positions}).data)
 
 
 urlpatterns = [

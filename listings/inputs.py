@@ -21,7 +21,7 @@ MAX_NUMBER = 1e12
 
 
 def _number(least: float, most: float = MAX_NUMBER, **options: Any) -> Number:
-    return Number(required=False, min_value=least, max_value=most, **options)
+    return Number(required=False, allow_null=True, min_value=least, max_value=most, **options)
 
 
 def _amenities() -> Items:

@@ -1,5 +1,6 @@
 """Reads markets, their listings and their models."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from django.conf import settings
@@ -39,9 +40,18 @@ def offer_or_404(organisation: Organisation, pk: int) -> Listing:
 
 
 def offer_owners(organisation: Organisation) -> dict[str, str]:
-    """The hotel's name for each own offer's id. Of two snapshots, the later one counts."""
-    own = own_offers(organisation).order_by(F("market__snapshot_date").asc(nulls_first=True), "pk")
+    """The hotel's name for each claimed listing's id. Of two snapshots, the later one counts."""
+    claimed = own_offers(organisation).filter(is_entered=False)
+    own = claimed.order_by(F("market__snapshot_date").asc(nulls_first=True), "pk")
     return dict(own.values_list("external_id", "hotel__name"))
+
+
+def claimed_elsewhere(
+    organisation: Organisation, hotels: list[int], ids: Iterable[str]
+) -> set[str]:
+    """Those of these listing ids that any other hotel has claimed, in any market."""
+    claimed = own_offers(organisation).filter(is_entered=False, external_id__in=ids)
+    return set(claimed.exclude(hotel__in=hotels).values_list("external_id", flat=True))
 
 
 def listing_with_id(market: Market, external_id: str) -> Listing:

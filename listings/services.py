@@ -6,18 +6,23 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import MAX_NAME, Hotel
 from hotelplatform.hotels.services import get_or_create_hotel
+from hotelplatform.intake.values import clean_name
 from hotelplatform.registry import services as registry
 from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.queries import read_model_file
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import request_run
 from listings.models import Boundaries, ComparableChoice, Listing, Market, Ontology
 from listings.queries import listing_with_id, market_versions, offer_owners
 from mlcore.errors import UserError
 from mlcore.graph.amenities import Amenity
+from reviews.erasing import delete_hotel
+from reviews.services import move_reviews
 
 MAX_CHOICES = 100
 MAX_CLAIMED = 500  # At once.
@@ -32,6 +37,7 @@ def train_soon(market: Market) -> Run:
 
 
 def activate_version(organisation: Organisation, version: ModelVersion) -> None:
+    read_model_file(version)  # A damaged one must not replace one that works.
     registry.activate(organisation, version)
     score_soon(organisation)
 
@@ -58,10 +64,16 @@ def store_ontology(organisation: Organisation, classes: Sequence[Amenity]) -> No
     Ontology.objects.update_or_create(organisation=organisation, defaults=stored)
 
 
+@transaction.atomic
 def claim_listing(hotel: Hotel, market: Market, external_id: str) -> None:
     """Tie a market's listing to a hotel, as its own offer."""
+    hotel.organisation.lock()
     listing = listing_with_id(market, external_id)
     Listing.objects.of(hotel.organisation).filter(pk=listing.pk).update(hotel=hotel)
+    before = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk)
+    for old in before.filter(Q(pk=listing.hotel_id or 0) | Q(name=_name_as_hotel(listing))):
+        move_reviews(external_id, old, hotel)
+    _drop_own_hotel(listing)
     if market.pk in market_versions(hotel.organisation):
         score_soon(hotel.organisation)  # For its drivers and suggestions.
 
@@ -96,7 +108,14 @@ def claim_all(market: Market, by: str, external_id: str, hotel: str) -> list[Lis
 
 def _name_as_hotel(listing: Listing) -> str:
     """With its id, as a host's listings often share a title."""
-    return f"{listing.name[: MAX_NAME // 2]} ({listing.external_id[: MAX_NAME // 4]})"
+    return clean_name(f"{listing.name[: MAX_NAME // 2]} ({listing.external_id[: MAX_NAME // 4]})")
+
+
+def _drop_own_hotel(listing: Listing) -> None:
+    """The one that was made for it alone, once nothing is left in it."""
+    made = Hotel.objects.of(listing.organisation).filter(name=_name_as_hotel(listing))
+    for hotel in made.filter(review=None, listing=None, external_id=""):
+        delete_hotel(hotel)
 
 
 @transaction.atomic
@@ -132,6 +151,7 @@ def release_listing(listing: Listing) -> None:
     one = Listing.objects.filter(pk=listing.pk)
     one.filter(is_entered=True).delete()
     one.update(hotel=None)
+    _drop_own_hotel(listing)
 
 
 @transaction.atomic

@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import SCORING, TRAINING, Job, Payload, id_chunks
+from hotelplatform.runs.leases import report_progress
 from hotelplatform.runs.models import Run
-from hotelplatform.runs.services import report_progress
 from listings.models import Market
 from listings.queries import market_versions, pending_listings
 from listings.scoring import score_listings, train_market
@@ -17,6 +17,11 @@ def _plan(organisation: Organisation) -> Iterator[tuple[int, Payload]]:
     for market_id, version in market_versions(organisation).items():
         pending = pending_listings(organisation, version)
         yield from id_chunks(pending.values_list("pk", flat=True), market=market_id)
+
+
+def _backlog(organisation: Organisation) -> tuple[int, None]:
+    versions = market_versions(organisation).values()
+    return sum(pending_listings(organisation, version).count() for version in versions), None
 
 
 def _score(run: Run, payload: Payload) -> int:
@@ -30,5 +35,5 @@ def _train(run: Run, payload: Payload) -> int:
     return 0
 
 
-SCORE_LISTINGS = Job(_("Score listings"), SCORING, _score, _plan)
+SCORE_LISTINGS = Job(_("Score listings"), SCORING, _score, _plan, backlog=_backlog)
 TRAIN_OFFERS = Job(_("Train a market's model"), TRAINING, _train)

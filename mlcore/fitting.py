@@ -1,6 +1,8 @@
 """The training loop of every network here: seeded, resumable, and stopped early on validation."""
 
+import io
 import math
+import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -113,8 +115,14 @@ def _keep_if_best(record: _Record, loss: float, weights: dict[str, torch.Tensor]
 
 def _save(checkpoint: Path, state: dict[str, Any]) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    torch.save(state, checkpoint.with_suffix(".part"))
-    checkpoint.with_suffix(".part").replace(checkpoint)
+    content = io.BytesIO()
+    torch.save(state, content)  # Writing to a full disk, torch would not say that it is.
+    draft = checkpoint.with_suffix(f".{uuid.uuid4().hex}.part")
+    try:
+        draft.write_bytes(content.getbuffer())
+        draft.replace(checkpoint)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 class _Optimizer:

@@ -5,7 +5,7 @@ import logging
 from smtplib import SMTPRecipientsRefused
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 from hotelplatform.accounts.models import Organisation, User
 from hotelplatform.accounts.queries import members_of
 from reviews.alert_text import shown
+from reviews.alerts import alerts_of
 from reviews.models import Alert
 
 logger = logging.getLogger(__name__)
@@ -29,7 +30,10 @@ def send_due_mail() -> None:
         if ids := _claim(organisation):
             alerts = Alert.objects.filter(pk__in=ids)
             try:
-                _send(organisation, list(alerts.select_related("hotel").order_by("kind", "-pk")))
+                _send(
+                    organisation,
+                    list(alerts_of(organisation).filter(pk__in=ids).order_by("kind", "-pk")),
+                )
             except OSError as error:
                 logger.error("Cannot send alerts by mail: %s", error)
                 alerts.filter(created_at__lt=timezone.now() - GIVE_UP_AFTER).update(
@@ -55,13 +59,21 @@ def _claim(organisation: Organisation) -> list[int]:
 
 
 def _send(organisation: Organisation, alerts: list[Alert]) -> None:
+    """It tries every member before it raises. No one gets an alert again for another's failure."""
     members = members_of(organisation).filter(wants_alert_mail=True, user__is_active=True)
-    with get_connection() as connection:
-        for member in members.exclude(user__email=""):
+    failure = None
+    for member in members.exclude(user__email=""):
+        if new := [alert for alert in alerts if alert.pk > member.last_mailed_alert]:
             try:
-                connection.send_messages([_message(organisation, member.user, alerts)])
-            except SMTPRecipientsRefused:  # The others must not get theirs twice for this.
+                _message(organisation, member.user, new).send()
+            except SMTPRecipientsRefused:
                 logger.warning("The mail server refuses the address of user %s", member.user_id)
+            except OSError as error:
+                failure = error
+                continue
+            members.filter(pk=member.pk).update(last_mailed_alert=max(one.pk for one in new))
+    if failure:
+        raise failure
 
 
 def _message(organisation: Organisation, user: User, alerts: list[Alert]) -> EmailMessage:

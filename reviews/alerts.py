@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -19,8 +19,10 @@ from mlcore.insight.change import explain_change
 from reviews.digests import Headline, make_digests, store_digests
 from reviews.facts import facts_in, sample_of
 from reviews.models import Alert, Handling, Review, Score
+from reviews.queries import basis_of, unscored_reviews
 from reviews.scope import DAY, Period, Scope, latest_possible_date
 from reviews.versions import serving_of
+from reviews.vocabulary import current_vocabulary
 
 NEWS_FOR = dt.timedelta(days=35)  # Long enough for a file that is uploaded once a month.
 # Stricter than a page's, since this test is repeated whenever reviews arrive.
@@ -47,9 +49,16 @@ def raise_urgent_alerts(organisation: Organisation, scores: Sequence[Score]) -> 
 def watch_hotels(organisation: Organisation, ids: list[int]) -> None:
     """Renew their digests, and alert on those that have dropped."""
     hotels = Hotel.objects.of(organisation).filter(pk__in=ids)
-    digests = make_digests(organisation, serving_of(organisation), hotels)
+    serving = serving_of(organisation)
+    digests, basis = (
+        make_digests(organisation, serving, hotels),
+        basis_of(serving, current_vocabulary()),
+    )
+    waiting = unscored_reviews(organisation, serving, basis).filter(hotel__in=ids)
+    unsettled = set(waiting.values_list("hotel", flat=True).distinct())
     for digest in digests:
-        digest.is_watched = True
+        digest.settled_on = "" if digest.hotel_id in unsettled else basis
+    _withdraw_drops(organisation, ids)
     with transaction.atomic():
         for digest in store_digests(organisation, digests):
             headline = Headline.from_json(digest.figures)
@@ -58,11 +67,29 @@ def watch_hotels(organisation: Organisation, ids: list[int]) -> None:
                 _raise_drop(hotels.get(pk=digest.hotel_id), headline)
 
 
+def alerts_of(organisation: Organisation) -> QuerySet[Alert]:
+    """A hotel may have been marked as a competitor since."""
+    return Alert.objects.of(organisation).filter(hotel__is_competitor=False).select_related("hotel")
+
+
 def page_context(request: HttpRequest) -> dict[str, Any]:
     for member in memberships(request)[:1]:
-        unseen = Alert.objects.of(member.organisation).filter(pk__gt=member.last_seen_alert)
+        unseen = alerts_of(member.organisation).filter(pk__gt=member.last_seen_alert)
         return {"unseen_alerts": unseen.count()}
     return {}
+
+
+def _withdraw_drops(organisation: Organisation, hotels: list[int]) -> None:
+    """Those whose reviews are gone, as after an undone import. They would hold back a real one."""
+    since = timezone.now() - dt.timedelta(days=365)
+    drops = alerts_of(organisation).filter(kind=Alert.Kind.DROP, hotel__in=hotels)
+    for alert in drops.filter(created_at__gt=since):
+        period = [alert.details["periods"]["start"], alert.details["last_date"]]
+        left = Review.objects.filter(
+            hotel=alert.hotel, date__range=period, created_at__lte=alert.created_at
+        )
+        if left.count() < alert.details["after"]["count"] / 2:
+            alert.delete()
 
 
 def _raise_drop(hotel: Hotel, headline: Headline) -> None:

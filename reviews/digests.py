@@ -12,14 +12,14 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Min, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
 from mlcore.insight.change import explain_change
 from mlcore.intervals import Estimate, Share
 from reviews.facts import Fact, read_facts, sample_of
-from reviews.models import Digest
+from reviews.models import Alert, Digest, Handling
 from reviews.scope import DEFAULT_MONTHS, Extent, Period, latest_possible_date, month_start
 from reviews.summaries import by_aspect, by_month, summarise
 from reviews.versions import Serving
@@ -40,14 +40,20 @@ class Headline:
     months: list[float | None]  # Positive shares.
     top_complaint: str
     top_complaints: Share
-    open_urgent: int  # In the recent months.
+    open_urgent: int
+    urgent_from: int  # The day from which those count, as an ordinal; 0 for all time.
     verdict: str  # On the recent months against the earlier ones. Blank if either has no review.
-    real_change: float
+    change: float  # Like for like, unless the verdict is "unclear".
     p_value: float
 
     @property
     def has_dropped(self) -> bool:
-        return self.verdict == "real" and self.real_change < 0
+        return self.verdict == "real" and self.change < 0
+
+    @property
+    def has_fallen(self) -> bool:
+        """Whether or not the cause is known."""
+        return self.verdict in ("real", "unclear") and self.change < 0
 
     def to_json(self) -> dict[str, Any]:
         parts = {n: [*vars(v).values()] for n, v in vars(self).items() if hasattr(v, "__dict__")}
@@ -66,8 +72,8 @@ class Headline:
         return cls(**stored | parts)
 
 
-def headline_of(facts: Sequence[Fact]) -> Headline:
-    """From all of a hotel's reviews."""
+def headline_of(facts: Sequence[Fact], alerted: dt.date | None = None) -> Headline:
+    """From all of a hotel's reviews. `alerted` dates the oldest whose alert is still open."""
     dates, latest = [fact.date for fact in facts if fact.date], latest_possible_date()
     extent = Extent(len(facts), len(dates), max((d for d in dates if d <= latest), default=None))
 
@@ -79,9 +85,10 @@ def headline_of(facts: Sequence[Fact]) -> Headline:
     shares = {one.month: one.positive.value for one in by_month(shown)}
     months = [month_start(extent.last_month, -back) for back in range(DEFAULT_MONTHS)]
     change = explain_change(sample_of(during(extent.earlier)), sample_of(recent))
+    since = extent.default.start and min(filter(None, (extent.recent.start, alerted)))
     return Headline(
         extent=extent,
-        pending=sum(1 for fact in facts if fact.language and fact.positive is None),
+        pending=sum(fact.is_pending for fact in facts),
         positive=summary.positive,
         complaining=summary.complaining,
         rated=summary.rated,
@@ -89,22 +96,21 @@ def headline_of(facts: Sequence[Fact]) -> Headline:
         months=[shares.get(month) for month in reversed(months)],
         top_complaint=top.name if top.complaints.hits else "",
         top_complaints=top.complaints,
-        open_urgent=len(open_urgent(recent if extent.default.start else shown)),
-        verdict=change.verdict if change else "",
-        real_change=change.real.value if change else 0,
+        open_urgent=sum(one.is_urgent and not one.is_done for one in during(Period(since))),
+        urgent_from=since.toordinal() if since else 0,
+        verdict=("early" if change.is_borderline else change.verdict) if change else "",
+        change=(change.total if change.verdict == "unclear" else change.real).value
+        if change
+        else 0,
         p_value=change.real_p_value if change else 1,
     )
 
 
-def open_urgent(facts: Sequence[Fact]) -> list[Fact]:
-    return [fact for fact in facts if fact.is_urgent and not fact.is_done]
-
-
 def outdated_hotels(
-    organisation: Organisation, serving: Serving, *, or_unwatched: bool = False
+    organisation: Organisation, serving: Serving, *, settled_on: str = ""
 ) -> QuerySet[Hotel]:
     current = Digest.objects.of(organisation).filter(
-        Q(is_watched=True) if or_unwatched else Q(),
+        Q(settled_on=settled_on) if settled_on else Q(),
         revision=F("hotel__revision"),
         serving=_key(serving),
     )
@@ -117,7 +123,15 @@ def make_digests(
     """Unsaved. The revisions are read first, so a write meanwhile leaves a digest outdated."""
     revisions = dict(hotels.values_list("pk", "revision"))
     facts = read_facts(organisation, serving, Q(hotel__in=list(revisions)))
-    headlines = {pk: headline_of(list(some)) for pk, some in groupby(facts, attrgetter("hotel"))}
+    handled = Q(review__handling__state=Handling.State.DONE) | Q(
+        review__handling__is_false_alarm=True
+    )
+    open_alerts = Alert.objects.filter(hotel__in=list(revisions)).exclude(handled)
+    alerted = dict(open_alerts.values_list("hotel").annotate(Min("review__date")))
+    headlines = {
+        pk: headline_of(list(some), alerted.get(pk))
+        for pk, some in groupby(facts, attrgetter("hotel"))
+    }
     return [
         Digest(
             organisation=organisation,
@@ -125,7 +139,6 @@ def make_digests(
             revision=revision,
             serving=_key(serving),
             figures=(headlines.get(pk) or headline_of([])).to_json(),
-            is_watched=False,
         )
         for pk, revision in revisions.items()
     ]
@@ -141,7 +154,7 @@ def store_digests(organisation: Organisation, digests: list[Digest]) -> list[Dig
         [digest for digest in digests if digest.hotel_id in remaining],
         update_conflicts=True,
         unique_fields=["hotel"],
-        update_fields=["revision", "serving", "figures", "is_watched"],
+        update_fields=["revision", "serving", "figures", "settled_on"],
     )
 
 

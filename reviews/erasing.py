@@ -2,16 +2,28 @@
 
 from django.db import transaction
 
-from hotelplatform.accounts.models import Organisation
+from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.api.idempotency import forget_words_of
 from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake.models import Change
-from reviews.models import Review
+from hotelplatform.intake.models import Change, Import
+from reviews.models import Erased, Review
 from reviews.services import announce
+from reviews.training import discard_idle_orders
 
 BATCH = 2000
+
+
+@transaction.atomic
+def erase_review(review: Review) -> None:
+    """It also stays out when the next file has it again."""
+    organisation = review.organisation
+    delete_reviews(organisation, [review.pk])
+    Erased.objects.get_or_create(
+        organisation=organisation, identity=review.identity, hotel=review.hotel
+    )
+    discard_idle_orders(organisation)
 
 
 @transaction.atomic
@@ -27,12 +39,23 @@ def delete_reviews(organisation: Organisation, ids: list[int]) -> None:
 
 def delete_hotel(hotel: Hotel) -> None:
     """In short transactions. Listings that it claimed go back to their markets."""
+    organisation, reviews = hotel.organisation, Review.objects.filter(hotel=hotel)
+    # Rows that its files rejected may hold its guests' words.
+    for order in Import.objects.filter(pk__in=reviews.values("last_import")).exclude(
+        rejected_rows=""
+    ):
+        order.rejected_rows.delete(save=False)
+        order.save(update_fields=["rejected_rows"])
     while True:
         with transaction.atomic():
-            hotel.organisation.lock()
-            ids = list(Review.objects.filter(hotel=hotel).values_list("pk", flat=True)[:BATCH])
-            if not ids:
-                emit(hotel.organisation, Event.Type.HOTEL_DELETED, [{"hotel": hotel.pk}])
-                Hotel.objects.filter(pk=hotel.pk).delete()
-                return
-            delete_reviews(hotel.organisation, ids)
+            organisation.lock()
+            if ids := list(reviews.values_list("pk", flat=True)[:BATCH]):
+                delete_reviews(organisation, ids)
+                continue
+            emit(organisation, Event.Type.HOTEL_DELETED, [{"hotel": hotel.pk}])
+            for key in ApiKey.objects.filter(hotels=hotel):
+                key.deleted_hotels.append(hotel.pk)
+                key.save(update_fields=["deleted_hotels"])
+            Hotel.objects.filter(pk=hotel.pk).delete()
+            discard_idle_orders(organisation)
+            return

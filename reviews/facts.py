@@ -13,7 +13,7 @@ from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import ASPECTS
 from reviews.models import Handling
 from reviews.queries import joined
-from reviews.scope import SPLITS, Scope
+from reviews.scope import Scope
 from reviews.tags import COMPLAINING, URGENT, aspect_tag
 from reviews.versions import Serving, serving_of
 
@@ -25,19 +25,21 @@ class Fact(NamedTuple):
     review: int
     date: dt.date | None
     language: str
-    source: str
     trip_type: str
     room_type: str
+    error: str
+    source: str
     stars: float | None  # Its rating, out of 5.
     positive: bool | None  # None until it is scored.
+    complains: bool  # More than it praises.
     tags: str
     is_urgent: bool
     is_done: bool  # In the inbox.
     scored_at: dt.datetime | None
 
     @property
-    def complains(self) -> bool:
-        return f"|{COMPLAINING}|" in self.tags
+    def is_pending(self) -> bool:
+        return self.positive is None and bool(self.language) and not self.error
 
 
 def facts_in(scope: Scope, serving: Serving | None = None) -> list[Fact]:
@@ -49,15 +51,21 @@ def read_facts(organisation: Organisation, serving: Serving, condition: Q) -> It
     """Hotel by hotel."""
     rows = joined(organisation, serving).filter(condition).order_by("hotel_id")
     columns = rows.values_list(
-        *("hotel", "pk", "date", *SPLITS, F("rating") * 5 / F("scale"), "score__log_odds"),
-        *("score__tags", "score__created_at"),
+        *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source"),
+        *(F("rating") * 5 / F("scale"), "score__log_odds", "score__tags", "score__created_at"),
         *("handling__label", "handling__is_false_alarm", "handling__state"),
     )
     threshold, urgent, done = positive_from(serving.prior), f"|{URGENT}", Handling.State.DONE.value
-    for *plain, odds, tags, scored_at, label, is_false_alarm, state in columns.iterator(5000):
+    spellings: dict[str, str] = {}  # "Booking" and "booking" are one source.
+    for row in columns.iterator(5000):
+        *plain, source, stars, odds, tags, scored_at, label, is_false_alarm, state = row
         positive = None if odds is None else label == "positive" if label else odds >= threshold
-        is_urgent = urgent in (tags or "") and not is_false_alarm
-        yield Fact._make((*plain, positive, tags or "", is_urgent, state == done, scored_at))
+        tags = tags or ""
+        complains = label == "negative" if label else f"|{COMPLAINING}|" in tags
+        is_urgent = urgent in tags and not is_false_alarm
+        source = spellings.setdefault(source.lower(), source)
+        judged = (positive, complains, tags, is_urgent, state == done, scored_at)
+        yield Fact._make((*plain, source, stars, *judged))
 
 
 def scored(facts: Sequence[Fact]) -> list[Fact]:

@@ -76,7 +76,7 @@ class InboxForm(PickForm):
     hotel = forms.IntegerField(required=False)
     assignee = forms.IntegerField(required=False)  # 0 is nobody.
     end = _day(_("Dated up to"))
-    newest = forms.IntegerField(required=False)  # The last review that the page knew of.
+    newest = forms.IntegerField(required=False)  # The last score that the page knew of.
 
 
 class PortfolioForm(Form):
@@ -86,7 +86,7 @@ class PortfolioForm(Form):
 
 
 class HandlingForm(Form):
-    """Only what is sent is changed."""
+    """It changes only what is sent, and differs from the `was_` field that the page sent too."""
 
     state = forms.ChoiceField(required=False, choices=Handling.State.choices)
     assignee = forms.IntegerField(required=False)
@@ -94,6 +94,9 @@ class HandlingForm(Form):
     label = _one_of(POLARITIES)
     is_false_alarm = forms.BooleanField(required=False)
 
+    def _is_new(self, name: str) -> bool:
+        return name in self.data and self.data[name] != self.data.get(f"was_{name}")
+
     def changes(self) -> dict[str, Any]:
-        values = {name: value for name, value in self.checked().items() if name in self.data}
+        values = {name: value for name, value in self.checked().items() if self._is_new(name)}
         return {name: value for name, value in values.items() if value or name != "state"}

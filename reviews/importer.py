@@ -5,18 +5,19 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.accounts.models import Organisation
+from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.intake.dates import Date
 from hotelplatform.intake.importer import Importer, as_new
 from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.report import Report
+from hotelplatform.intake.report import UNCHANGED, Report
 from hotelplatform.intake.source import Record, settled
 from hotelplatform.intake.table import Table
-from reviews.erasing import delete_reviews
+from reviews.erasing import delete_hotel, delete_reviews
+from reviews.identity import identity_of
 from reviews.intake import ReviewSource
-from reviews.models import TEXT_FIELDS, Review
+from reviews.models import TEXT_FIELDS, Erased, Review
 from reviews.row_numbers import refuse_row_numbers
 from reviews.services import announce, score_soon, store_reviews
 
@@ -56,13 +57,22 @@ class ReviewImporter(Importer):
                 if is_new:
                     ledger.made(hotel)
         incoming = [(self._hotels[one.key[0]], one.key[1], one.values) for one in records]
-        return store_reviews(self.organisation, incoming, ledger)
+        erased = Erased.objects.filter(hotel__in={hotel for hotel, *_ in incoming})
+        if gone := set(erased.values_list("identity", flat=True)):
+            incoming = [one for one in incoming if identity_of(*one[:2]) not in gone]
+        left_out = [UNCHANGED] * (len(records) - len(incoming))
+        return store_reviews(self.organisation, incoming, ledger) + left_out
 
     def restored(self, rows: Sequence[Review]) -> None:
         announce(self.organisation, Review.objects.filter(pk__in=[review.pk for review in rows]))
 
     def delete(self, ids: list[int]) -> None:
         delete_reviews(self.organisation, ids)
+
+    def delete_container(self, container: Hotel) -> None:
+        is_partners = container.external_id or ApiKey.objects.filter(hotels=container).exists()
+        if not is_partners:
+            delete_hotel(container)
 
     def shown(self, record: Record) -> dict[str, Any]:
         values = record.values

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.services import mark_changed
@@ -17,10 +17,13 @@ BATCH = 2000
 
 
 def inbox_of(organisation: Organisation, pick: Pick) -> QuerySet[Review]:
-    """Own hotels' negative and urgent reviews. They can be filtered by `state`."""
+    """Own hotels' negative and urgent reviews, and those that someone has taken up."""
     serving = serving_of(organisation)
     troubled = labelled("negative", serving) | labelled("urgent", serving)
-    return scored_reviews(organisation, pick, serving).filter(troubled, hotel__is_competitor=False)
+    taken_up = Q(handling__assignee__isnull=False) | Q(state=Handling.State.IN_PROGRESS)
+    return scored_reviews(organisation, pick, serving).filter(
+        troubled | taken_up, hotel__is_competitor=False
+    )
 
 
 @transaction.atomic

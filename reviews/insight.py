@@ -89,7 +89,10 @@ def compare_periods(after: Scope, earlier: Period) -> Comparison:
         raise UserError("The two periods overlap. Choose ones that do not.")
     organisation, before = after.hotel.organisation, after.during(earlier)
     serving = serving_of(organisation)
-    early, late = facts_in(before, serving), facts_in(after, serving)
+    both = list(read_facts(organisation, serving, before.condition | after.condition))
+    early, late = (
+        [one for one in both if side.holds(one.date)] for side in (earlier, after.period)
+    )
     change, quotes = explain_change(sample_of(early), sample_of(late)), {}
     if moved := [one for one in change.aspects if one.moved] if change else []:
         sides = [quotes_by_aspect(organisation, facts) for facts in (early, late)]
@@ -99,12 +102,14 @@ def compare_periods(after: Scope, earlier: Period) -> Comparison:
 
 
 def fixes_for(hotel: Hotel, facts: Sequence[Fact]) -> Fixes:
-    """By rating points. Where few guests give a rating, as on Airbnb, by positive share."""
+    """By rating points. Where most guests give no rating, as on Airbnb, by positive share."""
     read = scored(facts)
     rated = [fact for fact in read if fact.stars is not None]
-    by_rating = len(rated) >= MIN_REVIEWS
+    by_rating = len(rated) >= max(MIN_REVIEWS, len(read) / 2)
     used = rated if by_rating else read
     outcome = np.array([fact.stars if by_rating else fact.positive for fact in used], dtype=float)
+    if by_rating:  # The mean rating also counts ratings with no text, which no fix would raise.
+        outcome *= len(rated) / sum(fact.stars is not None for fact in facts)
     costs = {cost.aspect: cost for cost in complaint_costs(sample_of(used), outcome)}
     quotes = quotes_by_aspect(hotel.organisation, used)
     fixes = {one.name: Fix(one, costs.get(one.name), quotes[one.name]) for one in by_aspect(used)}

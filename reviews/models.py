@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Member, Owned
@@ -39,6 +40,8 @@ class Review(Imported):
     stay_date = models.DateField(null=True)
     stay_date_is_month = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    queued_at = models.DateTimeField(default=timezone.now)  # When its words were last stored.
+    error = models.CharField(max_length=MAX_LABEL, blank=True)  # Why it is set aside, unscored.
 
     class Meta:
         constraints = [
@@ -50,11 +53,11 @@ class Review(Imported):
         ]
 
     def change(self, values: dict[str, Any]) -> None:
-        before = self.full_text
-        super().change(values)
-        if not values.keys().isdisjoint(SCORED_FIELDS):
+        before, is_reworded = self.full_text, not values.keys().isdisjoint(SCORED_FIELDS)
+        super().change(values | ({"queued_at": timezone.now(), "error": ""} if is_reworded else {}))
+        if is_reworded:
             self.scores.all().delete()
-            if wording(before) != wording(self.full_text):  # The operator judged other words.
+            if wording(before) not in wording(self.full_text):  # The operator judged other words.
                 Handling.objects.filter(review=self).update(label="", is_false_alarm=False)
 
     @property
@@ -101,6 +104,13 @@ class Handling(Owned):
     is_false_alarm = models.BooleanField(default=False)  # It overrules the urgent flags.
 
 
+class Erased(Owned):
+    """That a review was deleted for good, so that no file brings it back."""
+
+    hotel = models.ForeignKey(Hotel, models.CASCADE)
+    identity = models.CharField(max_length=32)
+
+
 class Alert(Owned):
     class Kind(models.TextChoices):
         URGENT = "urgent"
@@ -122,7 +132,8 @@ class Digest(Owned):
     revision = models.BigIntegerField()  # The hotel's, when its reviews were read.
     serving = models.CharField(max_length=16)
     figures = models.JSONField()
-    is_watched = models.BooleanField()  # That a worker has looked for a drop in it.
+    # The basis on which a worker found all its reviews scored, and looked for a drop.
+    settled_on = models.CharField(max_length=16, blank=True)
 
 
 class Activation(Owned):
@@ -137,6 +148,7 @@ class Prior(Owned):
     """The share of positive reviews that the organisation's probabilities expect."""
 
     share = models.FloatField()
+    rated = models.PositiveIntegerField(default=0)  # The reviews that it was counted from.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organisation"], name="one_prior")]

@@ -1,5 +1,6 @@
 """Ranks an organisation's hotels."""
 
+import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -12,10 +13,11 @@ from hotelplatform.hotels.models import Hotel
 from mlcore.intervals import Share
 from reviews.digests import Headline, make_digests, outdated_hotels, store_digests
 from reviews.models import Digest
-from reviews.scope import Scope
+from reviews.scope import Period, Scope
 from reviews.versions import serving_of
 
 MIN_RANKED = 10  # Reviews. A hotel with fewer comes after all that have enough.
+MATERIAL_GAP = 0.03
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,8 @@ class Row:
 
     @property
     def urgent_scope(self) -> Scope:
-        return (
-            self.scope.during(self.headline.extent.recent)
-            if self.scope.period.start
-            else self.scope
-        )
+        day = self.headline.urgent_from
+        return Scope(self.hotel, Period(dt.date.fromordinal(day) if day else None))
 
     @property
     def is_ranked(self) -> bool:
@@ -43,12 +42,13 @@ class Row:
 
     @property
     def is_low(self) -> bool:
-        """Even the top of its interval is below the portfolio's share."""
-        return self.is_ranked and _limit(self.headline.positive, True) < (self.usual.value or 0)
+        """Even the top of its interval is well below the portfolio's share."""
+        top = _limit(self.headline.positive, True)
+        return self.is_ranked and top < (self.usual.value or 0) - MATERIAL_GAP
 
     @property
     def needs_attention(self) -> bool:
-        return self.headline.has_dropped or self.is_low or self.headline.open_urgent > 0
+        return self.headline.has_fallen or self.is_low or self.headline.open_urgent > 0
 
 
 def portfolio_of(organisation: Organisation) -> list[Row]:
@@ -87,7 +87,7 @@ def _attention(row: Row) -> tuple[Any, ...]:
     return (
         not (row.is_ranked and row.needs_attention),
         not row.needs_attention,
-        not headline.has_dropped,
+        not headline.has_fallen,
         not headline.open_urgent,
         not row.is_ranked,
         _limit(headline.positive, True),
@@ -111,8 +111,12 @@ def _rating(row: Row, upper: bool) -> float | None:
 
 def _trend(row: Row, upper: bool) -> tuple[float, float] | None:
     """Real changes are the extremes; noise lies between them."""
-    verdict, change = row.headline.verdict, row.headline.real_change
-    return (change * (verdict == "real"), change * (1 - row.headline.p_value)) if verdict else None
+    verdict, change = row.headline.verdict, row.headline.change
+    return (
+        (change * (verdict in ("real", "unclear")), change * (1 - row.headline.p_value))
+        if verdict
+        else None
+    )
 
 
 def _share(name: str) -> Callable[[Row, bool], float | None]:

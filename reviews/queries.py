@@ -1,5 +1,6 @@
 """Reads reviews with the scores of one version for each language, so that no figure mixes two."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +10,12 @@ from django.db.models.functions import Coalesce
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import POLARITIES
+from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import TEXT_FIELDS, Handling, Review, Score
 from reviews.tags import COMPLAINING, SIGNS, URGENT, aspect_tag, topic_tag
 from reviews.versions import Serving, serving_of
 
-SENTIMENTS = ("positive", "negative", "complaining", "urgent", "scored")
+SENTIMENTS = ("positive", "negative", "complaining", "urgent", "scored", "failed")
 NEWEST_FIRST = (F("date").desc(nulls_last=True), "-pk")
 
 
@@ -51,11 +53,16 @@ class Pick:
         return f"|{aspect_tag(polarity, self.aspect)}|" if self.aspect else f"|{SIGNS[polarity]}"
 
 
+def basis_of(serving: Serving, vocabulary: Vocabulary) -> str:
+    return hashlib.sha256((serving.bundled.digest + vocabulary.digest).encode()).hexdigest()[:16]
+
+
 def unscored_reviews(organisation: Organisation, serving: Serving, basis: str) -> QuerySet[Review]:
     """Those with no score from their language's version, or with one on another basis."""
     current = Score.objects.filter(review=OuterRef("pk"), basis=basis)
     scored = current.filter(serving.serves("model_version", "review__language"))
-    return Review.objects.of(organisation).exclude(language="").exclude(Exists(scored))
+    readable = Review.objects.of(organisation).exclude(language="").filter(error="")
+    return readable.exclude(Exists(scored))
 
 
 def joined(organisation: Organisation, serving: Serving) -> QuerySet[Review, Any]:
@@ -78,16 +85,23 @@ def labelled(sentiment: str, serving: Serving) -> Q:
     return {
         "positive": corrected | Q(correction="", score__log_odds__gte=threshold),
         "negative": corrected | Q(correction="", score__log_odds__lt=threshold),
-        "complaining": Q(score__tags__contains=f"|{COMPLAINING}|"),
+        "complaining": (scored & Q(correction="negative"))
+        | Q(correction="", score__tags__contains=f"|{COMPLAINING}|"),
         "urgent": Q(score__tags__contains=f"|{URGENT}", is_false_alarm=False),
         "scored": scored,
+        "failed": with_status("failed"),
     }[sentiment]
 
 
 def with_status(status: str) -> Q:
     """For `joined`."""
     waiting = Q(score__isnull=True) & ~Q(language="")
-    return {"scored": Q(score__isnull=False), "pending": waiting, "no_text": Q(language="")}[status]
+    return {
+        "scored": Q(score__isnull=False),
+        "pending": waiting & Q(error=""),
+        "failed": waiting & ~Q(error=""),
+        "no_text": Q(language=""),
+    }[status]
 
 
 def scored_reviews(

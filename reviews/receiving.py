@@ -9,7 +9,7 @@ from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.report import REJECTED, UNCHANGED
+from hotelplatform.intake.report import REJECTED, UNCHANGED, UPDATED
 from reviews.identity import identity_of, key_by_content, key_by_id, numbered
 from reviews.models import TEXT_FIELDS, Review
 from reviews.services import Incoming, score_soon, store_reviews
@@ -25,25 +25,22 @@ Sent = tuple[int, dict[str, Any]]  # Its hotel's id, and its values.
 def receive_reviews(
     organisation: Organisation, sent: Sequence[Sent]
 ) -> list[tuple[int | None, str]]:
-    """Each one's id and outcome, as if they came one by one. An empty one is rejected."""
+    """Each one's id and outcome, in order. An empty one is rejected."""
     organisation.lock()
     incoming, reviews = _with_keys(organisation, sent), Review.objects.of(organisation)
     identities = [identity_of(hotel, key) for hotel, key, _ in incoming]
     stored = reviews.filter(identity__in=identities)
     substance = {row.pop("identity"): row for row in stored.values("identity", *SUBSTANCE)}
-    # One round can hold a review only once, so a later version of it goes in a later round.
-    rounds: dict[int, list[int]] = {}
-    seen: Counter[str] = Counter()
-    for at, (identity, (*_, values)) in enumerate(zip(identities, incoming, strict=True)):
-        merged = {**substance.get(identity, {}), **values}
-        if any(merged.get(name) for name in SUBSTANCE):
-            substance[identity] = merged
-            rounds.setdefault(seen[identity], []).append(at)
-            seen[identity] += 1
+    merged: dict[str, tuple[int, Incoming]] = {}  # A review that comes twice is written once.
     outcomes: dict[int, str] = {}
-    for some in rounds.values():
-        done = store_reviews(organisation, [incoming[at] for at in some], Ledger(None))
-        outcomes.update(zip(some, done, strict=True))
+    for at, (identity, (hotel, key, values)) in enumerate(zip(identities, incoming, strict=True)):
+        first, (*_, earlier) = merged.get(identity, (at, (hotel, key, {})))
+        whole = {**substance.get(identity, {}), **earlier, **values}
+        if any(whole.get(name) for name in SUBSTANCE):
+            merged[identity] = first, (hotel, key, earlier | values)
+            outcomes[at] = UNCHANGED if earlier | values == earlier else UPDATED
+    written = store_reviews(organisation, [one for _, one in merged.values()], Ledger(None))
+    outcomes.update(zip((first for first, _ in merged.values()), written, strict=True))
     if set(outcomes.values()) - {UNCHANGED}:
         score_soon(organisation)
     ids = dict(stored.values_list("identity", "pk"))

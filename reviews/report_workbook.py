@@ -78,6 +78,7 @@ def _summary(report: Report) -> Rows:
     if change:
         yield [_("Positive before"), *_share(change.before), change.before.count]
         yield [_("Whole change"), *_estimate(change.total, Percent)]
+    if change and change.is_comparable:
         yield [_("From the mix"), *_estimate(change.mix, Percent)]
         yield [_("Like for like"), *_estimate(change.real, Percent)]
     yield []

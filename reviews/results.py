@@ -67,12 +67,17 @@ def review_fields(review: Review) -> dict[str, Any]:
         "reply": review.reply or None,
         "is_translation": review.is_translation,
         "language": review.language or None,
-        "status": "scored" if scored else "pending" if review.language else "no_text",
+        "status": "scored" if scored else _why_unscored(review),
+        "error": None if scored else review.error or None,
         **result,
         "corrected": bool(handling.label or handling.is_false_alarm),
         "model_version": scored[0].model_version.name if scored else None,
         "scored_at": scored[0].created_at.isoformat() if scored else None,
     }
+
+
+def _why_unscored(review: Review) -> str:
+    return "no_text" if not review.language else "failed" if review.error else "pending"
 
 
 def _iso(date: dt.date | None, is_month: bool) -> str | None:

@@ -98,12 +98,11 @@ def extent_of(hotel: Hotel) -> Extent:
 
 
 def splits_condition(splits: Mapping[str, str]) -> Q:
-    return Q(
-        **{
-            f"{name}__in": [value, ""] if value == UNSTATED else [value]
-            for name, value in splits.items()
-        }
-    )
+    condition = Q()
+    for name, value in splits.items():
+        fits = Q(("source__iexact" if name == "source" else name, value))
+        condition &= fits | Q((name, "")) if value == UNSTATED else fits
+    return condition
 
 
 @dataclass(frozen=True)

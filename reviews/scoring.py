@@ -1,12 +1,13 @@
 """Runs the sentiment models over stored reviews."""
 
-import hashlib
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.db import Error as DatabaseError
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
@@ -17,8 +18,9 @@ from mlcore.errors import UserError
 from mlcore.text.reading import Reading
 from mlcore.topics.vocabulary import Vocabulary
 from reviews.alerts import raise_urgent_alerts
-from reviews.models import Review, Score
-from reviews.queries import unscored_reviews
+from reviews.backlog import set_aside
+from reviews.models import SCORED_FIELDS, Review, Score
+from reviews.queries import basis_of, unscored_reviews
 from reviews.results import findings_of
 from reviews.services import announce
 from reviews.versions import Serving, serving_of
@@ -28,6 +30,11 @@ from reviews.vocabulary import current_vocabulary
 if TYPE_CHECKING:
     from mlcore.sentiment.model import SentimentModel
     from mlcore.sentiment.own.model import OwnModel
+
+logger = logging.getLogger(__name__)
+
+READ = ("pk", *SCORED_FIELDS)
+HARMLESS = "The room was clean."
 
 
 def bundled_model() -> "SentimentModel":
@@ -39,10 +46,6 @@ def log_odds_by(version: ModelVersion, texts: list[str], bundled: Sequence[float
     if version.organisation_id is None:
         return list(bundled)
     return own_model(version.name).log_odds(texts, bundled)
-
-
-def basis_of(serving: Serving, vocabulary: Vocabulary) -> str:
-    return hashlib.sha256((serving.bundled.digest + vocabulary.digest).encode()).hexdigest()[:16]
 
 
 def scores_for(
@@ -71,6 +74,30 @@ def scores_for(
     return scores
 
 
+def _isolating(
+    reviews: list[Review],
+    score: Callable[[list[Review]], list[Score | None]],
+    errors: dict[int, str],
+) -> list[Score | None]:
+    """If the model crashes, halve the reviews until the ones to blame are in `errors`."""
+    try:
+        return score(reviews)
+    except (UserError, DatabaseError):
+        raise
+    except Exception:
+        pass
+    if half := len(reviews) // 2:
+        return _isolating(reviews[:half], score, errors) + _isolating(reviews[half:], score, errors)
+    # If plain words crash it too, the fault is not this review's, and this raises.
+    score([Review(text=HARMLESS, language=reviews[0].language)])
+    try:
+        return score(reviews)
+    except Exception as error:
+        logger.exception("The model crashed on review %s", reviews[0].pk)
+        errors[reviews[0].pk] = f"The model stopped on it with {type(error).__name__}."
+        return [None]
+
+
 def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     """Score those of `ids` that are unscored, and return how many that was."""
     serving, vocabulary = serving_of(organisation), current_vocabulary()
@@ -78,18 +105,23 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     reviews = list(unscored := unscored.filter(pk__in=ids))
     if not reviews:
         return 0
-    read, languages = {one.pk: one.reading for one in reviews}, [one.language for one in reviews]
+
+    def score(some: list[Review]) -> list[Score | None]:
+        readings, languages = [one.reading for one in some], [one.language for one in some]
+        return scores_for(readings, languages, serving, vocabulary)
+
+    errors: dict[int, str] = {}
     scores = {}
-    for pk, score in zip(
-        read, scores_for(list(read.values()), languages, serving, vocabulary), strict=True
-    ):
-        if score:
-            score.organisation, score.review_id, scores[pk] = organisation, pk, score
+    for review, found in zip(reviews, _isolating(reviews, score, errors), strict=True):
+        if found:
+            found.organisation_id, found.review_id = organisation.pk, review.pk
+            scores[review.pk] = found
+    read = {tuple(getattr(review, name) for name in READ) for review in reviews}
 
     with transaction.atomic():
         organisation.lock()
         # A review that was edited or deleted during inference must not get the old text's score.
-        intact = [review.pk for review in unscored.all() if read.get(review.pk) == review.reading]
+        intact = [row[0] for row in unscored.values_list(*READ) if row in read]
         stored = Score.objects.bulk_create(
             [scores[pk] for pk in intact if pk in scores],
             update_conflicts=True,
@@ -104,7 +136,9 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
                 "created_at",
             ],
         )
-        wordless = Review.objects.filter(pk__in=set(intact) - scores.keys())
+        for pk in errors.keys() & intact:
+            set_aside(organisation, pk, errors[pk])
+        wordless = Review.objects.filter(pk__in=set(intact) - scores.keys() - errors.keys())
         wordless.update(language="")
         announce(organisation, wordless)
         for version in {score.model_version for score in stored}:

@@ -8,14 +8,15 @@ from django.db.models import QuerySet
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.events.feed import emit_for_reviews
 from hotelplatform.events.models import Event
+from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import mark_changed
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.report import CREATED, UNCHANGED
 from hotelplatform.runs.services import request_run
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
-from reviews.identity import identity_of
-from reviews.models import SCORED_FIELDS, TEXT_FIELDS, Review
+from reviews.identity import identity_of, key_by_id
+from reviews.models import SCORED_FIELDS, TEXT_FIELDS, Alert, Review
 
 Incoming = tuple[int, str, dict[str, Any]]  # Its hotel's id, its key there, and its values.
 
@@ -43,6 +44,23 @@ def store_reviews(
     changed = [one for one, how in zip(identities, outcomes, strict=True) if how != UNCHANGED]
     announce(organisation, Review.objects.of(organisation).filter(identity__in=changed))
     return outcomes
+
+
+def move_reviews(listing: str, old: Hotel, new: Hotel) -> None:
+    """With their listing, or the next import of its file would add them again. Under the lock."""
+    reviews = Review.objects.of(new.organisation)
+    moving = list(reviews.filter(hotel=old, listing=listing).exclude(external_id=""))
+    for review in moving:
+        review.hotel = new
+        review.identity = identity_of(new.pk, key_by_id(review.source, review.external_id))
+    there = reviews.filter(identity__in=[review.identity for review in moving])
+    taken = set(there.values_list("identity", flat=True))
+    moving = [review for review in moving if review.identity not in taken]
+    moved = reviews.filter(pk__in=[review.pk for review in moving])
+    announce(new.organisation, moved)
+    Review.objects.bulk_update(moving, ["hotel", "identity"], 500)
+    Alert.objects.filter(review__in=moved).update(hotel=new)
+    announce(new.organisation, moved)
 
 
 def announce(

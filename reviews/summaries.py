@@ -18,6 +18,7 @@ TOP_RATING = 5
 class Summary:
     reviews: int
     pending: int
+    failed: int
     positive: Share  # Of the scored reviews.
     complaining: Share  # Those with more complaints than praise.
     urgent: int
@@ -56,7 +57,8 @@ def summarise(facts: Sequence[Fact], month: dt.date | None = None) -> Summary:
     read, stars = scored(facts), [fact.stars for fact in facts if fact.stars is not None]
     return Summary(
         reviews=len(facts),
-        pending=sum(1 for fact in facts if fact.language and fact.positive is None),
+        pending=sum(fact.is_pending for fact in facts),
+        failed=sum(1 for fact in facts if fact.error and fact.positive is None),
         positive=Share(sum(1 for fact in read if fact.positive), len(read)),
         complaining=Share(sum(fact.complains for fact in read), len(read)),
         urgent=sum(fact.is_urgent for fact in read),

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -15,8 +16,9 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.services import register
 from hotelplatform.runs.foreground import run_here
+from hotelplatform.runs.leases import report_progress
 from hotelplatform.runs.models import Run
-from hotelplatform.runs.services import cancel, report_progress, request_run
+from hotelplatform.runs.services import cancel, request_run
 from mlcore.errors import UserError
 from mlcore.sentiment.own.recipe import Recipe, make_recipe
 from mlcore.sentiment.own.splits import Labelled, Splits, split_reviews
@@ -60,11 +62,17 @@ def request_training(organisation: Organisation, order: Order, file_digest: str 
     in_use = {_folder(run) for run in _unfinished(organisation)}
     run = request_run(organisation, KIND, _subject(order, file_digest))
     folder = _folder(run)
-    for abandoned in set(folder.parent.glob("*")) - in_use - {folder}:
-        shutil.rmtree(abandoned, ignore_errors=True)
+    discard_idle_orders(organisation)
     if folder not in in_use or not (folder / ORDER_FILE).exists():
         _keep(order, run)
     return run
+
+
+def discard_idle_orders(organisation: Organisation) -> None:
+    """What stopped trainings have left, which is a copy of their reviews."""
+    in_use = {_folder(run) for run in _unfinished(organisation)}
+    for abandoned in set(_root(organisation.pk).glob("*")) - in_use:
+        shutil.rmtree(abandoned, ignore_errors=True)
 
 
 def train_soon(organisation: Organisation, architecture: str) -> Run:
@@ -168,11 +176,13 @@ def _train(run: Run) -> None:
     bundled_model()
     for version in set(serving_of(run.organisation).own.values()):
         own_model(version.name)
-    rows = len(order.splits.train)
+    rows, reported = len(order.splits.train), 0.0
 
     def on_step(done: int, total: int) -> None:
-        if 100 * done // total > 100 * (done - 1) // total:
+        nonlocal reported
+        if done == 1 or time.monotonic() > reported + 1:  # It also finds out if it must stop.
             report_progress(run, rows * done // total, rows)
+            reported = time.monotonic()
 
     tracker = Tracker(_folder(run), on_step=on_step)
     model, curves = train(order.splits, order.recipe, bundled_log_odds, order.unlabelled, tracker)

@@ -29,7 +29,7 @@ def verdict_words(change: Change | None) -> tuple[str, str]:
             "The change exceeds noise, but these reviews cannot tell a real change from a "
             "different mix of sources and languages."
         )
-    if change.total.is_clear or change.real.is_clear:
+    if change.is_borderline:
         return _("Too early to say"), _(
             "The change is on the edge of what chance alone gives. Look again with more reviews."
         )

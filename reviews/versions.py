@@ -9,7 +9,10 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.events.feed import emit
+from hotelplatform.events.models import Event
 from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.queries import read_model_file
 from hotelplatform.registry.services import register_bundled
 from mlcore.errors import UserError
 from mlcore.sentiment.card import read_card
@@ -19,6 +22,9 @@ from reviews.models import Activation, Prior, Review
 from reviews.services import score_soon
 
 TASK = "sentiment"
+STEADY_FROM = (
+    20_000  # Ratings. With more, the prior hardly moves, and counting them nightly will do.
+)
 
 
 @dataclass(frozen=True)
@@ -69,11 +75,13 @@ def activate(
     organisation: Organisation, version: ModelVersion | None, languages: Iterable[str]
 ) -> None:
     """Have a version, or the bundled model if None, take over and rescore these languages."""
+    if version:
+        read_model_file(version)  # A damaged one must not replace one that works.
     organisation.lock()
     own = serving_of(organisation).own
     if changing := sorted(language for language in languages if own.get(language) != version):
         Activation.objects.create(organisation=organisation, version=version, languages=changing)
-        score_soon(organisation)
+        _switched(organisation, changing)
 
 
 @transaction.atomic
@@ -84,15 +92,24 @@ def roll_back(organisation: Organisation) -> None:
     if latest is None:
         raise UserError("There is no activation to undo: the bundled model scores every language.")
     latest.delete()
+    _switched(organisation, latest.languages)
+
+
+def _switched(organisation: Organisation, languages: list[str]) -> None:
+    """Kept scores come back into use with no scoring, so this needs an event of its own."""
+    emit(organisation, Event.Type.MODEL_ACTIVATED, [{"languages": languages}])
     score_soon(organisation)
 
 
-def refresh_prior(organisation: Organisation) -> None:
+def refresh_prior(organisation: Organisation, *, if_cheap: bool = False) -> None:
+    if if_cheap and Prior.objects.of(organisation).filter(rated__gt=STEADY_FROM).exists():
+        return
     rated = Review.objects.of(organisation).exclude(language="").exclude(rating=None)
     counts = rated.alias(fivefold=F("rating") * 5).aggregate(
         positive=Count("pk", filter=Q(fivefold__gte=F("scale") * POSITIVE_RATING)),
         rated=Count("pk"),
     )
     Prior.objects.update_or_create(
-        organisation=organisation, defaults={"share": prior_from(**counts)}
+        organisation=organisation,
+        defaults={"share": prior_from(**counts), "rated": counts["rated"]},
     )

@@ -5,7 +5,7 @@ import uuid
 
 from hotelplatform.hotels.services import get_or_create_hotel, mark_changed
 from reviews.models import Review, Score
-from reviews.scoring import basis_of
+from reviews.queries import basis_of
 from reviews.tags import tags_of
 from reviews.versions import serving_of
 from reviews.vocabulary import current_vocabulary

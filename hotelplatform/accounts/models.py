@@ -54,6 +54,7 @@ class Member(Owned):
     role = models.CharField(max_length=10, choices=Role)
     wants_alert_mail = models.BooleanField(default=True)
     last_seen_alert = models.BigIntegerField(default=0)
+    last_mailed_alert = models.BigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organisation", "user"], name="one_role")]
@@ -85,6 +86,7 @@ class ApiKey(Owned):
     # A flag of its own, so that deleting a key's last hotel does not open the others to it.
     is_limited = models.BooleanField(default=False)
     hotels = models.ManyToManyField("hotels.Hotel", related_name="+")
+    deleted_hotels = models.JSONField(default=list)  # It may still read their events.
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)

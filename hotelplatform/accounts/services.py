@@ -3,6 +3,7 @@
 import datetime as dt
 import secrets
 
+from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django.core.management import call_command
 from django.db import transaction
@@ -42,6 +43,12 @@ def reset_login(user: User) -> str:
     user.save()
     Authenticator.objects.filter(user=user).delete()
     return password
+
+
+def set_email(user: User, address: str) -> None:
+    user.email = address.lower()
+    user.save(update_fields=["email"])
+    EmailAddress.objects.filter(user=user).delete()  # allauth's copy could reset the password.
 
 
 @transaction.atomic

@@ -35,8 +35,9 @@ class Text(serializers.CharField):
     clean: Callable[[str], str] = staticmethod(clean_text)
 
     def run_validation(self, data: Any = empty) -> Any:
-        value = super().run_validation(data)
-        return self.clean(value) if value else value
+        if value := super().run_validation(data):
+            self.run_validators(value := self.clean(value))  # Normalising can lengthen it.
+        return value
 
 
 class Label(Text):
@@ -46,13 +47,17 @@ class Label(Text):
         super().__init__(**{"max_length": MAX_LABEL, **options})
 
 
-class OutsideId(Label):
-    clean = staticmethod(clean_id)
-
+class ExactId(Label):
     def to_internal_value(self, data: Any) -> str:
         if isinstance(data, float) and not (data.is_integer() and abs(data) < 2**53):
             raise serializers.ValidationError("Send it as a string: this number may be rounded.")
         return super().to_internal_value(data)
+
+
+class OutsideId(ExactId):
+    """One that files give too, where a spreadsheet may have written 1234 as 1,234 or 1234.0."""
+
+    clean = staticmethod(clean_id)
 
 
 class Id(serializers.IntegerField):
@@ -82,7 +87,7 @@ class Items(serializers.ListField):
 
 class PageQuery(Input):
     cursor = serializers.CharField(required=False, help_text="From the last page's `next`.")
-    limit = serializers.IntegerField(min_value=1, max_value=MAX_PAGE, default=DEFAULT_PAGE)
+    limit = Id(default=DEFAULT_PAGE, help_text=f"A page has {MAX_PAGE:,} at most.")
 
 
 def texts(**options: Any) -> serializers.ListField:

@@ -1,16 +1,18 @@
 """The base of every API view, and the decorator that both documents and checks an operation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, wraps
 from typing import Any
 
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import translation
+from django.utils.module_loading import import_string
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework.exceptions import Throttled
 from rest_framework.generics import GenericAPIView
@@ -26,6 +28,8 @@ from hotelplatform.api.parsing import MAX_BODY_BYTES
 from hotelplatform.hotels.models import Hotel
 
 Handler = Callable[..., HttpResponseBase]
+
+IDENTIFYING = ("external_id", "hotel_external_id", "ids", "listing", "after")
 
 
 class ApiView(GenericAPIView[Any]):
@@ -61,6 +65,14 @@ class ApiView(GenericAPIView[Any]):
 
     def hotel(self, pk: int) -> Hotel:
         return get_object_or_404(self.hotels(), pk=pk)
+
+    def others_listings(self, ids: Iterable[str]) -> set[str]:
+        """A listing's id steers reviews, so a key must not use one that is beyond its hotels."""
+        if self.hotel_ids is None:
+            return set()
+        return set(
+            import_string(settings.CLAIMED_ELSEWHERE)(self.organisation, self.hotel_ids, ids)
+        )
 
     def listed(self, rows: QuerySet[Any], shape: Any, **context: Any) -> Response:
         page = self.paginate_queryset(rows)
@@ -146,7 +158,9 @@ def operation(
 def _checked_query(shape: type[Input], request: Request) -> dict[str, Any]:
     if repeated := [name for name, values in request.query_params.lists() if len(values) > 1]:
         raise BadParameters({name: ["Give it once."] for name in repeated})
-    form = shape(data=request.query_params.dict())
+    # A blank filter is no filter. But a blank id is a slip, and must not match everything.
+    given = request.query_params.dict().items()
+    form = shape(data={name: value for name, value in given if value or name in IDENTIFYING})
     if not form.is_valid():
         raise BadParameters(form.errors)
     return dict(form.validated_data)

@@ -11,7 +11,7 @@ from hotelplatform.api.schema import ProblemSerializer
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.events import feed, webhooks
 from hotelplatform.events import serializers as shapes
-from hotelplatform.events.models import Event, Webhook
+from hotelplatform.events.models import Webhook
 
 SCORED = {"hotel": 1, "reviews": [7, 8], "model_version": "sentiment-0123456789ab"}
 EVENT = {"id": 12, "type": "reviews.scored", "timestamp": "2026-05-01T02:00:07Z", "data": SCORED}
@@ -28,7 +28,7 @@ class Feed(ApiView):
         """What has happened, in order. Events are kept for 30 days; an older cursor is a 410."""
         oldest, newest = feed.extent_of(self.organisation)
         after, limit = self.filters.get("after", oldest), self.filters["limit"]
-        events = self.reachable(Event.objects.filter(number__gt=after, number__lte=newest))
+        events = feed.visible_to(self.key).filter(number__gt=after, number__lte=newest)
         if "type" in self.filters:
             events = events.filter(type=self.filters["type"])
         found = list(events.order_by("number")[: limit + 1])

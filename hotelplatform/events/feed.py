@@ -13,11 +13,11 @@ from django.db import transaction
 from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
-from hotelplatform.accounts.models import Organisation
+from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.events.models import Delivery, Event, Webhook
 
 KEPT_FOR = dt.timedelta(days=30)
-IDS_PER_EVENT = 1000  # Keeps a webhook's body under the 20 kB that the specification advises.
+IDS_PER_EVENT = 100  # One page of the API fetches them all.
 BATCH = 2000
 
 
@@ -29,18 +29,16 @@ def emit(organisation: Organisation, type: str, payloads: Sequence[dict[str, Any
     row = Organisation.objects.filter(pk=organisation.pk)
     row.update(last_event=F("last_event") + len(payloads))
     first = row.values_list("last_event", flat=True).get() - len(payloads) + 1
-    events = Event.objects.bulk_create(
+    Event.objects.bulk_create(
         Event(organisation=organisation, number=n, type=type, hotel=data.get("hotel"), data=data)
         for n, data in enumerate(payloads, first)
     )
     for webhook in live_webhooks().filter(organisation=organisation).select_related("key"):
         if type in webhook.types:
-            key = webhook.key
-            hotels = set(key.hotels.values_list("pk", flat=True)) if key.is_limited else None
+            visible = visible_to(webhook.key).filter(number__gte=first)
             Delivery.objects.bulk_create(
-                Delivery(organisation=organisation, webhook=webhook, event=event)
-                for event in events
-                if hotels is None or event.hotel in hotels
+                Delivery(organisation=organisation, webhook=webhook, event_id=pk)
+                for pk in visible.order_by("number").values_list("pk", flat=True)
             )
 
 
@@ -57,6 +55,14 @@ def emit_for_reviews(
         for start in range(0, len(ids), IDS_PER_EVENT)
     ]
     emit(organisation, type, payloads)
+
+
+def visible_to(key: ApiKey) -> QuerySet[Event]:
+    events = Event.objects.filter(organisation=key.organisation_id)
+    if not key.is_limited:
+        return events
+    hotels = [*key.hotels.values_list("pk", flat=True), *key.deleted_hotels]
+    return events.filter(Q(hotel__in=hotels) | Q(type=Event.Type.MODEL_ACTIVATED))
 
 
 def live_webhooks() -> QuerySet[Webhook]:

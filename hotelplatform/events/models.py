@@ -15,6 +15,7 @@ class Event(Owned):
         REVIEWS_DELETED = "reviews.deleted"
         HOTEL_DELETED = "hotel.deleted"
         ALERT_RAISED = "alert.raised"
+        MODEL_ACTIVATED = "model.activated"
         RUN_FINISHED = "run.finished"
 
     number = models.BigIntegerField()  # From 1 in each organisation, in order of commit.

@@ -11,9 +11,10 @@ USUAL_TYPES = [Event.Type.REVIEWS_SCORED, Event.Type.ALERT_RAISED, Event.Type.RU
 
 
 class EventDataSerializer(Shape):
-    hotel = serializers.IntegerField(required=False, help_text="On all but `run.finished`.")
+    hotel = serializers.IntegerField(required=False, help_text="Unless it is about them all.")
     reviews = serializers.ListField(child=serializers.IntegerField(), required=False)
     model_version = serializers.CharField(required=False, help_text="On `reviews.scored`.")
+    languages = serializers.ListField(child=serializers.CharField(), required=False)
     alert = serializers.IntegerField(required=False)
     run = serializers.IntegerField(required=False)
     kind = serializers.CharField(required=False, help_text="The alert's or the run's.")

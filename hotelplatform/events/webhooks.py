@@ -45,11 +45,14 @@ def create_webhook(key: ApiKey, url: str, types: list[str]) -> Webhook:
 def change_webhook(webhook: Webhook, values: dict[str, Any]) -> None:
     if "url" in values:
         targets.check_url(values["url"])
-    Webhook.objects.filter(pk=webhook.pk).update(**values)
+    # Its receiver may be mended, so it rests no longer.
+    Webhook.objects.filter(pk=webhook.pk).update(**values, free_at=timezone.now())
     webhook.refresh_from_db()
 
 
 def replay(delivery: Delivery) -> None:
+    if not delivery.webhook.enabled:
+        raise UserError("This webhook is turned off. Enable it first.")
     delivery.due_at, delivery.failures = timezone.now(), 0
     delivery.save(update_fields=["due_at", "failures"])
 

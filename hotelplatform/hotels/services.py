@@ -19,6 +19,8 @@ def get_or_create_hotel(organisation: Organisation, name: str) -> tuple[Hotel, b
 def save_hotel(hotel: Hotel, values: dict[str, Any]) -> None:
     """Create it, or set its `name`, `external_id` or `is_competitor`."""
     hotel.organisation.lock()
+    if hotel.pk:
+        hotel.refresh_from_db()
     if "name" in values:
         values = values | {"name": required_name(values["name"], "hotel's name", MAX_NAME)}
     others = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk)

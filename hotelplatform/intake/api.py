@@ -87,16 +87,18 @@ class ImportList(ImportView):
         order = uploads.keep_upload(
             self.organisation, given["kind"], given["file"], given["target"], options
         )
-        # The survey reads the whole file, so it stays outside the transaction.
-        if question := uploads.preview_of(order).question:
-            uploads.discard(order)
-            raise UserError(question).about("file")
 
         def start() -> Response:
             uploads.start(order)
             return Response(ImportSerializer(order).data, 202)
 
-        return self.once(start)
+        try:
+            # The survey reads the whole file, so it stays outside the transaction.
+            if question := uploads.preview_of(order).question:
+                raise UserError(question).about("file")
+            return self.once(start)
+        finally:
+            uploads.discard(order)  # Unless it has started.
 
 
 class ImportDetail(ImportView):

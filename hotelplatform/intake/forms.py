@@ -13,6 +13,7 @@ from hotelplatform.intake.values import clean_name
 from hotelplatform.translating import translated
 
 NO_COLUMN = "-"
+ORDER_NAMES = {DAY_FIRST: _("Day first"), MONTH_FIRST: _("Month first")}
 ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -56,8 +57,7 @@ class CorrectionForm(forms.Form):
         required=False,
         choices=[
             ("", _("As the file shows")),
-            (DAY_FIRST, _("Day first")),
-            (MONTH_FIRST, _("Month first")),
+            *ORDER_NAMES.items(),
         ],
         label=_("Date order"),
         help_text=_("--date-order: as in 3/4/2024."),

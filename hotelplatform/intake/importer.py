@@ -56,6 +56,10 @@ class Importer(ABC):
         """For an undo."""
         self.model.objects.filter(pk__in=ids).delete()
 
+    def delete_container(self, container: Any) -> None:
+        """One that an undo has left empty."""
+        container.delete()
+
     def finish(self) -> None:  # noqa: B027
         """After an import or its undoing."""
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 
+from hotelplatform.bulk import insert_rows
 from hotelplatform.intake.models import Change, Import, Imported
 from hotelplatform.intake.report import UNCHANGED, UPDATED
 
@@ -32,7 +33,6 @@ class Ledger:
         return UPDATED if changed else UNCHANGED
 
     def insert(self, model: type[Imported], rows: Sequence[dict[str, Any]]) -> None:
-        """As `bulk_create` would, which spends most of an import's time on objects and SQL text."""
         fields = [field for field in model._meta.concrete_fields if not field.primary_key]
         blank = model(last_import=self._by)
         database = connections[DEFAULT_DB_ALIAS]
@@ -47,17 +47,7 @@ class Ledger:
                 if field.attname in row:
                     values[field.attname] = field.get_db_prep_save(row[field.attname], database)
             prepared.append(tuple(values.values()))
-
-        quote = database.ops.quote_name
-        table = f"{quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)})"
-        with database.cursor() as cursor:
-            if database.vendor == "postgresql":
-                with database.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                    for one in prepared:
-                        copy.write_row(one)
-            else:
-                marks = ", ".join(["%s"] * len(fields))
-                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", prepared)
+        insert_rows(model._meta.db_table, [str(field.column) for field in fields], prepared)
 
     def close(self) -> None:
         Change.objects.bulk_create(self._changes)

@@ -7,8 +7,8 @@ from hotelplatform.intake.queries import imports_of
 from hotelplatform.intake.undoing import request_undo, undo
 from hotelplatform.intake.uploads import import_upload, resume
 from hotelplatform.runs.jobs import SCORING, Job, Payload
+from hotelplatform.runs.leases import report_progress
 from hotelplatform.runs.models import Run
-from hotelplatform.runs.services import report_progress
 
 
 def _order(run: Run) -> Import:

@@ -40,7 +40,7 @@ def undo(order: Import, progress: Progress) -> None:
         order.organisation.lock()
         for container in importer.container._default_manager.filter(pk__in=order.made):
             if _is_empty(container):
-                container.delete()
+                importer.delete_container(container)
         for choice in ColumnChoice.objects.filter(last_import=order):
             if earlier := order.remembered.get(choice.header):
                 choice.change({"columns": earlier, "last_import": None})

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.intake.forms import ORDER_NAMES
 from hotelplatform.intake.importer import importer_of
 from hotelplatform.intake.importing import Progress, new_import, open_sources, run_import
 from hotelplatform.intake.models import Import
@@ -44,7 +45,10 @@ def keep_upload(
     options: Options,
 ) -> Import:
     order = new_import(organisation, kind, file.name or "upload", target, options)
-    order.upload.save(uuid.uuid4().hex, file)
+    order.upload.save(uuid.uuid4().hex, file, save=False)
+    with transaction.atomic():
+        organisation.lock()  # So that ids are committed in order, as paging needs.
+        order.save()
     return order
 
 
@@ -67,7 +71,7 @@ def preview_of(order: Import) -> Preview:
                 "Rows": f"{sum(source.row_count for source in sources):,}",
                 "Files or sheets": f"{len(sources):,}" if len(sources) > 1 else "",
                 "Known as": ", ".join(sorted(shapes)),
-                "Dates in figures": ", ".join(sorted(orders)).replace("-", " "),
+                "Dates in figures": ", ".join(sorted(str(ORDER_NAMES[one]) for one in orders)),
                 **importer.summary(),
             }
             rows = list(map(importer.shown, first[:PREVIEW_ROWS]))

@@ -1,8 +1,10 @@
 import hashlib
+import os
 import uuid
 from typing import Any
 
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
@@ -21,7 +23,14 @@ def register(
         digest=hashlib.sha256(content).hexdigest(),
         card=card,
     )
-    version.file.save(version.name, ContentFile(content))
+    try:
+        version.file.save(version.name, ContentFile(content), save=False)
+        with version.file.open("rb") as stored:
+            os.fsync(stored.fileno())
+        version.save()
+    except BaseException:
+        default_storage.delete(f"models/{version.name}")
+        raise
     return version
 
 

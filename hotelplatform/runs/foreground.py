@@ -19,9 +19,9 @@ POLL_SECONDS = 0.25
 STALL_SECONDS = 15
 
 
-def score_everything() -> list[Run]:
+def score_everything(*, put_back: bool = False) -> list[Run]:
     """The nightly job, now: on Celery's workers if there is Redis, else in this process."""
-    runs = Run.objects.filter(pk__in=[run.pk for run in request_all_scoring()])
+    runs = Run.objects.filter(pk__in=[run.pk for run in request_all_scoring(put_back=put_back)])
     done, moved_at = 0, time.monotonic()
     with tqdm(desc="Scoring", unit=" rows", delay=2, mininterval=2, disable=None) as progress:
         while runs.filter(finished_at=None).exists():

@@ -1,5 +1,6 @@
 """How a domain app describes its background work. settings.JOBS lists them by kind."""
 
+import datetime as dt
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,13 @@ class Job:
     work: Callable[[Run, Payload], int]
     # Cuts what is left to do into (size, payload) chunks. A job without it is a single chunk.
     plan: Callable[[Organisation], Iterable[tuple[int, Payload]]] | None = None
+    # Looks everywhere for work, where `plan` looks only at what has changed. It runs every night.
+    survey: Callable[[Organisation], None] | None = None
+    # How many items wait, and since when.
+    backlog: Callable[[Organisation], tuple[int, dt.datetime | None]] | None = None
+    # Takes one of a payload's `ids` out of the work, with its error; and puts all such back.
+    set_aside: Callable[[Organisation, int, str], None] | None = None
+    put_back: Callable[[Organisation], None] | None = None
     # Starts a failed run's work again, where that takes more than asking for the same run.
     retry: Callable[[Run], object] | None = None
 

@@ -1,13 +1,12 @@
 import datetime as dt
 
+from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Owned
-
-LEASE = dt.timedelta(seconds=60)
 
 
 class Night(models.Model):
@@ -30,6 +29,7 @@ class Run(Owned):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     total = models.PositiveIntegerField(default=0)
     done = models.PositiveIntegerField(default=0)
+    deaths = models.PositiveSmallIntegerField(default=0)  # Deadly chunks since the last good one.
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     served_at = models.DateTimeField(default=timezone.now)  # Its place in line for a worker.
@@ -48,7 +48,8 @@ class Run(Owned):
 class ChunkQuerySet(models.QuerySet["Chunk"]):
     def available(self) -> "ChunkQuerySet":
         """Waiting, or held by a worker that has gone silent. The database's clock decides."""
-        return self.filter(models.Q(heartbeat=None) | models.Q(heartbeat__lt=Now() - LEASE))
+        lease = dt.timedelta(seconds=settings.LEASE_SECONDS)
+        return self.filter(models.Q(heartbeat=None) | models.Q(heartbeat__lt=Now() - lease))
 
 
 class Chunk(models.Model):

@@ -1,22 +1,20 @@
 """Starts runs."""
 
-import datetime as dt
 from functools import partial
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
 from hotelplatform.runs.jobs import job_of, scoring_kinds
+from hotelplatform.runs.leases import CANCELLED
 from hotelplatform.runs.messages import wake_workers
-from hotelplatform.runs.models import Night, Run
+from hotelplatform.runs.models import Run
 from mlcore.errors import UserError
 
-CANCELLED = "It was cancelled."
+SURVEY = {"survey": True}
 
 
 @transaction.atomic
@@ -30,12 +28,6 @@ def request_run(organisation: Organisation, kind: str, subject: str = "") -> Run
         chunk = run.chunks.create(queue=job_of(kind).queue)
         transaction.on_commit(partial(wake_workers, chunk.queue))
     return run
-
-
-def report_progress(run: Run, done: int, total: int) -> None:
-    """For a job of one long chunk, whose `work` then returns 0. Stops it if it was cancelled."""
-    if not Run.objects.filter(pk=run.pk, finished_at=None).update(done=done, total=total):
-        raise UserError(CANCELLED)
 
 
 @transaction.atomic
@@ -62,23 +54,19 @@ def retry(run: Run) -> None:
         request_run(run.organisation, run.kind, run.subject)
 
 
-def request_scoring(organisation: Organisation) -> list[Run]:
-    return [request_run(organisation, kind) for kind in scoring_kinds()]
-
-
-def request_all_scoring() -> list[Run]:
-    return [run for one in Organisation.objects.order_by("pk") for run in request_scoring(one)]
-
-
-def start_night_if_due() -> None:
-    """Start the latest night's scoring, once, however late and however many schedulers ask."""
-    date = (timezone.localtime() - dt.timedelta(hours=settings.NIGHTLY_HOUR)).date()
-    if Night.objects.filter(date=date).exists():
-        return
-    # The night is recorded last, so that a crash leaves it due. Asking twice joins the same runs.
-    for chore in settings.NIGHTLY_CHORES:
-        import_string(chore)()
-    runs = request_all_scoring()
-    night, _ = Night.objects.get_or_create(date=date)
+@transaction.atomic
+def request_scoring(organisation: Organisation, *, put_back: bool = False) -> list[Run]:
+    """Of all that is unscored. With `put_back`, of what was set aside too."""
+    runs = [request_run(organisation, kind) for kind in scoring_kinds()]
     for run in runs:
-        Run.objects.filter(pk=run.pk).update(night=night)
+        job = job_of(run.kind)
+        if put_back and job.put_back:
+            job.put_back(organisation)
+        if job.survey and not run.chunks.filter(payload={}, heartbeat=None).update(payload=SURVEY):
+            run.chunks.create(queue=job.queue, payload=SURVEY)
+    return runs
+
+
+def request_all_scoring(*, put_back: bool = False) -> list[Run]:
+    organisations = Organisation.objects.order_by("pk")
+    return [run for one in organisations for run in request_scoring(one, put_back=put_back)]

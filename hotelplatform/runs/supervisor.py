@@ -1,22 +1,47 @@
 """Runs the web server, the workers and the schedule as child processes."""
 
 import http.client
+import os
 import signal
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from typing import Any
 
 from django.conf import settings
 
+from hotelplatform.runs.child import STOP_SECONDS
 from hotelplatform.runs.jobs import QUEUES
 from mlcore.errors import UserError
 
 LOOPBACK = "127.0.0.1"
-STOP_SECONDS = 10
 RESTART_SECONDS = 5
+
+
+class Child:
+    def __init__(self, *arguments: str, shared: Sequence[int] = (), **environment: str) -> None:
+        # -P keeps a folder named `reviews` in the working directory from shadowing ours.
+        command = [sys.executable, "-P", "-m", "hotelplatform.runs.child", *arguments]
+        self._start = partial(
+            subprocess.Popen,
+            command,
+            stdin=subprocess.PIPE,
+            pass_fds=shared,
+            env=os.environ | environment,
+        )
+        self.process: subprocess.Popen[Any] = self._start()
+
+    @property
+    def is_running(self) -> bool:
+        return self.process.poll() is None
+
+    def restart_if_dead(self) -> None:
+        if not self.is_running:
+            self.process = self._start()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -34,39 +59,57 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
     commands = [] if web_only else [["worker", "--queue", queue] for queue in QUEUES]
     if settings.REDIS_URL and not web_only:
         commands.append(["beat"])
+    with _supervising() as children:
+        web = Child(
+            *("gunicorn", "hotelplatform.wsgi", "--bind", f"fd://{listener.fileno()}"),
+            *("--workers", "2", "--threads", "4", "--log-level", "warning"),
+            *("--graceful-timeout", str(STOP_SECONDS // 2)),
+            shared=[listener.fileno()],
+            HOTELPLATFORM_DEVICE="cpu",  # A card's memory is for the workers.
+        )
+        children.append(web)
+        children += [Child("hotelplatform", *command) for command in commands]
+        while web.is_running and not _answers(port):
+            time.sleep(0.2)
+        if web.is_running:
+            ready(f"http://{LOOPBACK}:{port}/")
+        while web.is_running:
+            time.sleep(RESTART_SECONDS)
+            for child in children[1:]:
+                child.restart_if_dead()
+        raise UserError("The web server stopped. Its log is above.")
 
-    def start(*arguments: str) -> subprocess.Popen[bytes]:
-        # -P keeps a folder named `reviews` in the working directory from shadowing ours.
-        shared = [listener.fileno()] if arguments[0] == "gunicorn" else []
-        return subprocess.Popen([sys.executable, "-P", "-m", *arguments], pass_fds=shared)
 
+def work_on_cards(cards: Sequence[str], name: str, queues: Sequence[str]) -> None:
+    """One worker for each, which sees no other."""
+    options = [f"--queue={queue}" for queue in queues]
+    with _supervising() as children:
+        for at, card in enumerate(cards):
+            command = [
+                "hotelplatform",
+                "worker",
+                *options,
+                f"--name={name}{f'-{at}' if at else ''}",
+            ]
+            children.append(Child(*command, CUDA_VISIBLE_DEVICES=card))
+        while True:
+            time.sleep(RESTART_SECONDS)
+            for child in children:
+                child.restart_if_dead()
+
+
+@contextmanager
+def _supervising() -> Iterator[list[Child]]:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # A closed terminal, unless under nohup.
         signal.signal(signal.SIGHUP, signal.default_int_handler)
-    children = []
+    children: list[Child] = []
     try:
-        web = start(
-            *("gunicorn", "hotelplatform.wsgi", "--bind", f"fd://{listener.fileno()}"),
-            *("--workers", "2", "--threads", "4", "--log-level", "warning"),
-            *("--graceful-timeout", str(STOP_SECONDS // 2)),
-        )
-        children.append(web)
-        children += [start("hotelplatform", *command) for command in commands]
-        while web.poll() is None and not _answers(port):
-            time.sleep(0.2)
-        if web.poll() is None:
-            ready(f"http://{LOOPBACK}:{port}/")
-        while web.poll() is None:
-            time.sleep(RESTART_SECONDS)
-            for position, command in enumerate(commands, start=1):
-                if children[position].poll() is not None:
-                    children[position] = start("hotelplatform", *command)
-        raise UserError("The web server stopped. Its log is above.")
-    except KeyboardInterrupt:
-        pass
+        with suppress(KeyboardInterrupt):
+            yield children
     finally:
-        _stop(children)
+        _stop([child.process for child in children])
 
 
 def _answers(port: int) -> bool:
@@ -76,13 +119,13 @@ def _answers(port: int) -> bool:
     return False
 
 
-def _stop(children: list[subprocess.Popen[bytes]]) -> None:
-    for child in children:
-        child.terminate()
+def _stop(processes: list[subprocess.Popen[Any]]) -> None:
+    for process in processes:
+        process.terminate()
     deadline = time.monotonic() + STOP_SECONDS
-    for child in children:
+    for process in processes:
         try:
-            child.wait(max(0, deadline - time.monotonic()))
+            process.wait(max(0, deadline - time.monotonic()))
         except subprocess.TimeoutExpired:
-            child.kill()
-            child.wait()
+            process.kill()
+            process.wait()

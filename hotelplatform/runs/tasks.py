@@ -1,3 +1,5 @@
+import logging
+from collections.abc import Callable
 from typing import Any
 
 from celery.signals import worker_ready
@@ -5,8 +7,10 @@ from celery.signals import worker_ready
 from hotelplatform.celery import app
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.messages import resend
-from hotelplatform.runs.services import start_night_if_due
+from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.worker import work_once
+
+logger = logging.getLogger(__name__)
 
 
 def work(queue: str) -> None:
@@ -25,7 +29,17 @@ def sweep_on_start(**details: Any) -> None:
     app.send_task("sweep")
 
 
-app.task(work, name="work")
-app.task(start_night_if_due, name="nightly")
-app.task(sweep, name="sweep")
+def _register(name: str, function: Callable[..., None]) -> None:
+    def task(*arguments: str) -> None:
+        try:
+            function(*arguments)
+        except Exception:  # Celery would log its message. The next sweep takes the work up again.
+            logger.exception("The %s task failed", name)
+
+    app.task(task, name=name)
+
+
+_register("work", work)
+_register("nightly", start_night_if_due)
+_register("sweep", sweep)
 worker_ready.connect(sweep_on_start)

@@ -26,7 +26,7 @@ def run_list(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_editors
 def score_now(request: HttpRequest, member: Member) -> HttpResponse:
-    services.request_scoring(member.organisation)
+    services.request_scoring(member.organisation, put_back=True)
     return redirect("run-list")
 
 

@@ -1,34 +1,41 @@
 """Claims and does chunks. Celery tasks, the local worker and commands all call this."""
 
+import errno
 import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.runs.jobs import job_of
+from hotelplatform.runs.jobs import SCORING, job_of, scoring_kinds
+from hotelplatform.runs.leases import Superseded, held, holding
 from hotelplatform.runs.messages import wake_workers
-from hotelplatform.runs.models import LEASE, Chunk, ChunkQuerySet, Run
-from hotelplatform.runs.services import announce_end
+from hotelplatform.runs.models import Chunk, ChunkQuerySet, Run
+from hotelplatform.runs.services import SURVEY, announce_end
 from mlcore.errors import UserError
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-HEARTBEAT_SECONDS = LEASE.total_seconds() / 6
+DIED = f"A worker died {MAX_ATTEMPTS} times on this. It may lack memory."
+PARTS = 8  # That a deadly chunk is cut into.
+MAX_DEATHS = 4  # Chunks in a row. Past that, the cause is the machine and not an item.
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+TURN_SECONDS = 2
 
 
 def work_once(queue: str) -> bool:
     """Do the queue's next chunk. False if there is none."""
     chunk = claim(Chunk.objects.filter(queue=queue))
     if chunk:
-        perform(chunk)
+        perform(chunk, _giving_way(chunk) if queue == SCORING else lambda: None)
     return chunk is not None
 
 
@@ -38,7 +45,7 @@ def claim(chunks: ChunkQuerySet) -> Chunk | None:
         chunks.available().select_related("run__organisation").order_by("run__served_at", "pk")
     )
     while chunk := waiting.first():
-        if _held(chunk).available().update(heartbeat=Now(), attempts=chunk.attempts + 1):
+        if held(chunk).available().update(heartbeat=Now(), attempts=chunk.attempts + 1):
             chunk.attempts += 1
             Run.objects.filter(pk=chunk.run_id, finished_at=None).update(
                 state=Run.State.RUNNING, served_at=timezone.now()
@@ -47,21 +54,27 @@ def claim(chunks: ChunkQuerySet) -> Chunk | None:
     return None
 
 
-def perform(chunk: Chunk) -> None:
+def perform(chunk: Chunk, on_progress: Callable[[], None] = lambda: None) -> None:
     if chunk.attempts > MAX_ATTEMPTS:
-        _finish(chunk, error=f"A worker died {MAX_ATTEMPTS} times on this. It may lack memory.")
+        _narrow_down(chunk)
         return
-    job = job_of(chunk.run.kind)
     try:
-        with _heartbeat(chunk):
-            # A planned job's first chunk is empty: finishing it makes the plan.
-            done = job.work(chunk.run, chunk.payload) if chunk.payload or not job.plan else 0
+        with holding(chunk, on_progress):
+            done = _work(chunk)
         _finish(chunk, done)
+    except Superseded:
+        logger.warning("Run %s went on at another worker, so this one stops", chunk.run_id)
     except UserError as error:  # Trying again, or trying the other chunks, would not help.
         _finish(chunk, error=str(error), abandon_rest=True)
     except Exception as error:
         logger.exception("Run %s failed on attempt %s", chunk.run_id, chunk.attempts)
-        if chunk.attempts < MAX_ATTEMPTS:
+        if isinstance(error, OperationalError | InterfaceError) and not connection.in_atomic_block:
+            connection.close()  # The server may have restarted.
+        if isinstance(error, OSError) and error.errno in DISK_FULL:
+            _finish(
+                chunk, error="A worker's disk is full. Make room, then retry.", abandon_rest=True
+            )
+        elif chunk.attempts < MAX_ATTEMPTS:
             _release(chunk, chunk.attempts)
         else:
             _finish(chunk, error=f"Stopped by {type(error).__name__}. The worker's log has more.")
@@ -70,24 +83,77 @@ def perform(chunk: Chunk) -> None:
         raise
 
 
-def _held(chunk: Chunk) -> ChunkQuerySet:
-    """The chunk, unless another worker has claimed it since it was read."""
-    return Chunk.objects.filter(pk=chunk.pk, attempts=chunk.attempts)
+def _work(chunk: Chunk) -> int:
+    run, job = chunk.run, job_of(chunk.run.kind)
+    if chunk.payload == SURVEY and job.survey:
+        job.survey(run.organisation)
+    elif chunk.payload or not job.plan:
+        return job.work(run, chunk.payload)
+    return 0  # A planned job's first chunk is empty: finishing it makes the plan.
+
+
+def _giving_way(long: Chunk) -> Callable[[], None]:
+    """An import is one long chunk. Between its batches, other organisations get their turn."""
+    others = Chunk.objects.filter(run__kind__in=scoring_kinds())
+    others = others.exclude(run__organisation=long.run.organisation_id)
+    since = time.monotonic()
+
+    def give_way() -> None:
+        nonlocal since
+        if (now := time.monotonic()) >= since + TURN_SECONDS:
+            while chunk := claim(others):
+                perform(chunk)
+                if time.monotonic() > now + TURN_SECONDS:
+                    break
+            since = time.monotonic()
+
+    return give_way
+
+
+@transaction.atomic
+def _narrow_down(chunk: Chunk) -> None:
+    """Workers die on this chunk. Cut it up until the one item is found, and set that aside."""
+    run, ids = chunk.run, chunk.payload.get("ids", [])
+    _lock(run)
+    if not held(chunk).exists():
+        return
+    Run.objects.filter(pk=run.pk).update(deaths=F("deaths") + 1)
+    is_hopeless = Run.objects.filter(pk=run.pk, deaths__gt=MAX_DEATHS).exists()
+    if is_hopeless or not (ids and (set_aside := job_of(run.kind).set_aside)):
+        _finish(chunk, error=DIED, abandon_rest=is_hopeless)
+        return
+    if len(ids) == 1:
+        set_aside(run.organisation, ids[0], DIED)
+    else:
+        size = math.ceil(len(ids) / PARTS)
+        for start in range(0, len(ids), size):
+            part = ids[start : start + size]
+            # One death is enough to cut again, but not to blame an item.
+            attempts = (MAX_ATTEMPTS - 1) * (len(part) > 1)
+            run.chunks.create(
+                queue=chunk.queue, payload=chunk.payload | {"ids": part}, attempts=attempts
+            )
+        transaction.on_commit(partial(wake_workers, chunk.queue, PARTS))
+    _finish(chunk)
 
 
 def _release(chunk: Chunk, attempts: int) -> None:
-    _held(chunk).update(heartbeat=None, attempts=attempts)
+    held(chunk).update(heartbeat=None, attempts=attempts)
     wake_workers(chunk.queue)
+
+
+def _lock(run: Run) -> None:
+    with suppress(Organisation.DoesNotExist):  # Deleted meanwhile, and its chunks with it.
+        run.organisation.lock()
 
 
 @transaction.atomic
 def _finish(chunk: Chunk, done: int = 0, error: str = "", abandon_rest: bool = False) -> None:
-    with suppress(Organisation.DoesNotExist):  # Deleted meanwhile, and its chunks with it.
-        chunk.run.organisation.lock()
-    if not _held(chunk).delete()[0]:
+    _lock(chunk.run)
+    if not held(chunk).delete()[0]:
         return
     run = Run.objects.get(pk=chunk.run_id)
-    run.done += done
+    run.done, run.deaths = run.done + done, 0 if done else run.deaths
     run.error = run.error or error
     if abandon_rest:
         run.chunks.all().delete()
@@ -96,7 +162,8 @@ def _finish(chunk: Chunk, done: int = 0, error: str = "", abandon_rest: bool = F
         run.total = run.total if run.error else run.done
         run.finished_at = timezone.now()
         announce_end(run, run.state)
-    run.save(update_fields=["done", "total", "error", "state", "finished_at"])
+        logger.info("Run %s, %s: %s, after %s items", run.pk, run.kind, run.state, run.done)
+    run.save(update_fields=["done", "deaths", "total", "error", "state", "finished_at"])
 
 
 def _plan_more(run: Run) -> bool:
@@ -109,25 +176,3 @@ def _plan_more(run: Run) -> bool:
     run.total = run.done + sum(size for size, _ in planned)
     transaction.on_commit(partial(wake_workers, job.queue, len(planned)))
     return bool(planned)
-
-
-@contextmanager
-def _heartbeat(chunk: Chunk) -> Iterator[None]:
-    stopped = threading.Event()
-
-    def beat() -> None:
-        while not stopped.wait(HEARTBEAT_SECONDS):
-            try:
-                _held(chunk).update(heartbeat=Now())
-            except DatabaseError as error:
-                logger.warning("Run %s missed a heartbeat: %s", chunk.run_id, error)
-            finally:
-                connection.close()
-
-    thread = threading.Thread(target=beat, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopped.set()
-        thread.join()

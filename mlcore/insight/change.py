@@ -54,14 +54,22 @@ class Change:
     unnamed: float  # From negative reviews that complain of no aspect.
 
     @property
+    def is_comparable(self) -> bool:
+        """If no group is in both periods, the change cannot be split."""
+        return any(one.before.count and one.after.count for one in self.groups)
+
+    @property
+    def is_borderline(self) -> bool:
+        return self.verdict == "noise" and (self.total.is_clear or self.real.is_clear)
+
+    @property
     def verdict(self) -> Verdict:
         if self.real_p_value <= OVERALL_ALPHA:
             return "real"
         if not self.exceeds_noise:
             return "noise"
-        is_comparable = any(one.before.count and one.after.count for one in self.groups)
         is_mostly_mix = self.mix.is_clear and abs(self.mix.value) >= abs(self.real.value)
-        return "mix" if is_comparable and is_mostly_mix else "unclear"
+        return "mix" if self.is_comparable and is_mostly_mix else "unclear"
 
 
 def explain_change(before: Sample, after: Sample) -> Change | None:

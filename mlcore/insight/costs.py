@@ -17,8 +17,7 @@ MIN_COMPLAINTS = 5  # And as many reviews without it.
 class Cost:
     aspect: str
     complaints: int
-    penalty: float  # What one such complaint takes from its review's outcome.
-    cost: Estimate  # What all of them take from the mean outcome.
+    cost: Estimate  # What they take from the mean outcome.
 
 
 def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
@@ -48,5 +47,5 @@ def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
             influence = penalty * (made - rate) / count - rate * solver[at] * errors
             margin = float(stdtrit(rarer - 1, 0.975) * np.linalg.norm(influence))
             cost = Estimate(rate * penalty, rate * penalty - margin, rate * penalty + margin)
-            costs.append(Cost(aspect, int(made.sum()), penalty, cost))
+            costs.append(Cost(aspect, int(made.sum()), cost))
     return sorted(costs, key=lambda one: -one.cost.value)

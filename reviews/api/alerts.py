@@ -5,6 +5,7 @@ from rest_framework.response import Response
 
 from hotelplatform.api.fields import Id, PageQuery, Shape
 from hotelplatform.api.views import ApiView, operation
+from reviews.alerts import alerts_of
 from reviews.models import Alert
 
 KINDS = Alert.Kind.values
@@ -30,7 +31,7 @@ class AlertList(ApiView):
     @operation("list_alerts", AlertSerializer(many=True), query=AlertQuery)
     def get(self, request: Request) -> Response:
         """Urgent reviews and real drops."""
-        alerts = self.reachable(Alert.objects.all())
+        alerts = self.reachable(alerts_of(self.organisation))
         if "hotel" in self.filters:
             alerts = alerts.filter(hotel=self.hotel(self.filters["hotel"]))
         return self.listed(alerts, AlertSerializer)
@@ -39,5 +40,5 @@ class AlertList(ApiView):
 class AlertDetail(ApiView):
     @operation("get_alert", AlertSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        alert = get_object_or_404(self.reachable(Alert.objects.all()), pk=pk)
+        alert = get_object_or_404(self.reachable(alerts_of(self.organisation)), pk=pk)
         return Response(AlertSerializer(alert).data)

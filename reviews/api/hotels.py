@@ -3,7 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hotelplatform.api.access import require_all_hotels
-from hotelplatform.api.fields import Flag, Input, Label, OutsideId, PageQuery, Shape
+from hotelplatform.api.fields import ExactId, Flag, Input, Label, PageQuery, Shape
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import save_hotel, upsert_hotel
@@ -25,7 +25,7 @@ class HotelSerializer(Shape):
 
 class HotelChangeSerializer(Input):
     name = Label(required=False)
-    external_id = OutsideId(required=False, allow_null=True, help_text="Your own id for it.")
+    external_id = ExactId(required=False, allow_null=True, help_text="Your own id for it.")
     is_competitor = Flag(required=False)
 
     def validate_external_id(self, value: str | None) -> str:
@@ -37,7 +37,7 @@ class NewHotelSerializer(HotelChangeSerializer):
 
 
 class HotelQuery(PageQuery):
-    external_id = OutsideId(required=False)
+    external_id = ExactId(required=False)
     name = Label(required=False)
 
 

@@ -47,6 +47,7 @@ class SummarySerializer(Shape):
     reviews = serializers.IntegerField()
     scored = serializers.IntegerField()
     pending = serializers.IntegerField(help_text="They have text, and no score yet.")
+    failed = serializers.IntegerField(help_text="The model could not read them.")
     positive = serializers.IntegerField(source="positive.hits")
     negative = serializers.IntegerField()
     positive_share = serializers.FloatField(source="positive.value", allow_null=True)
@@ -125,6 +126,7 @@ class AspectChangeSerializer(Shape):
 
 class SentimentChangeSerializer(Shape):
     verdict = serializers.ChoiceField(VERDICTS)
+    is_comparable = serializers.BooleanField(help_text="If not, only `total` means anything.")
     exceeds_noise = serializers.BooleanField(help_text="Of `total`.")
     before = ShareSerializer(help_text="Of positive reviews.")
     after = ShareSerializer()
@@ -200,6 +202,9 @@ class Comparison(FiguresView):
         if scope.period == earlier == Period():
             extent = extent_of(scope.hotel)
             scope, earlier = scope.during(extent.recent), extent.earlier
+        for name, period in (("start", scope.period), ("before_end", earlier)):
+            if period == Period():
+                raise BadParameters({name: ["Give both periods, or neither."]})
         try:
             return _reply(ComparisonSerializer, insight.compare_periods(scope, earlier))
         except UserError as error:

@@ -10,14 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hotelplatform.api.errors import Problem, problem_of
-from hotelplatform.api.fields import Id, Input, Items, Label, OutsideId, PageQuery, Shape
+from hotelplatform.api.fields import ExactId, Id, Input, Items, Label, OutsideId, PageQuery, Shape
 from hotelplatform.api.schema import ProblemSerializer
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.intake.report import CREATED, REJECTED, UNCHANGED, UPDATED
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.api.shapes import STATUSES, NewReviewSerializer, ReviewSerializer, ScopeQuery
-from reviews.erasing import delete_reviews
+from reviews.erasing import erase_review
 from reviews.forms import MAX_SEARCH
 from reviews.models import Review
 from reviews.queries import Pick, scored_reviews, with_status
@@ -25,6 +25,7 @@ from reviews.receiving import EMPTY, receive_reviews
 from reviews.scope import SPLITS, Period, splits_condition
 
 MAX_BATCH = 1000
+IDS = "Up to 100 ids with commas between, as many as an event has."
 OUTCOMES = (CREATED, UPDATED, UNCHANGED, REJECTED)
 SENTIMENTS = (*POLARITIES, "complaining", "urgent")
 EXAMPLE = {
@@ -39,7 +40,7 @@ EXAMPLE = {
 
 class ReviewQuery(PageQuery, ScopeQuery):
     hotel = Id(required=False)
-    hotel_external_id = OutsideId(required=False)
+    hotel_external_id = ExactId(required=False)
     external_id = OutsideId(required=False)
     status = serializers.ChoiceField(STATUSES, required=False)
     sentiment = serializers.ChoiceField(SENTIMENTS, required=False)
@@ -50,7 +51,10 @@ class ReviewQuery(PageQuery, ScopeQuery):
     )
     q = Label(required=False, max_length=MAX_SEARCH, help_text="Words that must all occur.")
     ids = serializers.RegexField(
-        r"^[0-9]{1,18}(,[0-9]{1,18}){0,199}$", required=False, help_text="Up to 200, by commas."
+        r"^[0-9]{1,18}(,[0-9]{1,18}){0,99}$",
+        required=False,
+        help_text=IDS,
+        error_messages={"invalid": IDS},
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -60,8 +64,11 @@ class ReviewQuery(PageQuery, ScopeQuery):
 
 
 @extend_schema_field(NewReviewSerializer)
-class Unchecked(serializers.JSONField):
+class Unchecked(serializers.Field):  # type: ignore[type-arg]
     """Each is checked by itself, so that a bad one does not stop the others."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data
 
 
 class BatchSerializer(Input):
@@ -83,7 +90,7 @@ class ReviewView(ApiView):
         return self.reachable(scored_reviews(self.organisation, pick))
 
     def hotels_named_in(self, some: list[dict[str, Any]]) -> list[int | None]:
-        """Each one's hotel, or None where this key has none such."""
+        """Each one's hotel, or None where that or its listing is beyond this key."""
         ids, outside = (
             {one[n] for one in some if n in one} for n in ("hotel", "hotel_external_id")
         )
@@ -91,7 +98,12 @@ class ReviewView(ApiView):
         known: dict[Any, int] = {}
         for pk, external_id in hotels.values_list("pk", "external_id"):
             known |= {pk: pk, external_id: pk}
-        return [known.get(one.pop("hotel", None) or one.pop("hotel_external_id")) for one in some]
+        named = [one.pop("hotel", None) or one.pop("hotel_external_id") for one in some]
+        barred = self.others_listings({one.get("listing", "") for one in some})
+        return [
+            None if one.get("listing") in barred else known.get(name)
+            for one, name in zip(some, named, strict=True)
+        ]
 
 
 class ReviewList(ReviewView):
@@ -171,7 +183,7 @@ class Batch(ReviewView):
             placed = {}
             for at, hotel in zip(valid, self.hotels_named_in(list(valid.values())), strict=True):
                 if hotel is None:
-                    reject(at, Problem(404, "not_found", "This key has no such hotel."))
+                    reject(at, Problem(404, "not_found", "This key has no such hotel or listing."))
                 else:
                     placed[at] = hotel, valid[at]
             received = receive_reviews(self.organisation, list(placed.values()))
@@ -192,5 +204,5 @@ class ReviewDetail(ReviewView):
     @operation("delete_review", {204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """For good."""
-        delete_reviews(self.organisation, [get_object_or_404(self.reviews(), pk=pk).pk])
+        erase_review(get_object_or_404(self.reviews(), pk=pk))
         return Response(status=204)

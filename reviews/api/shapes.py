@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from hotelplatform.api.fields import Id, Input, Label, Number, OutsideId, Shape, Text
+from hotelplatform.api.fields import ExactId, Id, Input, Label, Number, OutsideId, Shape, Text
 from hotelplatform.intake.dates import YEARS
 from hotelplatform.intake.options import MAX_SCALE
 from hotelplatform.intake.values import is_blank
@@ -13,7 +13,7 @@ from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
 from reviews.ratings import DECIMALS
 from reviews.results import review_fields
 
-STATUSES = ("scored", "pending", "no_text")
+STATUSES = ("scored", "pending", "failed", "no_text")
 OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
 
 
@@ -77,6 +77,7 @@ class ReviewFields(Shape):
     room_type = serializers.CharField(allow_null=True)
     reply = serializers.CharField(allow_null=True, help_text="The hotel's.")
     is_translation = serializers.BooleanField(help_text="A machine translation is not scored.")
+    error = serializers.CharField(allow_null=True, help_text="Why its status is `failed`.")
     corrected = serializers.BooleanField(help_text="An operator overruled the model.")
 
 
@@ -93,7 +94,7 @@ class NewReviewSerializer(Input):
     """What is left out stays as it is. Null clears it."""
 
     hotel = Id(required=False, help_text="Give this or `hotel_external_id`.")
-    hotel_external_id = OutsideId(required=False)
+    hotel_external_id = ExactId(required=False)
     external_id = OutsideId(**OPTIONAL, help_text="With the hotel and `source`, its identity.")
     source = Label(**OPTIONAL)  # type: ignore[assignment]
     title = Text(max_length=MAX_TEXT, **OPTIONAL)

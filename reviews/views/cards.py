@@ -16,7 +16,7 @@ from hotelplatform.hotels.queries import hotel_or_404
 from hotelplatform.intake.views import download
 from hotelplatform.pages import is_partial
 from reviews import inbox
-from reviews.erasing import delete_reviews
+from reviews.erasing import erase_review
 from reviews.exports import review_export
 from reviews.forms import HandlingForm, PickForm
 from reviews.highlighting import Piece, marked_parts
@@ -77,6 +77,9 @@ def handle_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse
         changes["assignee"] = get_object_or_404(members, pk=changes["assignee"])
     elif "assignee" in changes:
         changes["assignee"] = None
+    note, shown = handling_of(review).note, request.POST.get("was_note")
+    if "note" in changes and shown is not None and shown.split() != note.split():
+        changes["note"] = f"{note}\n{changes['note']}"  # A colleague has written meanwhile.
     inbox.handle(review, **changes)
     if is_partial(request):
         return _render(request, member, pk, "reviews/cards.html")
@@ -87,7 +90,7 @@ def handle_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 @for_editors
 def delete_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     review = _review(member, pk)
-    delete_reviews(member.organisation, [pk])
+    erase_review(review)
     return redirect("hotel-reviews", review.hotel_id)
 
 

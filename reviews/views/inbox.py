@@ -10,9 +10,10 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.pages import paged
 from reviews.alert_text import shown
+from reviews.alerts import alerts_of
 from reviews.forms import InboxForm
 from reviews.inbox import inbox_of, mark_done
-from reviews.models import Alert, Handling, Review
+from reviews.models import Handling, Review, Score
 from reviews.queries import NEWEST_FIRST
 from reviews.scope import Period
 from reviews.views.cards import PAGE_SIZE, cards_context
@@ -28,7 +29,7 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
         "page": page,
         "given": form.checked(),
         "hotels": hotels.values_list("pk", "name"),
-        "newest": Review.objects.of(member.organisation).aggregate(pk=Max("pk"))["pk"],
+        "newest": Score.objects.aggregate(pk=Max("pk"))["pk"],
     }
     return render(request, "reviews/inbox.html", context)
 
@@ -36,9 +37,9 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_editors
 def close_all(request: HttpRequest, member: Member) -> HttpResponse:
-    """All that the filters in the URL find, but none that arrived after the page was drawn."""
+    """All that the filters in the URL find, but none that was scored after the page was drawn."""
     form = InboxForm(request.GET)
-    seen = _filtered(member, form).filter(pk__lte=form.checked()["newest"] or 0)
+    seen = _filtered(member, form).filter(Q(score__pk__lte=form.checked()["newest"] or 0))
     count = mark_done(member.organisation, seen)
     text = ngettext("%(count)s review is done.", "%(count)s reviews are done.", count)
     messages.success(request, text % {"count": f"{count:,}"})
@@ -47,7 +48,7 @@ def close_all(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_members
 def alert_list(request: HttpRequest, member: Member) -> HttpResponse:
-    alerts = Alert.objects.of(member.organisation).select_related("hotel").order_by("-pk")
+    alerts = alerts_of(member.organisation).order_by("-pk")
     page, last_seen = paged(request, alerts), member.last_seen_alert
     if page and page[0].pk > last_seen:
         member.last_seen_alert = page[0].pk

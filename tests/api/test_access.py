@@ -263,3 +263,16 @@ def test_query_counts_do_not_grow_with_rows(org, api, ids):
         return found
 
     assert counts() == counts()
+
+
+def test_a_limited_key_cannot_use_another_hotels_listing_id(org, ids, other_hotel, client_for):
+    client, later = (
+        client_for(org, hotels=[other_hotel]),
+        Market.objects.create(organisation=org, name="B"),
+    )
+    place = {"market": later.pk, "listing": "7"}
+    assert client.post("offers/", {"hotel": other_hotel, **place}).status_code == 404
+    Listing.objects.create(organisation=org, market=later, external_id="7")
+    assert client.post(f"hotels/{other_hotel}/offers/", place).status_code == 404
+    review = {"hotel": other_hotel, "text": "Hi", "listing_id": "7"}
+    assert client.post("reviews/", review).status_code == 404

@@ -8,7 +8,9 @@ from django.db.models import F
 
 from hotelplatform.events import feed
 from hotelplatform.events.models import Event
+from hotelplatform.registry.services import register
 from reviews.models import Review
+from reviews.versions import activate, roll_back
 
 
 def read(api, after=None, **query):
@@ -49,6 +51,7 @@ def test_an_import_and_its_undoing_are_told(api, import_reviews, run):
     run("undo_import", Review.objects.first().last_import_id, "--org=acme")
     for kind in ("reviews.changed", "reviews.deleted"):
         assert sorted(pk for one in read(api, type=kind)[0] for pk in one["data"]["reviews"]) == ids
+    assert len(read(api, type="hotel.deleted")[0]) == 2
 
 
 def test_a_slow_or_failed_transaction_leaves_no_gap(transactional_db, org, api):
@@ -90,3 +93,15 @@ def test_a_cursor_that_the_feed_no_longer_reaches_is_refused(org, api):
     assert [one["id"] for one in read(api)[0]] == [3]
     Event.objects.all().delete()
     assert (api.get("events/?after=2").status_code, read(api)) == (410, ([], 3))
+
+
+def test_a_limited_key_hears_of_its_hotels_end_and_of_a_new_model(org, api, inn, client_for):
+    limited = client_for(org, hotels=[inn])
+    api.post("reviews/", {"hotel": inn, "text": "Fine"})
+    activate(org, register(org, "sentiment", "1", b"", {}), ["en"])
+    roll_back(org)
+    api.delete(f"hotels/{inn}/")
+    assert [one["type"] for one in read(limited)[0]] == [
+        *("reviews.changed", "model.activated", "model.activated"),
+        *("reviews.deleted", "hotel.deleted"),
+    ]

@@ -8,10 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import OperationalError, connection
 from django.db.models import F
+from django.test import RequestFactory
 
 from hotelplatform.accounts.models import ApiKey
 from hotelplatform.api import idempotency, rates
 from hotelplatform.api.models import Answer
+from hotelplatform.wsgi import application
 from reviews.api import reviews as routes
 from reviews.models import Review
 
@@ -52,6 +54,7 @@ def test_an_error_points_to_each_field(api, inn):
         ("reviews/", {"hotel": 2**63, "text": "A"}, "/hotel"),
         ("reviews/", {"hotel": 1, "external_id": 8.88087e17, "text": "A"}, "/external_id"),
         ("reviews/", '{"hotel": 1, "rating": 1e999, "scale": 5}', "/rating"),
+        ("reviews/", {"hotel": 1, "text": "A", "source": "\u0958" * 150}, "/source"),
         ("analyze/", {"texts": ["a", None]}, "/texts/1"),
         ("analyze/", {"texts": ["a"] * 101}, "/texts"),
         ("analyze/", {"texts": ["a" * 50_000] * 5}, "/texts"),
@@ -66,7 +69,7 @@ def test_pointers(api, path, body, pointer):
 
 @pytest.mark.parametrize(
     "query",
-    ["hotl=1", "limit=0", "limit=1001", "hotel=1&hotel=2", "cursor=cD14", "cursor=%00", "q="],
+    ["hotl=1", "limit=0", "hotel=1&hotel=2", "cursor=cD14", "cursor=%00", "ids="],
 )
 def test_a_bad_query_names_its_parameter(api, query):
     [error] = api.get(f"reviews/?{query}").json()["errors"]
@@ -186,3 +189,15 @@ def test_the_rate_limit_is_exact_across_threads(transactional_db, org, api, clie
 def test_each_analysed_text_counts(api, clock):
     assert api.post("analyze/", {"texts": ["a"] * 15})["RateLimit"] == '"key";r=5;t=15'
     assert api.post("analyze/", {"texts": ["a"] * 6}).status_code == 429
+
+
+def test_blank_filters_a_large_limit_and_an_odd_charset_pass(transactional_db, api, inn):
+    assert api.get("reviews/?hotel=&sentiment=&cursor=&limit=5000").status_code == 200
+    [one] = api.post("reviews/batch/", '{"reviews": [{"rating": 1e999}]}').json()["results"]
+    assert one["outcome"] == "rejected"
+    environ = RequestFactory().get("/healthz?a=%41").environ
+    statuses = []
+    application(
+        environ | {"CONTENT_TYPE": "a/b; charset=hex"}, lambda status, _: statuses.append(status)
+    )
+    assert statuses == ["200 OK"]

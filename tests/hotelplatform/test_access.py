@@ -27,6 +27,8 @@ ROLES = ("viewer", "editor", "owner")
 PUBLIC = {
     "healthz": [],
     "api-docs": [],
+    "readyz": [],
+    "metrics": [],
     "join": ["unknown"],
     "set-language": [],
     "account_login": [],

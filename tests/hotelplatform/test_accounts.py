@@ -148,3 +148,13 @@ def test_the_language_is_the_browsers_until_one_is_chosen(ana):
 
 def test_an_ended_session_reloads_the_page(db, client):
     assert client.get("/runs/", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+
+def test_a_reset_request_leaves_no_hold_on_the_account(ana, password, mailoutbox):
+    ana.post("/reauthenticate/", {"password": password})
+    ana.post("/account/", {"email": "old@example.com"})
+    Client().post("/password/reset/", {"email": "old@example.com"})
+    assert ana.get("/two-factor/totp/activate/").status_code == 200
+    ana.post("/account/", {"email": "new@example.com"})
+    Client().post("/password/reset/", {"email": "old@example.com"})
+    assert len(mailoutbox) == 1

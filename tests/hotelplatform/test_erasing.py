@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from hotelplatform.accounts.models import User
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.intake.models import Import
 from hotelplatform.registry.services import register
 from hotelplatform.runs.models import Chunk
 from hotelplatform.runs.services import request_run
@@ -46,6 +47,7 @@ def test_a_hotel_takes_its_reviews_and_entered_offers_but_not_the_market(org, re
     assert "not its name" in browser.post(address, {"name": "Other"}).text
     browser.post(address, {"name": "Inn"})
     assert "Secret" not in everything_stored()
+    assert Import.objects.get(rejected_rows="", kind="reviews", counts__updated=1)
     assert (Hotel.objects.get().name, Review.objects.count()) == ("Other", 1)
     assert list(Listing.objects.values_list("name", "hotel")) == [("Loft", None)]
 
@@ -75,3 +77,11 @@ def test_an_organisation_takes_all_its_rows_files_and_users(folder, org, rival, 
     assert f"'organisation_id': {org.pk}," not in everything_stored()
     assert not [path for path in folder.rglob("*") if path.is_file()]
     assert (User.objects.get().username, Review.objects.get().hotel.name) == ("both", "Kept")
+
+
+def test_no_file_brings_a_deleted_review_back(org, login, import_reviews):
+    content = "id,hotel,text\na,Inn,Erase me\nb,Inn,Fine\n"
+    import_reviews(content)
+    login(org).post(f"/reviews/{Review.objects.get(external_id='a').pk}/delete/")
+    assert import_reviews(content)["unchanged"] == 2
+    assert Review.objects.get().text == "Fine"

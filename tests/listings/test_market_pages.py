@@ -114,3 +114,17 @@ def test_bad_boundaries_are_refused(content, cause, monkeypatch):
     monkeypatch.setattr(boundaries, "MAX_BYTES", 10_000)
     with pytest.raises(UserError, match=cause):
         read_boundaries(io.BytesIO(gzip.compress(content.encode())))
+
+
+def test_reviews_follow_their_listing_and_its_own_hotel_goes(
+    browser, import_listings, import_reviews
+):
+    import_listings("id,host_id,name\n1,9,Loft\n2,9,Barn\n")
+    address = f"/markets/{Listing.objects.first().market_id}/claim/"
+    reviews = "listing_id,id,date,reviewer_id,reviewer_name,comments\n1,5,2024-01-01,3,A,Good\n"
+    browser.post(address, {"by": "host", "external_id": "9"})
+    assert import_reviews(reviews)["created"] == 1
+    browser.post(address, {"by": "listing", "external_id": "1", "hotel": "Block A"})
+    assert import_reviews(reviews)["unchanged"] == 1
+    browser.post(f"/listings/{Listing.objects.get(name='Barn').pk}/release/")
+    assert Hotel.objects.get().name == "Block A"

@@ -9,7 +9,10 @@ from hotelplatform.accounts.models import Member, User
 from hotelplatform.hotels.models import Hotel
 from reviews import alerts
 from reviews.alert_mail import send_due_mail
-from reviews.models import Alert, Score
+from reviews.erasing import delete_reviews
+from reviews.inbox import handle
+from reviews.models import Alert, Review, Score
+from reviews.portfolio import portfolio_of
 from tests.figures import add, add_drop, days_ago
 
 BUGS = "We found bedbugs in the mattress."
@@ -117,3 +120,48 @@ def test_setting_mail_up_later_sends_no_backlog(reader, arrive, settings, mailou
     settings.SENDS_MAIL = True
     send_due_mail()
     assert (Alert.objects.count(), mailoutbox) == (1, [])
+
+
+def test_one_members_failure_neither_floods_nor_silences_the_others(
+    org, reader, login, arrive, mailoutbox, monkeypatch
+):
+    def picky(backend, messages):
+        if messages[0].to == ["ana@example.com"]:
+            raise smtplib.SMTPDataError(552, "Full")
+        return send(backend, messages)
+
+    for role in ("editor", "viewer"):
+        login(org, role)
+        User.objects.filter(username=f"acme-{role}").update(email=f"{role}@example.com")
+    send = EmailBackend.send_messages
+    monkeypatch.setattr(EmailBackend, "send_messages", picky)
+    arrive(1)
+    for _ in range(3):
+        send_due_mail(), pass_time()
+    assert [one.to for one in mailoutbox] == [["editor@example.com"], ["viewer@example.com"]]
+
+
+def test_marking_a_competitor_silences_it(reader, arrive, mailoutbox):
+    arrive(1)
+    Hotel.objects.update(is_competitor=True)
+    send_due_mail()
+    assert (reader.get("/alerts/").context["alerts"], mailoutbox) == ([], [])
+
+
+def test_a_drop_whose_reviews_are_gone_is_withdrawn(org, run):
+    add_drop(org, "Inn", days_ago(200), days_ago(0))
+    run("score")
+    first = Alert.objects.get()
+    delete_reviews(org, list(Review.objects.filter(date=days_ago(0)).values_list("pk", flat=True)))
+    add(org, "Inn", 30, days_ago(0), positive=False)
+    run("score")
+    assert Alert.objects.get() != first
+
+
+def test_an_alerted_review_needs_attention_until_it_is_handled(org, arrive):
+    arrive(1)
+    Review.objects.update(date=days_ago(200))
+    add(org, "Inn", 1, days_ago(0))
+    assert portfolio_of(org)[0].headline.open_urgent == 1
+    handle(Alert.objects.get().review, state="done")
+    assert portfolio_of(org)[0].headline.open_urgent == 0

@@ -6,7 +6,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from reviews.inbox import handle
-from reviews.models import Review
+from reviews.models import Review, Score
 from tests.figures import add, add_drop
 
 FIGURE = re.compile(r'<b><a href="([^"]+)">[^<]+</a></b> <small>.*?<span>([\d,]+) (?:of|rating)')
@@ -143,3 +143,27 @@ def test_the_reports_workbook_has_its_figures_and_no_formula(org, browser):
     assert summary[7][1] == "A real drop"
     assert (fixes[1][0], fixes[1][4], fixes[1][5]) == ("Cleanliness", 20, "=SUM(1,2)")
     assert fixes[1][1] == pytest.approx(4 * 20 / 150)
+
+
+def test_a_cost_is_of_the_whole_mean_rating_or_else_of_the_positive_share(org, browser):
+    add(org, "Inn", 80, rating=5)
+    hotel = add(org, "Inn", 20, positive=False, says=["-room"], rating=2)[0].hotel
+    add(org, "Inn", 300, rating=5, language="", text="")
+    Score.objects.filter(review__language="").delete()
+    [fix] = browser.get(f"/hotels/{hotel.pk}/fix-first/").context["fixes"].ranked
+    assert fix.cost.cost.value == pytest.approx(5 - 4.85)
+
+    add(org, "Inn", 200, positive=False, says=["-cleanliness"])
+    fixes = browser.get(f"/hotels/{hotel.pk}/fix-first/").context["fixes"]
+    assert (fixes.outcome, fixes.ranked[0].cost.aspect) == ("positive", "cleanliness")
+
+
+@pytest.mark.parametrize(("later", "tag"), [("booking", "A real drop"), ("Agoda", "cause unclear")])
+def test_a_fall_across_sources(org, browser, later, tag):
+    hotel = add_drop(org, "Inn", "2024-01-15", "2024-06-15")
+    Review.objects.update(source="Booking")
+    Review.objects.filter(date="2024-06-15").update(source=later)
+    assert tag in browser.get("/").text
+    assert ("Like for like" in browser.get(f"/hotels/{hotel.pk}/change/").text) == (
+        later == "booking"
+    )

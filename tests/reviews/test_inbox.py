@@ -58,8 +58,9 @@ def test_marking_all_as_done_spares_what_the_page_did_not_show(org, browser, fou
     [old] = add(org, "Inn", 1, "2020-01-01", positive=False)
     [recent] = add(org, "Inn", positive=False)
     browser.post(f"/reviews/{old.pk}/handle/", {"note": "Kept"})
+    newest = browser.get("/inbox/").context["newest"]
     [late] = add(org, "Inn", 1, "2020-01-01", positive=False)
-    browser.post(f"/inbox/done/?end=2021-01-01&newest={recent.pk}")
+    browser.post(f"/inbox/done/?end=2021-01-01&newest={newest}")
     assert found() == {recent.pk, late.pk}
     assert Handling.objects.get(state="done").note == "Kept"
 
@@ -74,7 +75,9 @@ def test_a_correction_wins_everywhere_and_survives_rescoring(
     assert found() == {review.pk}
     browser.post(f"/reviews/{review.pk}/handle/", {"label": "positive", "is_false_alarm": "true"})
     Score.objects.all().delete()
-    import_reviews("id,hotel,text\na,Inn,we found bedbugs - dirty and rude. Never again!\n")
+    import_reviews(
+        "id,hotel,title,text\na,Inn,New title,we found bedbugs - dirty and rude. Never again!\n"
+    )
     run("score")
     Score.objects.update(log_odds=-9)
 
@@ -99,3 +102,30 @@ def test_a_correction_feeds_training_over_ratings_and_copies(org, browser, impor
     splits = split_reviews(stored_corpus(org).labelled)
     kept = [one for some in vars(splits).values() for one in some if one.text == sarcasm["text"]]
     assert [one.positive for one in kept] == [False]
+
+
+def test_what_someone_has_taken_up_stays_and_no_note_is_lost(org, browser, found):
+    [review], me = add(org, "Inn"), Member.objects.get()
+    address = f"/reviews/{review.pk}/handle/"
+    stale = {
+        "state": "new",
+        "assignee": "",
+        "note": "",
+        "was_state": "new",
+        "was_assignee": "",
+        "was_note": "",
+    }
+    browser.post(address, stale | {"assignee": me.pk, "note": "Mine"})
+    browser.post(address, stale | {"note": "Hers"})
+    browser.post(address, stale | {"state": "in_progress"})
+    assert found(assignee=me.pk, state="in_progress") == {review.pk}
+    assert Handling.objects.get().note == "Mine\nHers"
+
+
+def test_a_correction_reaches_the_complaint_rate(org, browser):
+    [review] = add(org, "Inn", positive=False, says=["-room"])
+    browser.post(f"/reviews/{review.pk}/handle/", {"label": "positive"})
+    assert browser.get("/").context["complaining"].hits == 0
+    assert not browser.get(f"/hotels/{review.hotel_id}/reviews/?sentiment=complaining").context[
+        "cards"
+    ]

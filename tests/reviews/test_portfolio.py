@@ -117,7 +117,7 @@ def test_scoring_leaves_the_digests_ready_and_an_undo_still_removes_the_hotel(
 ):
     import_reviews("hotel,text\nInn,Lovely\n")
     run("score")
-    assert Digest.objects.get().is_watched
+    assert Digest.objects.get().settled_on
     assert not digests.outdated_hotels(org, serving_of(org)).exists()
     run("undo_import", Review.objects.get().last_import_id, "--org=acme")
     assert not Hotel.objects.exists()

@@ -37,12 +37,13 @@ class Installation:
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    def start(self, *arguments):
+    def start(self, *arguments, stderr=None):
         process = subprocess.Popen(
             [self.program, *arguments],
             env=self.env,
             cwd=self.folder,
             stdout=subprocess.PIPE,
+            stderr=stderr,
             text=True,
             start_new_session=True,
             preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # Even under nohup.
@@ -56,14 +57,15 @@ class Installation:
         self.address = process.stdout.readline().split()[-1]
         return process
 
-    def api(self, key, path, body=None):
+    def api(self, key, path, body=None, method=None):
         request = urllib.request.Request(
             f"{self.address}api/v1/{path}",
             json.dumps(body).encode() if body else None,
             {"Authorization": f"Bearer {key}", "Content-Type": "application/json"},
+            method=method,
         )
         with urllib.request.urlopen(request, timeout=60) as response:
-            return json.load(response)
+            return json.loads(response.read() or "null")
 
     def post_and_await_score(self, key, text):
         hotel = self.api(key, "hotels/", {"name": "Posted"})["id"]

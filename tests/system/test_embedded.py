@@ -101,3 +101,18 @@ def test_stopping_the_server_stops_its_children(installation, stop):
     assert server.wait(60) == 0
     with pytest.raises(ProcessLookupError):
         os.killpg(server.pid, 0)
+
+
+def test_asking_for_a_card_where_there_is_none_says_so(installation):
+    installation.run("migrate")
+    installation.env |= {"HOTELPLATFORM_DEVICE": "cuda", "CUDA_VISIBLE_DEVICES": ""}
+    (installation.folder / "a.csv").write_text("text\nGood\n")
+    for command in (["worker"], ["serve", "--port=0"], ["analyze", "a.csv"]):
+        result = installation.attempt(*command)
+        assert (result.returncode, "no CUDA card" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("hosts", ["", "hotels.example.com"])
+def test_the_deployment_check_is_clean(installation, hosts):
+    installation.env["HOTELPLATFORM_HOSTS"] = hosts
+    assert "no issues" in installation.run("check", "--deploy", "--fail-level=WARNING")

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from hotelplatform.accounts.access import ORGANISATION, memberships, switch_to
 from hotelplatform.accounts.forms import ProfileForm
 from hotelplatform.accounts.models import Member, User
+from hotelplatform.accounts.services import set_email
 from hotelplatform.pages import posted, redirect_back
 
 
@@ -41,8 +42,8 @@ def profile(request: HttpRequest) -> HttpResponse:
     initial = {"email": user.email, "wants_alert_mail": any(one.wants_alert_mail for one in mine)}
     form = ProfileForm(posted(request), initial=initial)
     if form.is_valid():
-        user.email, user.language = form.cleaned_data["email"].lower(), request.LANGUAGE_CODE
-        user.save(update_fields=["email", "language"])
+        set_email(user, form.cleaned_data["email"])
+        User.objects.filter(pk=user.pk).update(language=request.LANGUAGE_CODE)
         Member.objects.filter(pk__in=[one.pk for one in mine]).update(
             wants_alert_mail=form.cleaned_data["wants_alert_mail"]
         )

@@ -12,10 +12,11 @@ class Command(PlatformCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--json", action="store_true")
+        parser.add_argument("--retry", action="store_true", help="also what was set aside")
 
-    def handle(self, json: bool, **options: Any) -> None:
+    def handle(self, json: bool, retry: bool, **options: Any) -> None:
         counts = dict.fromkeys(scoring_kinds(), 0)
-        for run in score_everything():
+        for run in score_everything(put_back=retry):
             counts[run.kind] += run.done
         if json:
             self.write_json(counts)

@@ -5,6 +5,7 @@ from django.db import connection
 
 from hotelplatform.commands import PlatformCommand
 from hotelplatform.runs.supervisor import LOOPBACK, listen, serve
+from mlcore.cards import visible_cards, wanted_device
 
 
 class Command(PlatformCommand):
@@ -17,6 +18,8 @@ class Command(PlatformCommand):
         parser.add_argument("--web-only", action="store_true", help="workers and beat run apart")
 
     def handle(self, port: int, all_interfaces: bool, web_only: bool, **options: Any) -> None:
+        if wanted_device() == "cuda" and not web_only:
+            visible_cards()  # Or its workers would fail, and be restarted, for ever.
         with listen("0.0.0.0" if all_interfaces else LOOPBACK, port) as listener:
             call_command("migrate", verbosity=0)
             hint = self.prepare()

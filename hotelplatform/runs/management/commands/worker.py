@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 from contextlib import suppress
@@ -11,6 +12,8 @@ from hotelplatform.celery import SCHEDULE_QUEUE, app
 from hotelplatform.commands import PlatformCommand
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.local import work_forever
+from hotelplatform.runs.supervisor import work_on_cards
+from mlcore.cards import visible_cards, wanted_device
 
 
 class Command(PlatformCommand):
@@ -22,7 +25,10 @@ class Command(PlatformCommand):
 
     def handle(self, queue: list[str] | None, name: str, **options: Any) -> None:
         queues = queue or QUEUES
-        if settings.REDIS_URL:
+        logging.getLogger("hotelplatform").setLevel(logging.INFO)
+        if wanted_device() == "cuda" and len(cards := visible_cards()) > 1:
+            work_on_cards(cards, name, queues)
+        elif settings.REDIS_URL:
             connection.close()  # The forked child must open its own.
             served = ",".join([*queues, SCHEDULE_QUEUE])
             app.worker_main(["--quiet", "worker", "-Q", served, "-n", f"{name}@%h"])

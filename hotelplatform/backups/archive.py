@@ -1,0 +1,43 @@
+"""The form of a backup: a zip of a manifest, each table's rows as JSON Lines, and files.
+
+The manifest names the migrations that the rows fit. A later release builds that schema, loads the
+rows, and migrates on.
+"""
+
+from typing import Any
+
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import FileField
+
+from mlcore.errors import UserError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+FILES = "files/"
+LOOSE_FILES = ("vocabulary.toml",)  # Of the data folder, beside those that rows name.
+LEFT_OUT = ("django_session",)  # They are signed with the secret key, which stays behind.
+
+
+def table_entry(model: Any) -> str:
+    return f"tables/{model._meta.db_table}.jsonl"
+
+
+def models_at(loader: MigrationLoader, migrations: list[tuple[str, str]]) -> list[Any]:
+    if unknown := set(migrations) - set(loader.graph.nodes):
+        raise UserError(
+            f"This data is from a newer release: it has {'.'.join(min(unknown))}. Upgrade."
+        )
+    apps = loader.project_state(migrations).apps
+    models = apps.get_models(include_auto_created=True)
+    return [model for model in models if model._meta.db_table not in LEFT_OUT]
+
+
+def stored_files(models: list[Any]) -> list[str]:
+    return [
+        name
+        for model in models
+        for field in model._meta.concrete_fields
+        if isinstance(field, FileField)
+        for name in model._base_manager.values_list(field.name, flat=True)
+        if name
+    ]

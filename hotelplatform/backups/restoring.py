@@ -1,0 +1,118 @@
+"""Restores a backup in one transaction, so that a failure leaves the database as it was."""
+
+import io
+import json
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from hotelplatform.backups import archive
+from hotelplatform.backups.sequences import set_last_id
+from hotelplatform.bulk import insert_rows
+from mlcore.errors import UserError
+
+SIGNS_OF_USE = ("accounts_organisation", "accounts_user")
+NEED_PARSING = ("DateField", "DateTimeField", "UUIDField")
+
+
+def restore(path: Path, *, overwrite: bool) -> dict[str, int]:
+    if not overwrite and _holds_data():
+        raise UserError("The database holds data. To replace all of it, add --overwrite.")
+    folder = Path(settings.MEDIA_ROOT)
+    try:
+        with zipfile.ZipFile(path) as backup, tempfile.TemporaryDirectory(dir=folder) as staging:
+            manifest = json.loads(backup.read(archive.MANIFEST))
+            if manifest["format"] > archive.FORMAT:
+                raise UserError("This backup is from a newer release. Upgrade.")
+            entries = [name for name in backup.namelist() if name.startswith(archive.FILES)]
+            backup.extractall(staging, entries)
+            names = _replace_all(backup, manifest, Path(staging) / archive.FILES, folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+        raise UserError(f"{path} is damaged, or is not a backup. Nothing was changed.") from error
+    call_command("migrate", verbosity=0)
+    return {
+        "rows": sum(table["rows"] for table in manifest["tables"].values()),
+        "files": len(names),
+    }
+
+
+def _holds_data() -> bool:
+    with connection.cursor() as cursor:
+        for table in set(SIGNS_OF_USE) & set(connection.introspection.table_names()):
+            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return False
+
+
+def _replace_all(backup: zipfile.ZipFile, manifest: Any, staged: Path, folder: Path) -> set[str]:
+    loader = MigrationLoader(connection)
+    migrations = [(app, name) for app, name in manifest["migrations"]]
+    models = archive.models_at(loader, migrations)
+    old_models = archive.models_at(loader, sorted(loader.applied_migrations))
+    old_files = {*archive.stored_files(old_models), *(archive.LOOSE_FILES if _holds_data() else ())}
+    # SQLite can switch its checks off only outside a transaction.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        _drop_tables(old_models)
+        executor = MigrationExecutor(connection)
+        executor.migrate(_latest_of(migrations, executor.loader))
+        for model in models:
+            _load(backup, model, manifest["tables"][model._meta.db_table])
+        connection.check_constraints()
+        # Only what the rows name, so that a backup cannot write anything else.
+        wanted = {*archive.stored_files(models), *archive.LOOSE_FILES}
+        found = {
+            path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file()
+        }
+        for name in (names := wanted & found):
+            (folder / name).parent.mkdir(exist_ok=True)
+            shutil.move(staged / name, folder / name)
+    for name in old_files - names:
+        default_storage.delete(name)
+    return names
+
+
+def _latest_of(migrations: list[tuple[str, str]], loader: MigrationLoader) -> list[Any]:
+    """Each app's last. Naming an earlier one too would ask to migrate back to it."""
+    latest: dict[str, tuple[str, str]] = {}
+    for migration in sorted(migrations, key=lambda one: len(loader.graph.forwards_plan(one))):
+        latest[migration[0]] = migration
+    return list(latest.values())
+
+
+def _drop_tables(models: list[Any]) -> None:
+    """Ours only: the database may hold others."""
+    ours = {model._meta.db_table for model in models} | {*archive.LEFT_OUT, "django_migrations"}
+    cascade = " CASCADE" * (connection.vendor == "postgresql")
+    with connection.cursor() as cursor:
+        for table in ours:
+            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
+
+
+def _load(backup: zipfile.ZipFile, model: Any, about: dict[str, Any]) -> None:
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields, database = [by_name[name] for name in about["columns"]], connections[DEFAULT_DB_ALIAS]
+    kinds = (*NEED_PARSING, "JSONField")
+    adapted = [(at, one) for at, one in enumerate(fields) if one.get_internal_type() in kinds]
+
+    def rows() -> Iterator[list[Any]]:
+        with backup.open(archive.table_entry(model)) as lines:
+            for row in map(json.loads, io.TextIOWrapper(lines, "ascii")):
+                for at, field in adapted:
+                    row[at] = field.get_db_prep_save(field.to_python(row[at]), database)
+                yield row
+
+    insert_rows(model._meta.db_table, [field.column for field in fields], rows())
+    if about["last_id"]:
+        set_last_id(model._meta.db_table, about["last_id"])

@@ -1,0 +1,97 @@
+"""Writes a backup from one snapshot of the database, while others go on writing."""
+
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from hotelplatform.backups import archive
+from hotelplatform.backups.sequences import last_id
+from mlcore.errors import UserError
+
+
+def back_up(path: Path, warn: Callable[[str], None]) -> dict[str, int]:
+    """The file appears only once it is whole, and only its owner can read it."""
+    if path.exists() and not _is_backup(path):
+        raise UserError(f"{path} exists and is not a backup. Choose another name.")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
+        draft = Path(folder) / "draft"
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            with (
+                _snapshot(),
+                zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out,
+            ):
+                counts = _write(out, warn)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    return counts
+
+
+def _is_backup(path: Path) -> bool:
+    if path.is_file() and zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as existing:
+            return archive.MANIFEST in existing.namelist()
+    return path.is_file() and not path.stat().st_size
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                yield
+        else:
+            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock.
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+
+
+def _write(out: zipfile.ZipFile, warn: Callable[[str], None]) -> dict[str, int]:
+    loader = MigrationLoader(connection)
+    if not (migrations := sorted(loader.applied_migrations)):
+        raise UserError("The database is empty. Check HOTELPLATFORM_DATA and DATABASE_URL.")
+    models, files = archive.models_at(loader, migrations), 0
+    # The files go first, before a worker that has done with an upload deletes it.
+    loose = filter(default_storage.exists, archive.LOOSE_FILES)
+    for name in [*archive.stored_files(models), *loose]:
+        try:
+            with default_storage.open(name) as source, _entry(out, archive.FILES + name) as target:
+                shutil.copyfileobj(source, target)
+            files += 1
+        except FileNotFoundError:
+            warn(f"{name} is missing from the data folder, and so from the backup.")
+    tables = {model._meta.db_table: _write_table(out, model) for model in models}
+    manifest = {"format": archive.FORMAT, "made_at": timezone.now().isoformat()}
+    out.writestr(
+        archive.MANIFEST, json.dumps(manifest | {"migrations": migrations, "tables": tables})
+    )
+    return {"rows": sum(table["rows"] for table in tables.values()), "files": files}
+
+
+def _write_table(out: zipfile.ZipFile, model: Any) -> dict[str, Any]:
+    columns, rows = [field.attname for field in model._meta.concrete_fields], 0
+    encode = json.JSONEncoder(default=str).encode
+    with _entry(out, archive.table_entry(model)) as target:
+        for row in model._base_manager.order_by("pk").values_list(*columns).iterator(2000):
+            target.write(f"{encode(row)}\n".encode())
+            rows += 1
+    return {"columns": columns, "rows": rows, "last_id": last_id(model)}
+
+
+def _entry(out: zipfile.ZipFile, name: str) -> Any:
+    return out.open(name, "w", force_zip64=True)

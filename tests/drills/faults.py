@@ -1,0 +1,59 @@
+"""Runs inside the drilled processes. It can hold a worker at a known point, and fake bad input."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from django.apps import AppConfig
+from django.conf import settings
+
+CRASHES, KILLS = "This review crashes the model", "This review kills its worker"
+
+
+def stop_at(point):
+    """If the drill has set a trap here, the first worker to come leaves its id in it and waits."""
+    trap = Path(settings.MEDIA_ROOT) / point
+    try:
+        trap.rename(caught := trap.with_suffix(".caught"))
+    except FileNotFoundError:
+        return
+    caught.write_text(str(os.getpid()))
+    while caught.exists():
+        time.sleep(0.05)
+
+
+class Faults(AppConfig):
+    name = "tests.drills"
+
+    def ready(self):
+        from hotelplatform.accounts.models import Organisation
+        from hotelplatform.intake import tasks as importing
+        from reviews import scoring, training
+        from reviews.models import Score
+
+        score = scoring.scores_for
+
+        def scores_for(readings, *rest):
+            texts = [reading.words for reading in readings]
+            if CRASHES in texts:
+                raise IndexError(CRASHES)
+            if KILLS in texts:
+                os.kill(os.getpid(), signal.SIGKILL)
+            scores = score(readings, *rest)
+            newest = Score.objects.order_by("pk").values_list("organisation", flat=True).last()
+            if newest == Organisation.objects.latest("pk").pk:  # Some of this drill's are done.
+                stop_at("scoring")
+            return scores
+
+        def stopping(report, point):
+            def report_progress(run, done, total):
+                if done > total / 4:
+                    stop_at(point)
+                report(run, done, total)
+
+            return report_progress
+
+        scoring.scores_for = scores_for
+        importing.report_progress = stopping(importing.report_progress, "importing")
+        training.report_progress = stopping(training.report_progress, "training")

@@ -1,0 +1,143 @@
+import json
+import sqlite3
+import stat
+import threading
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from hotelplatform.sample.reviews import sample_reviews
+from tests.system.conftest import Installation
+
+# Prints every row of every table, and every file.
+EVERYTHING = """
+import hashlib, json
+from django.apps import apps
+from django.conf import settings
+
+for model in apps.get_models(include_auto_created=True):
+    for row in model._base_manager.order_by("pk").values() if model.__name__ != "Session" else ():
+        print(model.__name__, json.dumps(row, default=str, sort_keys=True))
+for path in sorted(settings.MEDIA_ROOT.glob("[mrv]*/*")) + list(settings.MEDIA_ROOT.glob("*.toml")):
+    print(path.name, hashlib.sha256(path.read_bytes()).hexdigest())
+"""
+FILL = """
+from hotelplatform.accounts.keys import create_api_key
+from hotelplatform.accounts.models import ApiKey, Organisation
+from hotelplatform.accounts.services import add_member
+from hotelplatform.events.webhooks import create_webhook
+from hotelplatform.registry.services import register
+from reviews.erasing import delete_reviews
+from reviews.inbox import handle
+from tests.figures import add
+
+org = Organisation.objects.get()
+add_member(org, "ana", "owner")
+kept, deleted = add(org, "云溪", 2, text="Tab\\t, \\\\N, 😀\\u2028", says=["-room/bed"], rating=4.3)
+create_api_key(org, hotels=[kept.hotel_id])
+create_webhook(ApiKey.objects.get(), "https://example.com/", ["reviews.deleted"])
+handle(kept, label="negative", note="记下了")
+delete_reviews(org, [deleted.pk])
+register(org, "sentiment", "1", bytes(range(256)), {"loss": 0.1})
+"""
+
+
+def everything(installation):
+    return installation.run("shell", "--no-imports", "-c", EVERYTHING)
+
+
+@pytest.fixture
+def backup(tmp_path, request):
+    """Of a SQLite installation with some of everything. It comes with all that it holds."""
+    (tmp_path / "source").mkdir()
+    source = Installation(tmp_path / "source")
+    source.env["PYTHONPATH"] = str(request.config.rootpath)
+    rows = [*sample_reviews(3), {"text": "No hotel"}]
+    (source.folder / "reviews.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    for command in ("migrate", "create_org acme", "import_reviews reviews.jsonl --org=acme"):
+        source.run(*command.split())
+    source.run("vocabulary")
+    source.run("shell", "--no-imports", "-c", FILL)
+    source.run("backup", tmp_path / "backup")
+    return tmp_path / "backup", everything(source)
+
+
+@pytest.mark.parametrize("target", ["installation", "cluster"])
+def test_a_backup_restores_whole_into_either_database_and_out_again(backup, target, request):
+    (path, stored), target = backup, request.getfixturevalue(target)
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert json.loads(target.run("restore", path))["files"] == 3
+    assert everything(target) == stored
+
+    target.run("backup", "second")
+    (target.folder / "new.csv").write_text("hotel,text\nInn,New\n,Rejected\n")
+    target.run("import_reviews", "new.csv", "--org=acme")
+    changed = everything(target)
+    assert '"id": 15, "identity"' in changed  # Not the deleted review's 14.
+    assert "--overwrite" in target.attempt("restore", "second").stderr
+
+    with zipfile.ZipFile(path) as whole:
+        at = whole.getinfo("tables/reviews_score.jsonl").header_offset + 100
+    content = path.read_bytes()
+    for damaged in (content[:at] + b"damage" + content[at + 6 :], content[:-100], b"text"):
+        path.write_bytes(damaged)
+        assert "is damaged" in target.attempt("restore", path, "--overwrite").stderr
+    assert everything(target) == changed
+    assert "not a backup" in target.attempt("backup", "new.csv").stderr
+
+    target.run("restore", "second", "--overwrite")
+    assert everything(target) == stored
+
+
+@pytest.mark.parametrize("source", ["installation", "cluster"])
+def test_a_backup_is_one_moment_of_a_running_server(source, request):
+    source, stop = request.getfixturevalue(source), threading.Event()
+    source.serve("serve", "--web-only")
+    source.run("create_org", "acme")
+    key = source.run("create_api_key", "--org=acme").strip()
+    hotel = source.api(key, "hotels/", {"name": "Inn"})["id"]
+
+    def push():
+        while not stop.is_set():
+            source.api(key, "reviews/", {"hotel": hotel, "text": "Fine"})
+
+    (pusher := threading.Thread(target=push)).start()
+    source.run("backup", "backup")
+    stop.set(), pusher.join()
+    with zipfile.ZipFile(source.folder / "backup") as backup:
+        tables = json.loads(backup.read("manifest.json"))["tables"]
+        values = json.loads(backup.read("tables/accounts_organisation.jsonl"))
+    events = values[tables["accounts_organisation"]["columns"].index("last_event")]
+    assert tables["reviews_review"]["rows"] == tables["events_event"]["rows"] == events > 0
+
+
+def test_data_of_release_0_3_is_backed_up_restored_and_migrated(installation):
+    for app, last in (("accounts", "0001"), ("reviews", "0005"), ("listings", "0003")):
+        installation.run("migrate", app, last)
+    opinions = json.dumps([{"aspect": "room", "polarity": "negative", "start": 0, "end": 4}])
+    with closing(sqlite3.connect(installation.folder / "data/db.sqlite3")) as old, old:
+
+        def insert(table, **values):
+            required = old.execute(f"SELECT name FROM pragma_table_info('{table}') WHERE [notnull]")
+            blanks = {name: "2026-01-01 00:00:00" * (name == "created_at") for (name,) in required}
+            row = (
+                blanks | {"id": 1} | {name: 1 for name in blanks if name.endswith("n_id")} | values
+            )
+            old.execute(
+                f"INSERT INTO {table} ({','.join(row)}) VALUES ({','.join('?' * len(row))})",
+                [*row.values()],
+            )
+
+        flags = dict.fromkeys(("is_translation", "date_is_month", "stay_date_is_month"), 0)
+        insert("accounts_organisation", slug="acme", is_synthetic=0)
+        insert("hotels_hotel", name="Inn")
+        insert("registry_modelversion", card="{}", is_active=0)
+        insert("reviews_review", hotel_id=1, text="Tiny", sub_ratings="{}", **flags)
+        insert(
+            "reviews_score", review_id=1, log_odds=0, opinions=opinions, topics="[]", urgent="[]"
+        )
+    installation.run("backup", "old")
+    installation.run("restore", "old", "--overwrite")
+    assert '"tags": "|-room|c|"' in everything(installation)
+    assert json.loads(installation.run("export_reviews", "--org=acme"))["text"] == "Tiny"
