@@ -1,5 +1,7 @@
 """Deletes reviews and hotels for good."""
 
+from functools import partial
+
 from django.db import transaction
 
 from hotelplatform.accounts.models import ApiKey, Organisation
@@ -44,8 +46,8 @@ def delete_hotel(hotel: Hotel) -> None:
     for order in Import.objects.filter(pk__in=reviews.values("last_import")).exclude(
         rejected_rows=""
     ):
-        order.rejected_rows.delete(save=False)
-        order.save(update_fields=["rejected_rows"])
+        Import.objects.filter(pk=order.pk).update(rejected_rows="")
+        transaction.on_commit(partial(order.rejected_rows.delete, save=False))
     while True:
         with transaction.atomic():
             organisation.lock()

@@ -180,7 +180,8 @@ def _train(run: Run) -> None:
 
     def on_step(done: int, total: int) -> None:
         nonlocal reported
-        if done == 1 or time.monotonic() > reported + 1:  # It also finds out if it must stop.
+        is_further = 100 * done // total > 100 * (done - 1) // total
+        if is_further or time.monotonic() > reported + 1:  # It also finds out if it must stop.
             report_progress(run, rows * done // total, rows)
             reported = time.monotonic()
 

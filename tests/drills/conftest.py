@@ -120,7 +120,7 @@ class Drill:
 
     def catch(self, point, start):
         """Has a worker stop in the middle of what `start` sets going. Returns its process id."""
-        trap = self.site.folder / "data" / point
+        trap = self.site.folder / "data" / f"trap-{point}"
         trap.touch()
         start()
         self.caught = trap.with_suffix(".caught")

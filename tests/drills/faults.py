@@ -13,7 +13,7 @@ CRASHES, KILLS = "This review crashes the model", "This review kills its worker"
 
 def stop_at(point):
     """If the drill has set a trap here, the first worker to come leaves its id in it and waits."""
-    trap = Path(settings.MEDIA_ROOT) / point
+    trap = Path(settings.MEDIA_ROOT) / f"trap-{point}"
     try:
         trap.rename(caught := trap.with_suffix(".caught"))
     except FileNotFoundError:
@@ -54,6 +54,10 @@ class Faults(AppConfig):
 
             return report_progress
 
-        scoring.scores_for = scores_for
+        def register(*arguments, save=training.register):
+            stop_at("saving")
+            return save(*arguments)
+
+        scoring.scores_for, training.register = scores_for, register
         importing.report_progress = stopping(importing.report_progress, "importing")
         training.report_progress = stopping(training.report_progress, "training")

@@ -179,7 +179,7 @@ def test_a_full_disk_while_a_model_is_saved(site, drill):
     """The kernel refuses the worker's writes past a size, as it would on a full disk."""
     active = train(drill, "--activate=always")["version"]
     files = set((site.folder / "data/models").iterdir())
-    worker = drill.catch("training", lambda: train(drill, "--background", "--seed=1"))
+    worker = drill.catch("saving", lambda: train(drill, "--background", "--seed=1"))
     limits = resource.prlimit(worker, resource.RLIMIT_FSIZE)
     resource.prlimit(worker, resource.RLIMIT_FSIZE, (2000, limits[1]))
     drill.release()

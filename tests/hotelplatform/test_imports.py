@@ -10,7 +10,7 @@ from django.core.management import CommandError
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake import limits, source
 from hotelplatform.intake.models import Import
-from hotelplatform.runs.services import start_night_if_due
+from hotelplatform.runs.nights import start_night_if_due
 from listings.models import Listing, Market
 from reviews.importer import ReviewImporter
 from reviews.models import Review, Score
@@ -65,7 +65,7 @@ def test_from_upload_through_a_correction_to_undo(browser, upload, drain, import
     answers |= {"scale": 10, "start": ""}
     shown = browser.post(preview, answers, follow=True)
     [row] = shown.context["preview"].rows
-    assert (row["Date"], row["Rating"], row["Text"]) == ("2024-04-03", "4 of 10", MARKUP)
+    assert (row["Date"], row["Rating"], row["Text"]) == ("2024-04-03", "4/10", MARKUP)
     assert not Review.objects.exists()
 
     page = browser.post(preview, answers).url

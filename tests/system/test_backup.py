@@ -103,6 +103,8 @@ def test_a_backup_is_one_moment_of_a_running_server(source, request):
             source.api(key, "reviews/", {"hotel": hotel, "text": "Fine"})
 
     (pusher := threading.Thread(target=push)).start()
+    while not source.api(key, "reviews/")["results"]:
+        assert pusher.is_alive()
     source.run("backup", "backup")
     stop.set(), pusher.join()
     with zipfile.ZipFile(source.folder / "backup") as backup:
