@@ -7,6 +7,7 @@ from typing import Any
 import torch
 import transformers
 
+from mlcore.engine import best_device
 from mlcore.errors import UserError
 
 # The library reports each layer that we leave out on purpose.
@@ -66,7 +67,7 @@ def load_encoder(
 
 def prepare_for_training(module: Any, *, train_words: bool = False) -> None:
     module.get_input_embeddings().requires_grad_(train_words)
-    if not torch.cuda.is_available():
+    if best_device().type == "cpu":
         module.set_attn_implementation("eager")  # The fused kernel's backward pass is slow here.
         for parent in list(module.modules()):
             for name, child in parent.named_children():

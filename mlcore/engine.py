@@ -1,23 +1,49 @@
 """Runs a network over token sequences, in batches cut by a token budget."""
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
 
+import numpy as np
 import torch
 
-TOKEN_BUDGETS = {"cpu": 2048, "cuda": 16384}
+from mlcore.cards import NO_CARD, wanted_device
+from mlcore.errors import UserError
+from mlcore.packed import PackedEncoder, can_pack
+
+CPU_BUDGET = 2048
+MOST_CARD_BUDGET = 65_536  # A card is fully busy well before this.
+CARD_SHARE = 0.5  # Of its free memory, for one batch.
 TRAINING_BUDGETS = {"cpu": 768, "cuda": 8192}
 TEXTS_AT_ONCE = 512  # Given to a tokenizer, whose output takes far more memory than the text.
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    wanted = wanted_device()
+    if wanted != "cpu" and torch.cuda.is_available():
+        return torch.device("cuda")
+    if wanted == "cuda":
+        raise UserError(NO_CARD)
+    return torch.device("cpu")
 
 
-def best_precision(device: torch.device) -> torch.dtype:
-    # A CPU without bf16 instructions emulates them, far slower than fp32.
-    if device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
-        return torch.bfloat16
-    return torch.float32
+def best_precision(device: torch.device, *, training: bool = False) -> torch.dtype:
+    if device.type == "cuda" and not training:
+        return torch.float16  # Every card has it, and it rounds less than bf16.
+    # Gradients need bf16's range. Hardware without it emulates it, far slower than fp32.
+    if device.type == "cuda":
+        has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        has_bf16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.bfloat16 if has_bf16 else torch.float32
+
+
+def card_budget(config: Any, free_bytes: int) -> int:
+    """The tokens that fit. Layers run one by one, so one layer's activations are what counts."""
+    attention = config.num_attention_heads * config.max_position_embeddings
+    per_token = 4 * (6 * config.hidden_size + 2 * config.intermediate_size + attention)
+    return min(max(int(CARD_SHARE * free_bytes / per_token), 1), MOST_CARD_BUDGET)
 
 
 def cut_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -38,7 +64,8 @@ def padded_batches(
         lengths = torch.tensor([len(sequences[index]) for index in batch])
         mask = torch.arange(len(sequences[batch[0]])) < lengths[:, None]
         ids = torch.zeros(mask.shape, dtype=torch.long)
-        ids[mask] = torch.tensor([token for index in batch for token in sequences[index]])
+        tokens = chain.from_iterable(sequences[index] for index in batch)
+        ids[mask] = torch.from_numpy(np.fromiter(tokens, np.int64))
         yield batch, ids.to(device), mask.to(device)
 
 
@@ -53,16 +80,37 @@ def forward_in_batches(
 
 
 class Engine:
-    """Inference on CUDA when it is there, else on the CPU. `network.encoder` is the transformer."""
+    """Inference on the best device. `network.encoder` is the transformer."""
 
     def __init__(self, network: torch.nn.Module, precision: torch.dtype | None = None) -> None:
-        self.device = best_device()
-        self.network = network.to(self.device).eval()
-        self.network.get_submodule("encoder").to(precision or best_precision(self.device))
+        self.device, self.network = best_device(), network.eval()
+        self.precision = precision or best_precision(self.device)
+        encoder: Any = network.to(self.device).get_submodule("encoder")
+        self.budget = CPU_BUDGET
+        if self.device.type == "cpu" and can_pack(encoder):
+            only_first = getattr(network, "reads_first_token_only", False)
+            self.network = copy.copy(network)  # The original may still be saved.
+            packed = PackedEncoder(encoder, self.precision, only_first)
+            self.network._modules = network._modules | {"encoder": packed}
+        else:
+            encoder.to(self.precision)
+        if self.device.type == "cuda":
+            self.budget = card_budget(encoder.config, torch.cuda.mem_get_info()[0])
 
     def run(self, sequences: Sequence[list[int]]) -> list[torch.Tensor]:
-        with torch.inference_mode():
-            return forward_in_batches(self.network, sequences, TOKEN_BUDGETS[self.device.type])
+        """One row for each. Where the card's memory runs out, batches are halved from then on."""
+        distinct = {tuple(sequence): sequence for sequence in sequences}
+        while True:
+            try:
+                with torch.inference_mode():
+                    rows = forward_in_batches(self.network, list(distinct.values()), self.budget)
+                by_tokens = dict(zip(distinct, rows, strict=True))
+                return [by_tokens[tuple(sequence)] for sequence in sequences]
+            except torch.OutOfMemoryError:
+                if self.budget <= max(map(len, sequences)):
+                    raise UserError("The card has no memory for even one text.") from None
+            self.budget //= 2
+            torch.cuda.empty_cache()
 
 
 def halved(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:

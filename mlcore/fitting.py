@@ -134,7 +134,7 @@ class _Optimizer:
         self.trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
         self.weights = {name: p.detach().clone() for name, p in self.trained.items()}
         if encoder := dict(network.named_children()).get("encoder"):
-            encoder.to(best_precision(device))
+            encoder.to(best_precision(device, training=True))
         groups: list[dict[str, Any]] = [
             {
                 "params": [w for n, w in self.weights.items() if n.startswith("encoder.") == side],

@@ -62,5 +62,16 @@ class Ngrams(torch.nn.Module):
         return torch.stack([terms.sum() for terms in (self.weight[places] * values).split(sizes)])
 
     def log_odds(self, texts: Sequence[str]) -> list[float]:
-        with torch.no_grad():
-            return [self([self.features(text)]).item() for text in texts]
+        """As `forward` gives them. On such short arrays, torch's own cost would be most of it."""
+        known, idf, weight = (
+            t.detach().cpu().numpy() for t in (self.hashes, self.idf, self.weight)
+        )
+        results = []
+        for hashes in map(hashed_ngrams, texts):
+            places = known.searchsorted(hashes).clip(max=len(known) - 1)
+            places = places[known[places] == hashes]
+            values = idf[places]
+            results.append(
+                float(weight[places] @ values) / max(float(values @ values) ** 0.5, 1e-12)
+            )
+        return results

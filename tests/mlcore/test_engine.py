@@ -1,10 +1,17 @@
+import random
+
 import pytest
 import torch
+import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mlcore import engine
 from mlcore.embedding import TextEmbedder
+from mlcore.encoder import load_encoder
+from mlcore.errors import UserError
+from mlcore.sentiment.own.heads import PaperNetwork
+from tests import tiny
 
 
 @given(st.lists(st.integers(1, 128)), st.integers(64, 1024))
@@ -19,8 +26,12 @@ def test_short_sequences_are_not_padded_to_a_long_one():
     assert list(engine.cut_batches([2, 100, 3, 2], 100)) == [[1], [2, 0, 3]]
 
 
-@pytest.mark.parametrize(("available", "device"), [(True, "cuda"), (False, "cpu")])
-def test_cuda_is_chosen_when_it_is_there(monkeypatch, available, device):
+@pytest.mark.parametrize(
+    ("wanted", "available", "device"),
+    [("", True, "cuda"), ("", False, "cpu"), ("cpu", True, "cpu"), ("cuda", True, "cuda")],
+)
+def test_cuda_is_chosen_when_it_is_there(monkeypatch, wanted, available, device):
+    monkeypatch.setenv("HOTELPLATFORM_DEVICE", wanted)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: available)
     assert engine.best_device().type == device
 
@@ -38,3 +49,52 @@ def test_a_vector_does_not_depend_on_its_batch(tiny_encoder):
     texts = ["clean", "", "the room was tiny and dark " * 40, "clean"]
     for text, vector in zip(texts, embedder.embed(texts), strict=True):
         assert vector == pytest.approx(embedder.embed([text])[0], abs=0.03)
+
+
+def some_sequences():
+    rng = random.Random(0)
+    return [[rng.randrange(5, 50) for _ in range(rng.randint(2, 40))] for _ in range(150)]
+
+
+@pytest.mark.parametrize("architecture", ["bert", "ernie", "cnn", "rnn"])
+@pytest.mark.parametrize(("precision", "slack"), [(torch.float32, 1e-4), (torch.bfloat16, 0.05)])
+def test_the_engine_agrees_with_transformers_in_any_batch(tmp_path, architecture, precision, slack):
+    if precision not in (torch.float32, engine.best_precision(torch.device("cpu"))):
+        pytest.skip("this CPU has no bf16")
+    encoder = load_encoder(
+        tiny.make_encoder(tmp_path, kind="ernie" if architecture == "ernie" else "bert")
+    )
+    network, sequences = PaperNetwork(encoder.module, architecture).eval(), some_sequences()
+    with torch.no_grad():
+        expected = torch.stack(engine.forward_in_batches(network, sequences, 1))
+    fast = engine.Engine(network, precision)
+    together = torch.stack(fast.run(sequences))
+    assert torch.allclose(together, expected, atol=slack)
+    alone = torch.stack([fast.run([sequence])[0] for sequence in sequences])
+    assert (together - alone).abs().median() < 1e-5
+    assert torch.allclose(together, alone, atol=slack / 5)
+    assert network.encoder is encoder.module
+
+
+def test_batches_are_halved_when_memory_runs_out(tiny_encoder):
+    class Cramped(PaperNetwork):
+        room = 300
+
+        def forward(self, ids, mask):
+            if ids.numel() > Cramped.room:
+                raise torch.OutOfMemoryError
+            return super().forward(ids, mask)
+
+    fast = engine.Engine(Cramped(load_encoder(tiny_encoder).module, "bert"))
+    assert (len(fast.run(some_sequences())), fast.budget) == (150, 256)
+    Cramped.room = 10
+    with pytest.raises(UserError, match="no memory"):
+        fast.run(some_sequences())
+    Cramped.room = 300
+    assert len(fast.run(some_sequences())) == 150
+
+
+def test_a_cards_budget_follows_its_free_memory():
+    small, large = (engine.card_budget(transformers.BertConfig(), gb * 10**9) for gb in (1, 80))
+    assert 4000 < small < 10_000
+    assert large == engine.MOST_CARD_BUDGET

@@ -150,8 +150,12 @@ def test_an_urgent_matter_shows_even_in_a_five_star_review(
         ("pests", "We saw a cockroach.")
     ]
     assert clear["urgent"] == []
-    page = login(org).get(f"/hotels/{org.hotel_set.get().pk}/?sentiment=urgent").content.decode()
-    assert "Urgent: pests" in page
+    page = (
+        login(org)
+        .get(f"/hotels/{org.hotel_set.get().pk}/reviews/?sentiment=urgent")
+        .content.decode()
+    )
+    assert "Urgent: Pests" in page
     assert "No bedbugs" not in page
 
 

@@ -5,8 +5,11 @@ import socket
 import stat
 import urllib.parse
 import urllib.request
+from pathlib import Path
 
 import pytest
+
+from tests.drills.servers import until
 
 
 def test_the_demo_serves_scores_and_stops(installation):
@@ -116,3 +119,28 @@ def test_asking_for_a_card_where_there_is_none_says_so(installation):
 def test_the_deployment_check_is_clean(installation, hosts):
     installation.env["HOTELPLATFORM_HOSTS"] = hosts
     assert "no issues" in installation.run("check", "--deploy", "--fail-level=WARNING")
+
+
+TWO_CARDS = """
+from hotelplatform.runs.supervisor import work_on_cards
+work_on_cards(["3", "5"], "gpu", ["scoring"])
+"""
+
+
+def test_each_card_gets_a_worker_that_sees_no_other(installation):
+    installation.run("migrate")
+    supervisor = installation.start("shell", "--no-imports", "-c", TWO_CARDS)
+    children = Path(f"/proc/{supervisor.pid}/task/{supervisor.pid}/children")
+
+    def cards():
+        pids = children.read_text().split()
+        environments = (Path(f"/proc/{pid}/environ").read_text() for pid in pids)
+        return sorted(re.findall(r"CUDA_VISIBLE_DEVICES=([^\0]*)", "".join(environments)))
+
+    if not children.exists():
+        pytest.skip("needs Linux's list of a process's children")
+    until(lambda: cards() == ["3", "5"], 60)
+    supervisor.terminate()
+    assert supervisor.wait(60) == 0
+    with pytest.raises(ProcessLookupError):
+        os.killpg(supervisor.pid, 0)

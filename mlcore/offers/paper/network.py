@@ -9,7 +9,6 @@ import torch
 
 from mlcore.encoder import load_encoder, prepare_for_training
 from mlcore.engine import (
-    TOKEN_BUDGETS,
     TRAINING_BUDGETS,
     best_device,
     best_precision,
@@ -92,9 +91,9 @@ def train_and_score(
         tracker,
     )
 
-    network.encoder.to(best_precision(device))
+    network.encoder.to(best_precision(device, training=True))
     found: dict[int, float] = {}
     with torch.inference_mode():
-        for some, log_odds in forward(scored, TOKEN_BUDGETS[device.type]):
+        for some, log_odds in forward(scored, TRAINING_BUDGETS[device.type]):
             found.update(zip(some, log_odds.tolist(), strict=True))
     return np.array([found[at] for at in scored])

@@ -66,6 +66,7 @@ class PaperNetwork(nn.Module):
         encoder.pooler = None
         self.encoder = encoder
         self.reader = READERS[architecture](encoder.config.hidden_size)
+        self.reads_first_token_only = isinstance(self.reader, FirstToken)
         self.output = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(self.reader.size, 2))
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

@@ -1,0 +1,102 @@
+"""Ways to run one BERT-base classifier. Each gives a function from texts to their logits."""
+
+import numpy as np
+import torch
+import transformers
+
+from mlcore.encoder import load_encoder
+from mlcore.engine import Engine, best_device, padded_batches
+
+MAX_TOKENS = 512
+CLASSIFIER = transformers.AutoModelForSequenceClassification
+
+
+def pipeline(model):
+    """At its defaults, but for truncation, without which a long review is an error."""
+    device = None if best_device().type == "cuda" else "cpu"
+    classify = transformers.pipeline("text-classification", model, device=device)
+    labels = classify.model.config.label2id
+
+    def run(texts):
+        results = classify(texts, truncation=True, max_length=MAX_TOKENS)
+        return np.eye(len(labels))[[labels[one["label"]] for one in results]]
+
+    return run
+
+
+def openvino(model, budget):
+    """Batches sorted by length, in the precision that it picks for the CPU."""
+    import openvino as ov
+
+    encoder = load_encoder(model, loader=CLASSIFIER)
+    ones = torch.ones((2, 8), dtype=torch.long)
+    example = {"input_ids": ones, "attention_mask": ones}
+
+    class Logits(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.classifier = encoder.module
+
+        def forward(self, input_ids, attention_mask):
+            mask = (1 - attention_mask[:, None, None].float()) * -10_000
+            return self.classifier(input_ids=input_ids, attention_mask=mask).logits
+
+    compiled = ov.compile_model(ov.convert_model(Logits().eval(), example_input=example), "CPU")
+
+    def run(texts):
+        sequences, rows = _sequences(encoder, texts), {}
+        for batch, ids, mask in padded_batches(sequences, budget, torch.device("cpu")):
+            rows.update(zip(batch, compiled([ids.numpy(), mask.long().numpy()])[0], strict=True))
+        return np.stack([rows[at] for at in range(len(texts))])
+
+    return run
+
+
+class _Network(torch.nn.Module):
+    reads_first_token_only = True
+
+    def __init__(self, classifier):
+        super().__init__()
+        self.encoder, self.output = classifier.bert, classifier.classifier
+        self.pooler, self.encoder.pooler = self.encoder.pooler, None
+
+    def forward(self, ids, mask):
+        hidden = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+        return self.output(self.pooler(hidden.float()))
+
+
+def ours(model, precision=None):
+    encoder = load_encoder(model, loader=CLASSIFIER)
+    engine = Engine(_Network(encoder.module), precision)
+    return lambda texts: torch.stack(engine.run(_sequences(encoder, texts))).numpy()
+
+
+def _sequences(encoder, texts):
+    return [encoder.wrap(ids[: MAX_TOKENS - 2]) for ids in encoder.tokenize(texts)["input_ids"]]
+
+
+def operations(model, texts):
+    """In the layers' products with weights, for the real tokens: the same count for everyone."""
+    encoder = load_encoder(model)
+    weights = sum(p.numel() for p in encoder.module.encoder.parameters() if p.dim() == 2)
+    return 2 * weights * sum(map(len, _sequences(encoder, texts)))
+
+
+def write_random_model(folder, texts):
+    """BERT-base's shape, with a token for each character, as it reads Chinese."""
+    characters = sorted(set("".join(texts).lower()))
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *characters,
+        *(f"##{c}" for c in characters),
+    ]
+    transformers.BertTokenizer(vocab={word: at for at, word in enumerate(words)}).save_pretrained(
+        folder
+    )
+    torch.manual_seed(0)
+    config = transformers.BertConfig(vocab_size=len(words), num_labels=5)
+    CLASSIFIER.from_config(config).save_pretrained(folder)
