@@ -16,7 +16,9 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from multiprocessing import get_context
+from operator import itemgetter
 from pathlib import Path
 
 import torch
@@ -34,26 +36,46 @@ from mlcore.sentiment.prior import DEFAULT_PRIOR, label_of
 
 PEER_MODEL = "nlptown/bert-base-multilingual-uncased-sentiment"
 WHOLE_JOB, COMPARED = 15_000, 5000
+ROUNDS = 3
 PROGRAM = [sys.executable, "-m", "hotelplatform"]
 
 
 def apart(function, *arguments):
-    """In a new process, so that each has its own peak memory."""
+    """In a new process, so that this one stays small and off the card."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
 
-def timed(contender, arguments, texts, warm_up, device):
+def start(contender, arguments, warm_up, device):
+    global run
     os.environ["HOTELPLATFORM_DEVICE"] = device
     run = contender(*arguments)
     run(warm_up)
+
+
+def timed(texts):
     started = time.perf_counter()
     logits = run(texts)
     seconds = time.perf_counter() - started
     memory = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB"
-    if device == "cuda":
+    if torch.cuda.is_initialized():
         memory += f", and {torch.cuda.max_memory_allocated() / 2**30:.1f} GB on the card"
     return logits, seconds, memory
+
+
+def race(entries, texts, warm_up):
+    """Each has a process. The fast ones take turns, since a shared machine's speed drifts."""
+    rounds = {name: [] for name in entries}
+    with ExitStack() as stack:
+        pools = {
+            n: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for n in entries
+        }
+        for name, (contender, arguments, device) in entries.items():
+            pools[name].submit(start, contender, arguments, warm_up, device).result()
+        for number in range(ROUNDS):
+            for name in list(entries)[2 if number else 0 :]:
+                rounds[name].append(pools[name].submit(timed, texts).result())
+    return {name: sorted(some, key=itemgetter(1))[len(some) // 2] for name, some in rounds.items()}
 
 
 def ceiling():
@@ -91,10 +113,7 @@ def same_weights(model, texts, warm_up):
             device,
         )
     entries[f"Ours, {precision}"] = (contenders.ours, [model], device)
-    results = {
-        name: apart(timed, contender, arguments, texts, warm_up, on)
-        for name, (contender, arguments, on) in entries.items()
-    }
+    results = race(entries, texts, warm_up)
     (exact, *_), (_, slowest, _), *_ = results.values()
     work = apart(contenders.operations, model, texts)
     head(

@@ -4,6 +4,7 @@ The tokens of a batch lie end to end, and only attention sees where a sequence s
 laid out once in the form that oneDNN's kernels read, and GELU is fused into its product.
 """
 
+import ctypes
 import platform
 from collections.abc import Sequence
 from itertools import groupby
@@ -15,6 +16,9 @@ from torch.nn import functional
 
 ROWS_STEP = 32  # oneDNN compiles a kernel for each number of rows, so there must be few of those.
 USUAL_ROWS = 1024
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
+
+Runs = list[tuple[int, int]]  # Each length in turn, and how many sequences have it.
 
 
 def can_pack(encoder: Any) -> bool:
@@ -41,7 +45,7 @@ class _Linear:
 
 
 class _Layer:
-    """Only the products are in `precision`. Sums, norms and attention stay in fp32."""
+    """Only the products are in `precision`. Sums, norms and attention weights stay in fp32."""
 
     def __init__(self, layer: Any, precision: torch.dtype) -> None:
         attention = layer.attention.self
@@ -52,17 +56,18 @@ class _Layer:
         self.narrow = _Linear([layer.output.dense], precision)
         self.norms = [layer.attention.output.LayerNorm, layer.output.LayerNorm]
 
-    def attend(self, hidden: torch.Tensor, runs: list[tuple[int, int]]) -> torch.Tensor:
-        """`runs` gives each length in turn, and how many sequences have it."""
-        projected, width = self.project(hidden), hidden.shape[1]
-        attended, start = torch.zeros(hidden.shape, dtype=projected.dtype), 0
+    def attend(self, hidden: torch.Tensor, runs: Runs, askers: int | None = None) -> torch.Tensor:
+        """With `askers`, only so many of each sequence's first tokens get a result."""
+        projected, start = self.project(hidden), 0
+        attended = projected.new_zeros(hidden.shape)
         for length, count in runs:
             some = slice(start, start := start + length * count)
-            parts = projected[some].float().view(count, length, 3, self.heads, -1)
-            query, key, value = parts.permute(2, 0, 3, 1, 4)
+            parts = projected[some].view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            query, key = parts[:2].to(torch.float32, memory_format=torch.contiguous_format)
             # On sequences this short, the fused attention kernel is slower.
-            weights = (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(-1)
-            attended[some] = (weights @ value).transpose(1, 2).reshape(-1, width)
+            weights = (query[:, :, :askers] @ key.mT).mul_(key.shape[-1] ** -0.5).softmax(-1)
+            result = weights.to(parts.dtype) @ parts[2].contiguous()
+            attended[some].view(count, length, self.heads, -1)[:, :askers] = result.transpose(1, 2)
         return attended
 
     def finish(self, hidden: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
@@ -79,6 +84,14 @@ def _rounded_up(rows: torch.Tensor) -> torch.Tensor:
     return functional.pad(rows, (0, 0, 0, -len(rows) % ROWS_STEP))
 
 
+def _keep_freed_memory() -> None:
+    """Or glibc hands each layer's buffers back, and the next layer pays to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
+
+
 class PackedEncoder(torch.nn.Module):
     """It stands in for the transformer that it is made from, and leaves that as it is."""
 
@@ -87,18 +100,18 @@ class PackedEncoder(torch.nn.Module):
         self.embeddings = encoder.embeddings
         self.layers = [_Layer(layer, precision) for layer in encoder.encoder.layer]
         self.first_token_only = first_token_only
+        _keep_freed_memory()
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> Any:
         lengths = attention_mask.sum(1)
         runs = [(length, len(list(same))) for length, same in groupby(lengths.tolist())]
         hidden = _rounded_up(self.embeddings(input_ids=input_ids)[attention_mask].float())
         for layer in self.layers:
-            attended = layer.attend(hidden, runs)
             if self.first_token_only and layer is self.layers[-1]:
-                firsts = lengths.cumsum(0) - lengths
+                firsts, attended = lengths.cumsum(0) - lengths, layer.attend(hidden, runs, askers=1)
                 hidden = layer.finish(_rounded_up(hidden[firsts]), _rounded_up(attended[firsts]))
                 return SimpleNamespace(last_hidden_state=hidden[: len(firsts), None])
-            hidden = layer.finish(hidden, attended)
+            hidden = layer.finish(hidden, layer.attend(hidden, runs))
         padded = hidden.new_zeros(*attention_mask.shape, hidden.shape[1])
         padded[attention_mask] = hidden[: int(lengths.sum())]
         return SimpleNamespace(last_hidden_state=padded)
