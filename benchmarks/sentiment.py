@@ -1,13 +1,10 @@
 """Measures the sentiment models: python benchmarks/sentiment.py DATA_FOLDER"""
 
 import argparse
-import random
-import time
 from pathlib import Path
 
 import numpy as np
 import paper_models
-import torch
 from scipy.stats import binomtest
 from tables import head, row
 
@@ -93,17 +90,6 @@ def real_traffic(model: SentimentModel, data: Path, split: str) -> None:
             row(f"{site.title()}, {counts}", f"{prior}, {name}", *map(share, called))
 
 
-def precision(model: SentimentModel, base: str, data: Path, split: str) -> None:
-    texts = [text for _, text in random.Random(0).sample(read_rated(data, split), 3000)]
-    found, seconds = [], []
-    for one in (model, SentimentModel.load(BUNDLED, base, torch.float32)):
-        started = time.perf_counter()
-        found.append([label_of(odds, DEFAULT_PRIOR) for odds in log_odds(one, texts)])
-        seconds.append(time.perf_counter() - started)
-    print(f"\nLabels that agree with fp32: {share([a == b for a, b in zip(*found, strict=True)])}")
-    print(f"{len(texts) / seconds[0]:.0f} reviews a second, {seconds[1] / seconds[0]:.1f}x fp32")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -117,4 +103,3 @@ if __name__ == "__main__":
     polarity(bundled, given.data, given.split, given.train)
     aspects(bundled, given.data, given.split)
     real_traffic(bundled, given.data, given.split)
-    precision(bundled, given.base, given.data, given.split)

@@ -99,9 +99,7 @@ def same_weights(model, texts, warm_up):
     """Returns the pipeline's reviews a second."""
     device, peak = best_device().type, apart(ceiling)
     precision = str(best_precision(best_device())).removeprefix("torch.")
-    print(
-        f"{len(texts):,} reviews. Products peak at {peak / 1e9:,.0f} billion a second in {precision}."
-    )
+    print(f"{len(texts):,} reviews. The {precision} peak is {peak / 1e9:,.0f} GFLOPS.")
     entries = {
         "Ours on the CPU, float32": (contenders.ours, [model, torch.float32], "cpu"),
         "`transformers.pipeline`": (contenders.pipeline, [model], device),
