@@ -94,9 +94,12 @@ def write_random_model(folder, texts):
         *characters,
         *(f"##{c}" for c in characters),
     ]
-    transformers.BertTokenizer(vocab={word: at for at, word in enumerate(words)}).save_pretrained(
-        folder
-    )
+    tokenizer = transformers.BertTokenizer(vocab={word: at for at, word in enumerate(words)})
+    tokenizer.save_pretrained(folder)
     torch.manual_seed(0)
     config = transformers.BertConfig(vocab_size=len(words), num_labels=5)
-    CLASSIFIER.from_config(config).save_pretrained(folder)
+    model = CLASSIFIER.from_config(config).eval()
+    some = tokenizer(texts[:64], padding=True, truncation=True, max_length=64, return_tensors="pt")
+    with torch.no_grad():  # Or one label would always win, and anything would agree with it.
+        model.classifier.bias -= model(**some).logits.mean(0)
+    model.save_pretrained(folder)

@@ -37,6 +37,7 @@ from mlcore.sentiment.prior import DEFAULT_PRIOR, label_of
 PEER_MODEL = "nlptown/bert-base-multilingual-uncased-sentiment"
 WHOLE_JOB, COMPARED = 15_000, 5000
 ROUNDS = 3
+MAX_ERROR = 0.1
 PROGRAM = [sys.executable, "-m", "hotelplatform"]
 
 
@@ -130,7 +131,10 @@ def same_weights(model, texts, warm_up):
             f"{work / seconds / peak:.0%}",
         )
         row(name, *figures, f"{agreement:.1%}", memory)
-    print(f"\nOur logits differ from float32's by {abs(logits - exact).max():.3f} at most.")
+    error = abs(logits - exact).mean() / exact.std(0).mean()
+    print(f"\nOur logits differ from float32's by {error:.1%} of their spread among reviews.")
+    if not error < MAX_ERROR:
+        sys.exit("That is more than rounding.")
     return len(texts) / slowest
 
 

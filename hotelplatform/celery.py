@@ -1,6 +1,7 @@
 """Celery carries wake-up calls only. The database records the work; see runs/worker.py."""
 
 import os
+import ssl
 
 from celery import Celery
 from celery.schedules import crontab
@@ -9,6 +10,8 @@ from django.conf import settings
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hotelplatform.settings")
 
 SCHEDULE_QUEUE = "schedule"  # Every worker serves it, so the sweep waits behind no backlog.
+# Left to itself, kombu takes any certificate.
+VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 
 app = Celery("hotelplatform", broker=settings.REDIS_URL, include=["hotelplatform.runs.tasks"])
 app.conf.update(
@@ -19,6 +22,7 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
     broker_connection_max_retries=None,
+    broker_use_ssl=VERIFIED if settings.REDIS_URL.startswith("rediss:") else None,
     broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
     beat_schedule_filename=str(settings.DATA_FOLDER / "beat"),
     beat_schedule={

@@ -8,6 +8,7 @@ from django.shortcuts import resolve_url
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
+PROBES = ("/healthz", "/readyz", "/metrics")
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -21,6 +22,10 @@ class _SameRequestThere(HttpResponsePermanentRedirect):
 class Common(CommonMiddleware):
     # After a 301 to add the slash, a client would turn its POST into a GET, and see a 200.
     response_redirect_class = _SameRequestThere
+
+    def process_request(self, request: HttpRequest) -> HttpResponsePermanentRedirect | None:
+        # This would refuse an unknown host, and probes ask by address or by a service's name.
+        return None if request.path in PROBES else super().process_request(request)
 
 
 def content_security_policy(handler: Handler) -> Handler:

@@ -21,7 +21,7 @@ MESSAGES = (
     gettext_noop("A worker's disk is full. Make room, then retry."),
     gettext_noop("The model stopped on it with %(error)s."),
     gettext_noop("Only a failed or cancelled run can be tried again."),
-    gettext_noop("A worker died %(count)s times on this. It may lack memory."),
+    gettext_noop("Workers keep dying on this. They may lack memory."),
     gettext_noop("Stopped by %(error)s. The worker's log has more."),
     gettext_noop(
         "The file of the model %(model)s is missing. Every worker needs the same "
@@ -45,7 +45,8 @@ MESSAGES = (
     gettext_noop("There is no activation to undo: the bundled model scores every language."),
     gettext_noop("This training's reviews were not kept. Run `train_sentiment` again."),
     gettext_noop(
-        "The reviews to train on are missing. Every worker needs the same HOTELPLATFORM_DATA."
+        "The reviews to train on are missing. A backup does not hold them, and every worker "
+        "needs the same HOTELPLATFORM_DATA."
     ),
     gettext_noop("Cannot train on one class only: there are %(message)s."),
     gettext_noop(

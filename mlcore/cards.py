@@ -19,6 +19,17 @@ def wanted_device() -> str:
     return wanted
 
 
+def is_card_broken() -> bool:
+    """After a fault such as an illegal access, every CUDA call of the process raises."""
+    torch = sys.modules.get("torch")
+    try:
+        if torch and torch.cuda.is_initialized():
+            torch.cuda.synchronize()
+    except RuntimeError:
+        return True
+    return False
+
+
 def visible_cards() -> list[str]:
     """As values for CUDA_VISIBLE_DEVICES. Another process asks, since CUDA breaks a later fork."""
     question = "import torch; print(torch.cuda.device_count() * torch.cuda.is_available())"

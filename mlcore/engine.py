@@ -86,7 +86,7 @@ class Engine:
         self.device, self.network = best_device(), network.eval()
         self.precision = precision or best_precision(self.device)
         encoder: Any = network.to(self.device).get_submodule("encoder")
-        self.budget = CPU_BUDGET
+        self.config = encoder.config
         if self.device.type == "cpu" and can_pack(encoder):
             only_first = getattr(network, "reads_first_token_only", False)
             self.network = copy.copy(network)  # The original may still be saved.
@@ -94,22 +94,28 @@ class Engine:
             self.network._modules = network._modules | {"encoder": packed}
         else:
             encoder.to(self.precision)
-        if self.device.type == "cuda":
-            self.budget = card_budget(encoder.config, torch.cuda.mem_get_info()[0])
+
+    def budget(self) -> int:
+        """Asked anew for each run, since a training may share the card for a while."""
+        if self.device.type == "cpu":
+            return CPU_BUDGET
+        cached = torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
+        return card_budget(self.config, torch.cuda.mem_get_info()[0] + cached)
 
     def run(self, sequences: Sequence[list[int]]) -> list[torch.Tensor]:
-        """One row for each. Where the card's memory runs out, batches are halved from then on."""
+        """One row for each. Where the card's memory runs out, batches are halved."""
         distinct = {tuple(sequence): sequence for sequence in sequences}
+        budget = self.budget()
         while True:
             try:
                 with torch.inference_mode():
-                    rows = forward_in_batches(self.network, list(distinct.values()), self.budget)
+                    rows = forward_in_batches(self.network, list(distinct.values()), budget)
                 by_tokens = dict(zip(distinct, rows, strict=True))
                 return [by_tokens[tuple(sequence)] for sequence in sequences]
             except torch.OutOfMemoryError:
-                if self.budget <= max(map(len, sequences)):
+                if budget <= max(map(len, sequences)):
                     raise UserError("The card has no memory for even one text.") from None
-            self.budget //= 2
+            budget //= 2
             torch.cuda.empty_cache()
 
 

@@ -98,6 +98,13 @@ def _isolating(
         return [None]
 
 
+def blame_review(organisation: Organisation, pk: int, error: str) -> None:
+    """Set it aside, if this worker lives through plain words in its language."""
+    for language in Review.objects.filter(pk=pk).values_list("language", flat=True):
+        scores_for([Reading(HARMLESS)], [language], serving_of(organisation), current_vocabulary())
+        set_aside(organisation, pk, error)
+
+
 def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     """Score those of `ids` that are unscored, and return how many that was."""
     serving, vocabulary = serving_of(organisation), current_vocabulary()

@@ -4,7 +4,7 @@ from hotelplatform.runs.jobs import SCORING, TRAINING, Job, Payload
 from hotelplatform.runs.models import Run
 from reviews import backlog
 from reviews.alerts import watch_hotels
-from reviews.scoring import score_reviews
+from reviews.scoring import blame_review, score_reviews
 from reviews.training import retry_training, train_version
 
 
@@ -22,7 +22,7 @@ SCORE_REVIEWS = Job(
     backlog.plan,
     backlog.survey,
     backlog.backlog,
-    backlog.set_aside,
+    blame_review,
     backlog.put_back,
 )
 TRAIN_SENTIMENT = Job(

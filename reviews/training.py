@@ -157,7 +157,8 @@ def _order_of(run: Run) -> Order:
         return Order.from_json(path.read_text("utf-8"))
     except FileNotFoundError:
         raise UserError(
-            "The reviews to train on are missing. Every worker needs the same HOTELPLATFORM_DATA."
+            "The reviews to train on are missing. A backup does not hold them, and every worker "
+            "needs the same HOTELPLATFORM_DATA."
         ) from None
 
 

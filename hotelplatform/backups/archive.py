@@ -15,6 +15,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 FILES = "files/"
 LOOSE_FILES = ("vocabulary.toml",)  # Of the data folder, beside those that rows name.
+WORK_FOLDERS = ("training", "experiments")  # Unfinished work, which is left out.
 LEFT_OUT = ("django_session",)  # They are signed with the secret key, which stays behind.
 
 

@@ -13,7 +13,14 @@ from typing import Any
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.management import call_command
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    DatabaseError,
+    OperationalError,
+    connection,
+    connections,
+    transaction,
+)
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
@@ -24,9 +31,25 @@ from mlcore.errors import UserError
 
 SIGNS_OF_USE = ("accounts_organisation", "accounts_user")
 NEED_PARSING = ("DateField", "DateTimeField", "UUIDField")
+USE_AN_EMPTY_ONE = (
+    "Restore into an empty one: create another on Postgres, or move db.sqlite3* out of the data "
+    "folder."
+)
 
 
 def restore(path: Path, *, overwrite: bool) -> dict[str, int]:
+    try:
+        return _restore(path, overwrite)
+    except OperationalError:
+        raise
+    except DatabaseError as error:  # Its message could quote a row.
+        raise UserError(
+            f"The database is damaged, or refuses these rows ({type(error).__name__}). "
+            + USE_AN_EMPTY_ONE
+        ) from error
+
+
+def _restore(path: Path, overwrite: bool) -> dict[str, int]:
     if not overwrite and _holds_data():
         raise UserError("The database holds data. To replace all of it, add --overwrite.")
     folder = Path(settings.MEDIA_ROOT)
@@ -60,8 +83,11 @@ def _replace_all(backup: zipfile.ZipFile, manifest: Any, staged: Path, folder: P
     loader = MigrationLoader(connection)
     migrations = [(app, name) for app, name in manifest["migrations"]]
     models = archive.models_at(loader, migrations)
+    if set(loader.applied_migrations) - set(loader.graph.nodes):
+        raise UserError(f"The database is of a newer release. {USE_AN_EMPTY_ONE}")
+    was_in_use = _holds_data()
     old_models = archive.models_at(loader, sorted(loader.applied_migrations))
-    old_files = {*archive.stored_files(old_models), *(archive.LOOSE_FILES if _holds_data() else ())}
+    old_files = {*archive.stored_files(old_models), *(archive.LOOSE_FILES if was_in_use else ())}
     # SQLite can switch its checks off only outside a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables(old_models)
@@ -71,15 +97,17 @@ def _replace_all(backup: zipfile.ZipFile, manifest: Any, staged: Path, folder: P
             _load(backup, model, manifest["tables"][model._meta.db_table])
         connection.check_constraints()
         # Only what the rows name, so that a backup cannot write anything else.
-        wanted = {*archive.stored_files(models), *archive.LOOSE_FILES}
+        named = set(archive.stored_files(models))
         found = {
             path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file()
         }
-        for name in (names := wanted & found):
+        for name in (names := found & {*named, *archive.LOOSE_FILES}):
             (folder / name).parent.mkdir(exist_ok=True)
             shutil.move(staged / name, folder / name)
-    for name in old_files - names:
+    for name in old_files - names - named:
         default_storage.delete(name)
+    for name in archive.WORK_FOLDERS if was_in_use else ():
+        shutil.rmtree(folder / name, ignore_errors=True)
     return names
 
 

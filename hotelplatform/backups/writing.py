@@ -1,15 +1,16 @@
 """Writes a backup from one snapshot of the database, while others go on writing."""
 
+import hashlib
 import json
 import os
-import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
@@ -20,10 +21,12 @@ from hotelplatform.backups.sequences import last_id
 from mlcore.errors import UserError
 
 
-def back_up(path: Path, warn: Callable[[str], None]) -> dict[str, int]:
+def back_up(path: Path) -> dict[str, int]:
     """The file appears only once it is whole, and only its owner can read it."""
     if path.exists() and not _is_backup(path):
         raise UserError(f"{path} exists and is not a backup. Choose another name.")
+    if not path.parent.is_dir():
+        raise UserError(f"There is no folder {path.parent}.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         draft = Path(folder) / "draft"
         draft.touch(0o600)
@@ -32,9 +35,15 @@ def back_up(path: Path, warn: Callable[[str], None]) -> dict[str, int]:
                 _snapshot(),
                 zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out,
             ):
-                counts = _write(out, warn)
+                counts, lacking = _write(out)
             file.flush()
             os.fsync(file.fileno())
+        if lacking:
+            draft.replace(kept := path.with_name(f"{path.name}.incomplete"))
+            raise UserError(
+                f"{min(lacking)} is missing or damaged in {settings.MEDIA_ROOT}. "
+                f"Is HOTELPLATFORM_DATA right? All the rest is in {kept}."
+            )
         draft.replace(path)
     return counts
 
@@ -61,26 +70,39 @@ def _snapshot() -> Iterator[None]:
                 cursor.execute("ROLLBACK")
 
 
-def _write(out: zipfile.ZipFile, warn: Callable[[str], None]) -> dict[str, int]:
+def _write(out: zipfile.ZipFile) -> tuple[dict[str, int], list[str]]:
+    """The counts, and the model files that are not as their rows say."""
     loader = MigrationLoader(connection)
     if not (migrations := sorted(loader.applied_migrations)):
         raise UserError("The database is empty. Check HOTELPLATFORM_DATA and DATABASE_URL.")
-    models, files = archive.models_at(loader, migrations), 0
+    models = archive.models_at(loader, migrations)
     # The files go first, before a worker that has done with an upload deletes it.
-    loose = filter(default_storage.exists, archive.LOOSE_FILES)
-    for name in [*archive.stored_files(models), *loose]:
-        try:
-            with default_storage.open(name) as source, _entry(out, archive.FILES + name) as target:
-                shutil.copyfileobj(source, target)
-            files += 1
-        except FileNotFoundError:
-            warn(f"{name} is missing from the data folder, and so from the backup.")
+    digests = {}
+    for name in [*archive.stored_files(models), *archive.LOOSE_FILES]:
+        with suppress(FileNotFoundError):
+            digests[name] = _write_file(out, name)
     tables = {model._meta.db_table: _write_table(out, model) for model in models}
     manifest = {"format": archive.FORMAT, "made_at": timezone.now().isoformat()}
     out.writestr(
         archive.MANIFEST, json.dumps(manifest | {"migrations": migrations, "tables": tables})
     )
-    return {"rows": sum(table["rows"] for table in tables.values()), "files": files}
+    counts = {"rows": sum(table["rows"] for table in tables.values()), "files": len(digests)}
+    return counts, [
+        name
+        for model in models
+        if model._meta.label == "registry.ModelVersion"
+        for name, digest in model._base_manager.exclude(file="").values_list("file", "digest")
+        if digests.get(name) != digest
+    ]
+
+
+def _write_file(out: zipfile.ZipFile, name: str) -> str:
+    digest = hashlib.sha256()
+    with default_storage.open(name) as source, _entry(out, archive.FILES + name) as target:
+        for part in source.chunks():
+            digest.update(part)
+            target.write(part)
+    return digest.hexdigest()
 
 
 def _write_table(out: zipfile.ZipFile, model: Any) -> dict[str, Any]:

@@ -32,7 +32,8 @@ class Job:
     survey: Callable[[Organisation], None] | None = None
     # How many items wait, and since when.
     backlog: Callable[[Organisation], tuple[int, dt.datetime | None]] | None = None
-    # Takes one of a payload's `ids` out of the work, with its error; and puts all such back.
+    # Takes one of a payload's `ids` out of the work, with its error, after doing a harmless item
+    # to show that the machine is not to blame; and puts all such back.
     set_aside: Callable[[Organisation, int, str], None] | None = None
     put_back: Callable[[Organisation], None] | None = None
     # Starts a failed run's work again, where that takes more than asking for the same run.

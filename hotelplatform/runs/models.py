@@ -13,6 +13,7 @@ class Night(models.Model):
     """That the nightly job has been started for a date."""
 
     date = models.DateField(unique=True)
+    was_overtaken = models.BooleanField(default=False)  # The next took over a run still open.
 
 
 class Run(Owned):

@@ -28,6 +28,7 @@ def start_night_if_due() -> None:
     runs = request_all_scoring()
     night, is_first = Night.objects.get_or_create(date=date)
     for run in runs:
+        Night.objects.filter(run=run, date__lt=date).update(was_overtaken=True)
         Run.objects.filter(pk=run.pk).update(night=night)
     for chore in settings.NIGHTLY_CHORES if is_first else ():
         try:
@@ -52,7 +53,7 @@ def trouble_of(organisation: Organisation) -> Literal["failed", "late", ""]:
 
 
 def last_success() -> dt.datetime | None:
-    nights = Night.objects.annotate(
+    nights = Night.objects.filter(was_overtaken=False).annotate(
         undone=Count("run", filter=~Q(run__state=Run.State.DONE)), end=Max("run__finished_at")
     )
     ends = (

@@ -2,7 +2,8 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from celery.signals import worker_ready
+from billiard import active_children
+from celery.signals import worker_ready, worker_shutting_down
 
 from hotelplatform.celery import app
 from hotelplatform.runs.jobs import QUEUES
@@ -29,6 +30,12 @@ def sweep_on_start(**details: Any) -> None:
     app.send_task("sweep")
 
 
+def interrupt_work(**details: Any) -> None:
+    """Celery would wait, for hours if it is a training. The child hands its chunk back."""
+    for child in active_children():
+        child.terminate()
+
+
 def _register(name: str, function: Callable[..., None]) -> None:
     def task(*arguments: str) -> None:
         try:
@@ -43,3 +50,4 @@ _register("work", work)
 _register("nightly", start_night_if_due)
 _register("sweep", sweep)
 worker_ready.connect(sweep_on_start)
+worker_shutting_down.connect(interrupt_work)

@@ -3,6 +3,7 @@
 import errno
 import logging
 import math
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,12 +20,13 @@ from hotelplatform.runs.leases import Superseded, held, holding
 from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import Chunk, ChunkQuerySet, Run
 from hotelplatform.runs.services import SURVEY, announce_end
+from mlcore.cards import is_card_broken
 from mlcore.errors import UserError
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-DIED = f"A worker died {MAX_ATTEMPTS} times on this. It may lack memory."
+DIED = "Workers keep dying on this. They may lack memory."
 PARTS = 8  # That a deadly chunk is cut into.
 MAX_DEATHS = 4  # Chunks in a row. Past that, the cause is the machine and not an item.
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -68,6 +70,9 @@ def perform(chunk: Chunk, on_progress: Callable[[], None] = lambda: None) -> Non
         _finish(chunk, error=str(error), abandon_rest=True)
     except Exception as error:
         logger.exception("Run %s failed on attempt %s", chunk.run_id, chunk.attempts)
+        if is_card_broken():
+            logger.critical("The card is unusable until this process restarts, so it ends")
+            os._exit(1)  # As any other death: its chunk is taken up once the lease is over.
         if isinstance(error, OperationalError | InterfaceError) and not connection.in_atomic_block:
             connection.close()  # The server may have restarted.
         if isinstance(error, OSError) and error.errno in DISK_FULL:
@@ -87,6 +92,8 @@ def _work(chunk: Chunk) -> int:
     run, job = chunk.run, job_of(chunk.run.kind)
     if chunk.payload == SURVEY and job.survey:
         job.survey(run.organisation)
+    elif "suspect" in chunk.payload and job.set_aside:
+        job.set_aside(run.organisation, chunk.payload["suspect"], DIED)
     elif chunk.payload or not job.plan:
         return job.work(run, chunk.payload)
     return 0  # A planned job's first chunk is empty: finishing it makes the plan.
@@ -94,7 +101,8 @@ def _work(chunk: Chunk) -> int:
 
 def _giving_way(long: Chunk) -> Callable[[], None]:
     """An import is one long chunk. Between its batches, other organisations get their turn."""
-    others = Chunk.objects.filter(run__kind__in=scoring_kinds())
+    # Not one that has been tried: if it kills this worker, that counts against the import too.
+    others = Chunk.objects.filter(run__kind__in=scoring_kinds(), attempts=0)
     others = others.exclude(run__organisation=long.run.organisation_id)
     since = time.monotonic()
 
@@ -119,21 +127,21 @@ def _narrow_down(chunk: Chunk) -> None:
         return
     Run.objects.filter(pk=run.pk).update(deaths=F("deaths") + 1)
     is_hopeless = Run.objects.filter(pk=run.pk, deaths__gt=MAX_DEATHS).exists()
-    if is_hopeless or not (ids and (set_aside := job_of(run.kind).set_aside)):
+    if is_hopeless or not (ids and job_of(run.kind).set_aside):
         _finish(chunk, error=DIED, abandon_rest=is_hopeless)
         return
     if len(ids) == 1:
-        set_aside(run.organisation, ids[0], DIED)
+        run.chunks.create(queue=chunk.queue, payload={"suspect": ids[0]})
     else:
         size = math.ceil(len(ids) / PARTS)
         for start in range(0, len(ids), size):
             part = ids[start : start + size]
             # One death is enough to cut again, but not to blame an item.
-            attempts = (MAX_ATTEMPTS - 1) * (len(part) > 1)
+            attempts = MAX_ATTEMPTS - (1 if len(part) > 1 else 2)
             run.chunks.create(
                 queue=chunk.queue, payload=chunk.payload | {"ids": part}, attempts=attempts
             )
-        transaction.on_commit(partial(wake_workers, chunk.queue, PARTS))
+    transaction.on_commit(partial(wake_workers, chunk.queue, PARTS))
     _finish(chunk)
 
 

@@ -57,6 +57,20 @@ def test_kill_9_of_the_embedded_server(site, tmp_path):
         alone.stop()
 
 
+def test_sigterm_stops_a_worker_at_once_and_costs_its_chunk_no_attempt(site, drill):
+    group = os.getpgid(drill.catch("training", lambda: train(drill, "--background")))
+    for worker in sorted(site.workers, key=lambda one: one.pid == group):
+        worker.terminate()
+        worker.wait(60)
+    until(lambda: is_gone(group), 60)
+    drill.release()
+    left = site.sql("SELECT attempts, heartbeat FROM runs_chunk WHERE queue = 'training'")
+    site.workers = [site.start("worker") for _ in range(2)]
+    assert left == [(0, None)]
+    drill.start_scoring()
+    drill.check()
+
+
 def test_a_frozen_worker_wakes_after_its_chunk_was_taken_over(drill):
     frozen = drill.catch("scoring", drill.start_scoring)
     os.kill(frozen, signal.SIGSTOP)
@@ -172,7 +186,7 @@ def test_an_input_that_crashes_the_model(drill):
 def test_an_input_that_kills_its_worker(drill):
     drill.start_scoring(texts={701: KILLS})
     [failed] = [one for one in drill.check(failed=1) if one["error"]]
-    assert (failed["text"], "died" in failed["error"]) == (KILLS, True)
+    assert (failed["text"], "dying" in failed["error"]) == (KILLS, True)
 
 
 def test_a_full_disk_while_a_model_is_saved(site, drill):
@@ -181,7 +195,7 @@ def test_a_full_disk_while_a_model_is_saved(site, drill):
     files = set((site.folder / "data/models").iterdir())
     worker = drill.catch("saving", lambda: train(drill, "--background", "--seed=1"))
     limits = resource.prlimit(worker, resource.RLIMIT_FSIZE)
-    resource.prlimit(worker, resource.RLIMIT_FSIZE, (2000, limits[1]))
+    resource.prlimit(worker, resource.RLIMIT_FSIZE, (100, limits[1]))
     drill.release()
     drill.settle()
     resource.prlimit(worker, resource.RLIMIT_FSIZE, limits)

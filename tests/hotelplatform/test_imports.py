@@ -78,7 +78,7 @@ def test_from_upload_through_a_correction_to_undo(browser, upload, drain, import
     hotel = f"/hotels/{Score.objects.get().review.hotel_id}/"
     for text in (shown.text, *(browser.get(one).text for one in (page, "/imports/", "/", hotel))):
         assert "&lt;img" in text
-        assert "<img" not in text
+        assert MARKUP not in text
     assert browser.get(page + "rejected/").getvalue().decode("utf-8-sig").splitlines() == [
         "file,row,reason,hotel,date,text,rating",
         f"{MARKUP},3,The hotel's name is missing.,,5/4/2024,'=Lost,2",

@@ -58,6 +58,20 @@ def test_metrics_follow_the_work(import_reviews, scrape, drain):
     assert after["last_nightly_success_timestamp_seconds"] == pytest.approx(ended)
 
 
+def test_a_night_whose_run_the_next_takes_over_is_no_success(org, scrape):
+    start_night_if_due()
+    Run.objects.filter(kind="score_listings").update(state="done", finished_at=timezone.now())
+    Night.objects.update(date=timezone.localdate() - dt.timedelta(days=3))
+    start_night_if_due()
+    assert scrape()["last_nightly_success_timestamp_seconds"] == 0
+
+
+def test_only_probes_answer_under_any_host_name(db, client, settings):
+    settings.METRICS_TOKEN, headers = "token", {"Host": "web:8000", "Authorization": "Bearer token"}
+    paths = ("/healthz", "/readyz", "/metrics", "/login/")
+    assert [client.get(one, headers=headers).status_code for one in paths] == [200, 200, 200, 400]
+
+
 def test_readiness_names_what_is_missing(db, client, monkeypatch, settings, tmp_path):
     assert client.get("/readyz").status_code == client.get("/healthz").status_code == 200
     settings.REDIS_URL = f"unix://{tmp_path}/none"

@@ -1,9 +1,13 @@
 import datetime as dt
+import os
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
+import torch
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.utils import timezone
@@ -117,6 +121,49 @@ def test_workers_that_die_on_everything_fail_the_run(org, import_reviews):
     work_with_deaths(bool)
     assert (outcome(run)[0], run.error) == ("failed", worker.DIED)
     assert not Review.objects.exclude(error="").exists()
+
+
+def test_a_lone_review_is_not_blamed_for_a_machine_that_lacks_memory(
+    org, import_reviews, monkeypatch
+):
+    class Death(BaseException):
+        pass
+
+    def load():
+        raise Death
+
+    import_reviews("hotel,text\nInn,Fine\n")
+    monkeypatch.setattr(scoring, "bundled_model", load)
+    run = request_run(org, "score_reviews")
+    while chunk := worker.claim(Chunk.objects.all()):
+        with suppress(Death):
+            worker.perform(chunk)
+        expire_claims()
+    assert (outcome(run)[0], run.error, Review.objects.get().error) == ("failed", worker.DIED, "")
+
+
+def test_a_worker_whose_card_is_broken_ends(backlog, monkeypatch):
+    def broken(*arguments):
+        raise torch.AcceleratorError
+
+    monkeypatch.setattr(scoring, "scores_for", broken)
+    monkeypatch.setattr(torch.cuda, "is_initialized", lambda: True)
+    monkeypatch.setattr(torch.cuda, "synchronize", broken)
+    monkeypatch.setattr(os, "_exit", sys.exit)
+    with pytest.raises(SystemExit):
+        worker.work_once("scoring")
+    assert not Review.objects.exclude(error="").exists()
+
+
+def test_an_import_gives_no_way_to_a_chunk_that_has_killed(backlog, rival, monkeypatch):
+    monkeypatch.setattr(worker, "TURN_SECONDS", 0)
+    Chunk.objects.update(attempts=1)
+    give_way = worker._giving_way(request_run(rival, "import_file").chunks.get())
+    give_way()
+    assert not Score.objects.exists()
+    Chunk.objects.update(attempts=0)
+    give_way()
+    assert Score.objects.exists()
 
 
 def test_a_long_job_stops_once_another_worker_has_it(org):

@@ -61,7 +61,8 @@ def test_from_upload_to_the_hotel_page(org, login, partner, drain):
     rows = list(sample_listings(260))
     upload(rows)
     market = f"/markets/{Listing.objects.first().market_id}/"
-    page = browser.post(market + "claim/", {"listing": "1", "hotel": "My flat"}).url
+    browser.post(market + "claim/", {"by": "listing", "external_id": "1", "hotel": "My flat"})
+    page = f"/hotels/{Hotel.objects.get().pk}/"
     assert status() == "no_model"
     assert "no model yet" in browser.get(page).text
     browser.post(market + "train/")
@@ -70,8 +71,8 @@ def test_from_upload_to_the_hotel_page(org, login, partner, drain):
     upload([rows[0] | {"name": "<i>Renamed"}])
     assert status() == "pending"
     drain()
-    assert "percentile of 260" in browser.get(page).text
-    assert "&lt;i&gt;Renamed" in browser.get(market + "?q=renamed").text
+    assert "of 260 listings" in browser.get(page).text
+    assert "&lt;i&gt;Renamed" in browser.get(market + "listings/?q=renamed").text
     browser.post(f"/listings/{Listing.objects.get(external_id='1').pk}/release/")
     assert "No offer is tied" in browser.get(page).text
 

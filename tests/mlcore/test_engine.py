@@ -78,20 +78,23 @@ def test_the_engine_agrees_with_transformers_in_any_batch(tmp_path, architecture
 
 def test_batches_are_halved_when_memory_runs_out(tiny_encoder):
     class Cramped(PaperNetwork):
-        room = 300
+        room, largest = 300, 0
 
         def forward(self, ids, mask):
             if ids.numel() > Cramped.room:
                 raise torch.OutOfMemoryError
+            Cramped.largest = max(Cramped.largest, ids.numel())
             return super().forward(ids, mask)
 
     fast = engine.Engine(Cramped(load_encoder(tiny_encoder).module, "bert"))
-    assert (len(fast.run(some_sequences())), fast.budget) == (150, 256)
+    assert len(fast.run(some_sequences())) == 150
+    assert 128 < Cramped.largest <= 256
     Cramped.room = 10
     with pytest.raises(UserError, match="no memory"):
         fast.run(some_sequences())
-    Cramped.room = 300
-    assert len(fast.run(some_sequences())) == 150
+    Cramped.room = 10_000
+    fast.run(some_sequences())
+    assert Cramped.largest > 1024
 
 
 def test_a_cards_budget_follows_its_free_memory():

@@ -14,6 +14,7 @@ def migrate(target=None):
 @pytest.mark.django_db(transaction=True)
 def test_stored_probabilities_survive_as_log_odds():
     old, stored = migrate(("reviews", "0001_initial")), [0.0, 0.2, 0.5, 0.97, 1.0]
+    opinion = {"aspect": "food", "polarity": "negative", "start": 0, "end": 4}
 
     def create(model, **values):
         return old.get_model(model).objects.create(**values)
@@ -23,10 +24,10 @@ def test_stored_probabilities_survive_as_log_odds():
     version = create("registry.ModelVersion", name="first", card={})
     for positive in stored:
         review = create("reviews.Review", organisation=owner, hotel=hotel, identity=str(positive))
-        values = {"review": review, "model_version": version, "opinions": [{"aspect": "food"}]}
+        values = {"review": review, "model_version": version, "opinions": [opinion]}
         create("reviews.Score", organisation=owner, positive=positive, **values)
 
     migrate()
     scores = Score.objects.order_by("pk")
     assert [probability(s.log_odds, 0.9) for s in scores] == pytest.approx(stored, abs=1e-6)
-    assert [(s.opinions, s.topics) for s in scores] == [([{"aspect": "food"}], [])] * len(stored)
+    assert [(s.opinions, s.topics, s.tags) for s in scores] == [([opinion], [], "|-food|c|")] * 5

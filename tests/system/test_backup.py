@@ -86,8 +86,36 @@ def test_a_backup_restores_whole_into_either_database_and_out_again(backup, targ
     assert everything(target) == changed
     assert "not a backup" in target.attempt("backup", "new.csv").stderr
 
+    (order := target.folder / "data/training/1").mkdir(parents=True)
     target.run("restore", "second", "--overwrite")
     assert everything(target) == stored
+    assert not order.exists()
+
+
+def test_a_backup_that_lacks_a_model_fails_and_costs_no_file(backup, installation):
+    (path, stored), whole = backup, backup[0].read_bytes()
+    installation.run("restore", path)
+    [model] = (installation.folder / "data/models").iterdir()
+    content = model.read_bytes()
+    for spoil in (lambda: model.write_bytes(b"damaged"), model.unlink):
+        spoil()
+        refusal = installation.attempt("backup", path)
+        assert (refusal.returncode, model.name in refusal.stderr) == (1, True)
+        assert path.read_bytes() == whole
+    model.write_bytes(content)
+    installation.run("restore", f"{path}.incomplete", "--overwrite")
+    assert everything(installation) == stored
+
+
+def test_a_newer_or_damaged_database_is_named_as_the_obstacle(backup, installation):
+    installation.run("restore", backup[0])
+    database = installation.folder / "data/db.sqlite3"
+    with closing(sqlite3.connect(database)) as newer, newer:
+        newer.execute("INSERT INTO django_migrations VALUES (999, 'runs', 'later', '2030-01-01')")
+    for cause in ("newer release", "damaged"):
+        [line] = installation.attempt("restore", backup[0], "--overwrite").stderr.splitlines()
+        assert cause in line and "empty one" in line
+        database.write_bytes(b"damaged" * 1000)
 
 
 @pytest.mark.parametrize("source", ["installation", "cluster"])

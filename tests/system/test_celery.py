@@ -33,3 +33,9 @@ def test_import_score_and_read_through_a_real_worker(cluster):
     overall = cluster.api(key, f"hotels/{reviews[0]['hotel']}/sentiment/")["overall"]
     assert (overall["positive"], overall["negative"]) == (2, 1)
     assert beat.poll() is None
+
+
+def test_redis_over_tls_is_verified(installation):
+    installation.env["REDIS_URL"] = "rediss://127.0.0.1:1/0"
+    show = "from hotelplatform.celery import app; print(app.connection_for_write().ssl)"
+    assert "CERT_REQUIRED" in installation.run("shell", "--no-imports", "-c", show)

@@ -10,6 +10,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="night",
+            name="was_overtaken",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="run",
             name="deaths",
             field=models.PositiveSmallIntegerField(default=0),

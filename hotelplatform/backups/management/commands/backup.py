@@ -15,4 +15,4 @@ class Command(PlatformCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, file: Path, **options: Any) -> None:
-        self.write_json(back_up(file, self.say))
+        self.write_json(back_up(file))
