@@ -1,7 +1,9 @@
 """Runs a network over token sequences, in batches cut by a token budget."""
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -12,11 +14,13 @@ from mlcore.cards import NO_CARD, wanted_device
 from mlcore.errors import UserError
 from mlcore.packed import PackedEncoder, can_pack
 
-CPU_BUDGET = 2048
+CPU_BUDGET = 1024
 MOST_CARD_BUDGET = 65_536  # A card is fully busy well before this.
 CARD_SHARE = 0.5  # Of its free memory, for one batch.
 TRAINING_BUDGETS = {"cpu": 768, "cuda": 8192}
 TEXTS_AT_ONCE = 512  # Given to a tokenizer, whose output takes far more memory than the text.
+
+Batch = tuple[list[int], torch.Tensor, torch.Tensor]
 
 
 def best_device() -> torch.device:
@@ -58,7 +62,7 @@ def cut_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 
 def padded_batches(
     sequences: Sequence[list[int]], budget: int, device: torch.device
-) -> Iterator[tuple[list[int], torch.Tensor, torch.Tensor]]:
+) -> Iterator[Batch]:
     """Each batch's indexes into `sequences`, its token ids and its mask."""
     for batch in cut_batches([len(sequence) for sequence in sequences], budget):
         lengths = torch.tensor([len(sequences[index]) for index in batch])
@@ -108,8 +112,7 @@ class Engine:
         budget = self.budget()
         while True:
             try:
-                with torch.inference_mode():
-                    rows = forward_in_batches(self.network, list(distinct.values()), budget)
+                rows = self._forward(list(distinct.values()), budget)
                 by_tokens = dict(zip(distinct, rows, strict=True))
                 return [by_tokens[tuple(sequence)] for sequence in sequences]
             except torch.OutOfMemoryError:
@@ -117,6 +120,36 @@ class Engine:
                     raise UserError("The card has no memory for even one text.") from None
             budget //= 2
             torch.cuda.empty_cache()
+
+    def _forward(self, sequences: Sequence[list[int]], budget: int) -> list[torch.Tensor]:
+        @torch.inference_mode()
+        def forward(batch: Batch) -> dict[int, torch.Tensor]:
+            indexes, ids, mask = batch
+            return dict(zip(indexes, self.network(ids, mask).cpu(), strict=True))
+
+        has_many = self.device.type == "cpu" and sum(map(len, sequences)) > 2 * budget
+        each = _two_at_a_time if has_many and torch.get_num_threads() % 2 == 0 else map
+        results = each(forward, padded_batches(sequences, budget, self.device))
+        rows = {index: row for some in results for index, row in some.items()}
+        return [rows[index] for index in range(len(sequences))]
+
+
+def _two_at_a_time(forward: Callable[[Batch], Any], batches: Iterable[Batch]) -> list[Any]:
+    """Each on half of the cores, which then wait less for one another."""
+    threads = torch.get_num_threads()
+    try:
+        return list(_streams(threads // 2).map(forward, batches))
+    finally:
+        torch.set_num_threads(threads)  # The streams' number had become new threads' default.
+
+
+@cache
+def _streams(threads: int) -> ThreadPoolExecutor:
+    def start() -> None:
+        torch.get_num_threads()  # A thread's first call applies the default, and would undo ours.
+        torch.set_num_threads(threads)
+
+    return ThreadPoolExecutor(2, initializer=start)
 
 
 def halved(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:

@@ -4,7 +4,6 @@ The tokens of a batch lie end to end, and only attention sees where a sequence s
 laid out once in the form that oneDNN's kernels read, and GELU is fused into its product.
 """
 
-import ctypes
 import platform
 from collections.abc import Sequence
 from itertools import groupby
@@ -16,7 +15,6 @@ from torch.nn import functional
 
 ROWS_STEP = 32  # oneDNN compiles a kernel for each number of rows, so there must be few of those.
 USUAL_ROWS = 1024
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 
 Runs = list[tuple[int, int]]  # Each length in turn, and how many sequences have it.
 
@@ -45,7 +43,7 @@ class _Linear:
 
 
 class _Layer:
-    """Only the products are in `precision`. Sums, norms and attention weights stay in fp32."""
+    """Only the products with weights are in `precision`. Sums, norms and attention stay in fp32."""
 
     def __init__(self, layer: Any, precision: torch.dtype) -> None:
         attention = layer.attention.self
@@ -63,10 +61,10 @@ class _Layer:
         for length, count in runs:
             some = slice(start, start := start + length * count)
             parts = projected[some].view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-            query, key = parts[:2].to(torch.float32, memory_format=torch.contiguous_format)
-            # On sequences this short, the fused attention kernel is slower.
+            # In bf16, oneDNN would compile and keep a kernel for each of these many shapes.
+            query, key, value = parts.to(torch.float32, memory_format=torch.contiguous_format)
             weights = (query[:, :, :askers] @ key.mT).mul_(key.shape[-1] ** -0.5).softmax(-1)
-            result = weights.to(parts.dtype) @ parts[2].contiguous()
+            result = weights @ value
             attended[some].view(count, length, self.heads, -1)[:, :askers] = result.transpose(1, 2)
         return attended
 
@@ -84,14 +82,6 @@ def _rounded_up(rows: torch.Tensor) -> torch.Tensor:
     return functional.pad(rows, (0, 0, 0, -len(rows) % ROWS_STEP))
 
 
-def _keep_freed_memory() -> None:
-    """Or glibc hands each layer's buffers back, and the next layer pays to fault them in again."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)
-        libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
-
-
 class PackedEncoder(torch.nn.Module):
     """It stands in for the transformer that it is made from, and leaves that as it is."""
 
@@ -100,7 +90,6 @@ class PackedEncoder(torch.nn.Module):
         self.embeddings = encoder.embeddings
         self.layers = [_Layer(layer, precision) for layer in encoder.encoder.layer]
         self.first_token_only = first_token_only
-        _keep_freed_memory()
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> Any:
         lengths = attention_mask.sum(1)

@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -94,7 +95,27 @@ def test_batches_are_halved_when_memory_runs_out(tiny_encoder):
         fast.run(some_sequences())
     Cramped.room = 10_000
     fast.run(some_sequences())
-    assert Cramped.largest > 1024
+    assert Cramped.largest > 512
+
+
+def test_two_streams_share_the_cores_and_leave_the_default_alone(tiny_encoder):
+    class Counting(PaperNetwork):
+        def forward(self, ids, mask):
+            seen.add(torch.get_num_threads())
+            return super().forward(ids, mask)
+
+    fast, seen = engine.Engine(Counting(load_encoder(tiny_encoder).module, "bert")), set()
+    before = torch.get_num_threads()
+    try:
+        torch.set_num_threads(1)
+        alone = torch.stack(fast.run(some_sequences()))
+        torch.set_num_threads(2)
+        for _ in range(2):
+            assert torch.allclose(torch.stack(fast.run(some_sequences())), alone, atol=1e-4)
+        with ThreadPoolExecutor(1) as new:
+            assert (seen, new.submit(torch.get_num_threads).result()) == ({1}, 2)
+    finally:
+        torch.set_num_threads(before)
 
 
 def test_a_cards_budget_follows_its_free_memory():
