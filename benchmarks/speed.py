@@ -18,9 +18,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from multiprocessing import get_context
-from operator import itemgetter
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from benchmarks import contenders
@@ -36,7 +36,7 @@ from mlcore.sentiment.prior import DEFAULT_PRIOR, label_of
 
 PEER_MODEL = "nlptown/bert-base-multilingual-uncased-sentiment"
 WHOLE_JOB, COMPARED = 15_000, 5000
-ROUNDS = 3
+TURN = 500  # Reviews, as in a worker's chunk.
 MAX_ERROR = 0.1
 PROGRAM = [sys.executable, "-m", "hotelplatform"]
 
@@ -65,18 +65,22 @@ def timed(texts):
 
 
 def race(entries, texts, warm_up):
-    """Each has a process. The fast ones take turns, since a shared machine's speed drifts."""
-    rounds = {name: [] for name in entries}
+    """Each has a process. They take short turns, since a shared machine's speed drifts."""
+    turns = {name: [] for name in entries}
     with ExitStack() as stack:
         pools = {
             n: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for n in entries
         }
         for name, (contender, arguments, device) in entries.items():
             pools[name].submit(start, contender, arguments, warm_up, device).result()
-        for number in range(ROUNDS):
-            for name in list(entries)[2 if number else 0 :]:
-                rounds[name].append(pools[name].submit(timed, texts).result())
-    return {name: sorted(some, key=itemgetter(1))[len(some) // 2] for name, some in rounds.items()}
+        for at in range(0, len(texts), TURN):
+            for name, pool in pools.items():
+                turns[name].append(pool.submit(timed, texts[at : at + TURN]).result())
+    results = {name: list(zip(*some, strict=True)) for name, some in turns.items()}
+    return {
+        name: (np.concatenate(logits), sum(seconds), memory[-1])
+        for name, (logits, seconds, memory) in results.items()
+    }
 
 
 def ceiling():
@@ -205,7 +209,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--random-weights", action="store_true")
-    parser.add_argument("--reviews", type=int, default=1000, help="for the BERT-base comparison")
+    parser.add_argument("--reviews", type=int, default=3000, help="for the BERT-base comparison")
     arguments = parser.parse_args()
     with gzip.open(
         arguments.data / "reviews/ctrip.csv.gz", "rt", encoding="utf-8", newline=""
