@@ -23,6 +23,8 @@ def read_boundaries(file: Any) -> dict[str, Any]:
     """Plain or gzipped."""
     try:
         districts = _districts(json.loads(_content(file)))
+    except json.JSONDecodeError as error:
+        raise UserError(f"It is not valid JSON: {error}.") from None
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise UserError(NOT_GEOJSON) from None
     outlines = [polygon[0] for _, polygons in districts for polygon in polygons]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hotelplatform.accounts.models import Organisation
+from mlcore.sentiment.own.splits import wording
 from mlcore.sentiment.results import ASPECTS
 from reviews.facts import Fact
 from reviews.queries import score_of, scored_reviews
@@ -49,7 +50,8 @@ def quotes_by_aspect(
             if clause := max(
                 clauses, key=lambda one: min(len(one), 2 * LONGEST - len(one)), default=""
             ):
-                found.setdefault(clause, Quote(review.pk, review.date, review.language, clause))
+                quote = Quote(review.pk, review.date, review.language, clause)
+                found.setdefault(wording(clause), quote)
         return list(found.values())[:QUOTES]
 
     return {aspect: quotes(aspect) for aspect in ASPECTS}

@@ -5,8 +5,11 @@ import re
 import pytest
 from python_calamine import CalamineWorkbook
 
+from reviews.facts import facts_in
 from reviews.inbox import handle
 from reviews.models import Review, Score
+from reviews.quotes import quotes_by_aspect
+from reviews.scope import Scope
 from tests.figures import add, add_drop
 
 FIGURE = re.compile(r'<b><a href="([^"]+)">[^<]+</a></b> <small>.*?<span>([\d,]+) (?:of|rating)')
@@ -86,6 +89,13 @@ def test_a_drop_is_explained_with_quotes(hotel, browser):
     assert page.context["verdict"][0] == "A real drop"
     assert "More complaints: Cleanliness" in page.text
     assert "Bad dirt.</q>" in page.text
+
+
+def test_a_quote_is_not_repeated_in_other_letters(org):
+    for said in ("-room/bed", "-room/BED!", "-room/view"):
+        [review] = add(org, "Inn", positive=False, says=[said])
+    quotes = quotes_by_aspect(org, facts_in(Scope(review.hotel)))
+    assert [quote.text for quote in quotes["room"]] == ["Bad view.", "Bad BED!."]
 
 
 def test_a_shift_in_mix_is_called_that(org, browser):
