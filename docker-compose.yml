@@ -78,10 +78,10 @@ services:
     <<: *worker
     command: beat
     healthcheck:
-      # Beat writes its schedule file about every three minutes.
-      test: find /data -maxdepth 1 -name 'beat*' -mmin -10 | grep -q .
+      # Beat touches this file with each sweep that it sends, once a minute.
+      test: find /data/beat -mmin -10 | grep -q .
       interval: 1m
-      start_period: 1m
+      start_period: 2m
 
   postgres:
     image: postgres:17

@@ -24,7 +24,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_use_ssl=VERIFIED if settings.REDIS_URL.startswith("rediss:") else None,
     broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
-    beat_schedule_filename=str(settings.DATA_FOLDER / "beat"),
+    beat_scheduler="celery.beat:Scheduler",  # In memory: two beats would race for a schedule file.
     beat_schedule={
         "nightly": {"task": "nightly", "schedule": crontab(hour=settings.NIGHTLY_HOUR, minute=0)},
         "sweep": {

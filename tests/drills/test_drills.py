@@ -137,16 +137,22 @@ def test_every_message_delivered_twice(site, drill):
 
 
 def test_two_beats_and_a_missed_night(site, drill):
+    sign_of_life = site.folder / "data/beat"
+    until(lambda: sign_of_life.exists() and site.sql("SELECT 1 FROM runs_night"))
     site.beat.terminate(), site.beat.wait()
+    drill.settle()
     drill.run("import_reviews", drill.file())
     site.sql("UPDATE runs_night SET date = date - 2")
+    [(before,)] = site.sql("SELECT count(*) FROM runs_night")
+    sign_of_life.unlink()
     site.beat, second = site.start("beat"), site.start("beat")
-    until(lambda: drill.all("runs/"))
+    until(lambda: site.sql("SELECT count(*) FROM runs_night") != [(before,)])
     drill.check()
     time.sleep(2 * LEASE)
     assert (site.beat.poll(), second.poll()) == (None, None)
     second.terminate()
-    assert site.sql("SELECT count(*) FROM runs_night") == [(2,)]
+    assert list(sign_of_life.parent.glob("beat*")) == [sign_of_life]
+    assert site.sql("SELECT count(*) FROM runs_night") == [(before + 1,)]
     assert sum(run["done"] for run in drill.all("runs/")) == REVIEWS
 
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from celery.signals import after_task_publish
 from django.conf import settings
 
 from hotelplatform.celery import app
@@ -16,4 +17,9 @@ class Command(PlatformCommand):
         if not settings.REDIS_URL:
             raise UserError("Beat needs REDIS_URL. Without Redis, `worker` keeps the schedule.")
         start_errands()
+        after_task_publish.connect(_show_life)
         app.start(["--quiet", "beat"])
+
+
+def _show_life(**details: Any) -> None:
+    (settings.DATA_FOLDER / "beat").touch()  # The compose health check reads its age.
