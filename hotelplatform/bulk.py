@@ -19,3 +19,14 @@ def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]
         else:
             marks = ", ".join(["%s"] * len(columns))
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)  # type: ignore[arg-type]
+
+
+def refresh_statistics(table: str) -> None:
+    """Or Postgres takes a new organisation for tiny, and reads all its rows at each look-up.
+
+    Autovacuum comes too late: it waits until a tenth of the whole table has changed.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql":
+        with database.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {database.ops.quote_name(table)}")

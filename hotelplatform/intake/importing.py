@@ -11,6 +11,7 @@ from django.core.files import File
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.bulk import refresh_statistics
 from hotelplatform.intake.importer import Importer, importer_of
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.models import MAX_NAME, ColumnChoice, Import
@@ -26,6 +27,8 @@ from hotelplatform.intake.writers import csv_line
 from mlcore.errors import UserError
 
 PROBLEMS_KEPT = 200
+# At each doubling. Below 64 batches, fresh statistics would change no plan.
+REFRESH_AFTER_BATCHES = {64 * 2**doublings for doublings in range(16)}
 
 Progress = Callable[[int, int], object]
 
@@ -81,6 +84,8 @@ def run_import(order: Import, files: Files, progress: Progress) -> Report:
             progress(done + report.counts.total(), total)
             _store(order, importer, number, batch)
             done += len(batch)
+            if number in REFRESH_AFTER_BATCHES:
+                refresh_statistics(importer.model._meta.db_table)
         importer.finish()
         progress(total, total)
         if report.counts[REJECTED]:

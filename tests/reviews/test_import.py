@@ -1,10 +1,12 @@
 import gzip
+import json
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake import limits
+from hotelplatform.intake import limits, source
 from reviews.models import Review
 
 CLEAN = (
@@ -191,3 +193,12 @@ def test_a_header_named_text_can_be_given_to_another_field(import_reviews, expor
 def test_naming_a_hotel_does_not_merge_a_file_of_several(import_reviews, exported):
     import_reviews("hotel,text\nA,One\nB,Two\n,Three\n", "--hotel=C")
     assert [row["hotel"] for row in exported()] == ["A", "B", "C"]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="needs TEST_DATABASE_URL")
+def test_postgres_learns_how_far_an_import_has_grown(import_reviews, monkeypatch):
+    monkeypatch.setattr(source, "BATCH_ROWS", 2)
+    import_reviews("hotel,text\n" + "".join(f"Inn,Stay number {n}\n" for n in range(300)))
+    reviews = Review.objects.of(Hotel.objects.get().organisation)
+    [explained] = json.loads(reviews.explain(format="json"))
+    assert explained["Plan"]["Plan Rows"] >= 150
