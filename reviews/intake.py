@@ -83,7 +83,7 @@ class ReviewSource(RatedSource):
         self._texts = [field for field in TEXT_FIELDS if field in self.table]
 
     def parse(self, row: Row) -> Record:
-        hotel, values = self._hotel_of(row), self._words(row)
+        hotel, values = self.hotel_of(row), self._words(row)
         if rating := self.read_rating(row):
             values["rating"], values["scale"] = rating
             parser = partial(_sub_rating, rating[1])
@@ -113,7 +113,7 @@ class ReviewSource(RatedSource):
         values["external_id"] = whole_id(row["id"], MAX_LABEL)
         return Record((hotel, key_by_id(source, values["external_id"])), values)
 
-    def _hotel_of(self, row: Row) -> str:
+    def hotel_of(self, row: Row) -> str:
         hotel = self._hotel if self._takes_all else row["hotel"] or self._hotel
         if not hotel and not is_blank(row["listing"]):
             listing = whole_id(row["listing"], MAX_LABEL)
