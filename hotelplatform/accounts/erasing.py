@@ -9,6 +9,7 @@ from django.db.models import FileField, Model
 from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Member, Organisation, User
+from hotelplatform.wiping import wipe_deleted_data
 
 BATCH = 2000
 # What could add rows goes first. Members go last, so that an interrupted deletion can be repeated.
@@ -33,6 +34,7 @@ def delete_organisation(organisation: Organisation) -> None:
         _delete_files(list(versions._default_manager.filter(organisation=organisation)))
         organisation.delete()
         User.objects.filter(pk__in=users, member=None).delete()
+        wipe_deleted_data()
 
 
 @transaction.atomic
