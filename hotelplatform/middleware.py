@@ -37,13 +37,27 @@ def content_security_policy(handler: Handler) -> Handler:
     return guarded
 
 
+def never_stored(handler: Handler) -> Handler:
+    """From a browser's cache, Back would show a corrected label or a deleted review."""
+
+    def uncached(request: HttpRequest) -> HttpResponse:
+        response = handler(request)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return uncached
+
+
+def leads_to_login(response: HttpResponse) -> bool:
+    return urlsplit(response.get("Location", "")).path == resolve_url(settings.LOGIN_URL)
+
+
 def whole_page_login(handler: Handler) -> Handler:
     """Once a session has ended, htmx would put the login page inside the one that is open."""
 
     def reloading(request: HttpRequest) -> HttpResponse:
         response = handler(request)
-        target = urlsplit(response.get("Location", "")).path
-        if "HX-Request" in request.headers and target == resolve_url(settings.LOGIN_URL):
+        if "HX-Request" in request.headers and leads_to_login(response):
             return HttpResponse(headers={"HX-Refresh": "true"})
         return response
 

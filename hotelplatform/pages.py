@@ -35,6 +35,10 @@ class Form(forms.Form):
             self.add_error(None, translated(str(error)))
 
 
+class SecretPage(HttpResponse):
+    """Answers an accepted form with a secret that is shown once. Every other one redirects."""
+
+
 def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 

@@ -70,6 +70,7 @@ JOBS = {
 NIGHTLY_CHORES = [
     "hotelplatform.intake.uploads.delete_abandoned_uploads",
     "hotelplatform.accounts.services.forget_expired",
+    "hotelplatform.accounts.submissions.delete_old_submissions",
     "hotelplatform.api.idempotency.delete_old_answers",
     "hotelplatform.events.feed.delete_old_events",
 ]
@@ -149,8 +150,10 @@ MIDDLEWARE = [
     "hotelplatform.middleware.whole_page_login",
     "hotelplatform.intake.middleware.refuse_large_bodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "hotelplatform.middleware.never_stored",
     "django.middleware.locale.LocaleMiddleware",
+    "hotelplatform.accounts.submissions.submit_once",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "hotelplatform.middleware.Common",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -200,6 +203,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "portfolio"
 ACCOUNT_ADAPTER = "hotelplatform.accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"login": "hotelplatform.accounts.forms.LoginForm"}
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # Or anyone could have the server write to a stranger.
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[hotelplatform] "

@@ -5,8 +5,11 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
+
+from hotelplatform.accounts.queries import folded, usernames_for
 
 logger = logging.getLogger(__name__)
 
@@ -16,6 +19,20 @@ OBVIOUS = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False  # People join by invitation.
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        """Try each account by its own name, so that all its spellings share one rate limit."""
+        login, password = credentials["username"], credentials["password"]
+        refusal = None
+        for username in usernames_for(login) or [folded(login)]:
+            try:
+                if user := super().authenticate(request, username=username, password=password):
+                    return user
+            except ValidationError as error:  # A locked account must not lock out the others.
+                refusal = error
+        if refusal:
+            raise refusal
+        return None
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("profile")

@@ -1,5 +1,6 @@
 from typing import Any
 
+from allauth.account import forms as allauth_forms
 from django import forms
 from django.apps import apps
 from django.contrib.auth.forms import UserCreationForm
@@ -10,12 +11,22 @@ from hotelplatform.accounts.models import Organisation, Role, User
 from hotelplatform.pages import Form
 
 
+class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["login"] = forms.CharField(
+            label=_("Username or e-mail address"),
+            max_length=254,
+            widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+        )
+
+
 class ProfileForm(Form):
     email = forms.EmailField(
         label=_("E-mail address"),
         required=False,
         max_length=254,
-        help_text=_("For alerts, and to reset your password."),
+        help_text=_("For alerts, to log in, and to reset your password."),
     )
     wants_alert_mail = forms.BooleanField(label=_("Send me alerts by e-mail"), required=False)
 

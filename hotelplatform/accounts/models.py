@@ -97,3 +97,11 @@ class ApiKey(Owned):
     @property
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
+
+
+class Submission(models.Model):
+    """A form that was sent. It has no answer while its view runs. See submissions.py."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
+    answer = models.TextField(blank=True)  # Encrypted.

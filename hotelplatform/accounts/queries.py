@@ -3,7 +3,7 @@ import hashlib
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from hotelplatform.accounts.models import ApiKey, Invitation, Member, Organisation
+from hotelplatform.accounts.models import ApiKey, Invitation, Member, Organisation, User
 from mlcore.errors import UserError
 
 
@@ -15,6 +15,22 @@ def organisation_named(slug: str) -> Organisation:
 
 def members_of(organisation: Organisation) -> QuerySet[Member]:
     return Member.objects.of(organisation).select_related("user").order_by("user__username")
+
+
+def folded(login: str) -> str:
+    return User.normalize_username(login).casefold()
+
+
+def usernames_for(login: str) -> list[str]:
+    """Return whom a login can mean: by name, where the exact spelling wins, and then by address."""
+    wanted, named, addressed = folded(login), [], []
+    # SQLite ignores letter case only in ASCII, so the database cannot compare these.
+    for username, address in User.objects.order_by("pk").values_list("username", "email"):
+        if folded(username) == wanted:
+            named.append(username)
+        elif folded(address) == wanted:
+            addressed.append(username)
+    return ([login] if login in named else named) + addressed
 
 
 def digest_of(secret: str) -> str:

@@ -1,16 +1,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_owners
 from hotelplatform.accounts.forms import KeyForm
 from hotelplatform.accounts.keys import create_api_key, revoke_api_key
 from hotelplatform.accounts.models import ApiKey, Member
-from hotelplatform.pages import posted
+from hotelplatform.pages import SecretPage, posted
 
 
-@never_cache
 @for_owners
 def key_list(request: HttpRequest, member: Member) -> HttpResponse:
     organisation, secret = member.organisation, ""
@@ -19,7 +17,8 @@ def key_list(request: HttpRequest, member: Member) -> HttpResponse:
         secret = create_api_key(organisation, **form.cleaned_data)
         form = KeyForm(organisation, None)
     keys = ApiKey.objects.of(organisation).prefetch_related("hotels", "webhooks").order_by("-pk")
-    return render(request, "accounts/keys.html", {"keys": keys, "form": form, "secret": secret})
+    page = render(request, "accounts/keys.html", {"keys": keys, "form": form, "secret": secret})
+    return SecretPage(page.content) if secret else page
 
 
 @require_POST

@@ -3,7 +3,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts import services
@@ -11,10 +10,9 @@ from hotelplatform.accounts.access import ORGANISATION, for_owners
 from hotelplatform.accounts.forms import InvitationForm, JoiningForm, RoleForm
 from hotelplatform.accounts.models import Invitation, Member, Role, User
 from hotelplatform.accounts.queries import digest_of, members_of, open_invitations
-from hotelplatform.pages import posted, refusal_shown
+from hotelplatform.pages import SecretPage, posted, refusal_shown
 
 
-@never_cache
 @for_owners
 def member_list(request: HttpRequest, member: Member) -> HttpResponse:
     form, link = InvitationForm(posted(request)), ""
@@ -28,7 +26,8 @@ def member_list(request: HttpRequest, member: Member) -> HttpResponse:
         "form": form,
         "new_link": link,
     }
-    return render(request, "accounts/members.html", context)
+    page = render(request, "accounts/members.html", context)
+    return SecretPage(page.content) if link else page
 
 
 @require_POST
@@ -53,7 +52,6 @@ def withdraw_invitation(request: HttpRequest, member: Member, pk: int) -> HttpRe
 
 
 @login_not_required
-@never_cache
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = open_invitations().filter(digest=digest_of(secret)).first()
     user = request.user if isinstance(request.user, User) else None
