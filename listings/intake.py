@@ -16,8 +16,8 @@ from hotelplatform.intake.table import Row
 from hotelplatform.intake.values import (
     POINT_AND_THREE_DIGITS,
     clean_id,
+    clean_lines,
     clean_name,
-    clean_text,
     is_rounded_id,
     limited,
     parse_amount,
@@ -122,7 +122,7 @@ class ListingSource(Source):
         values: dict[str, Any] = {}
         values["host_id"] = limited(clean_id(row["host_id"]), "host_id", MAX_LABEL)
         values["name"] = limited(clean_name(row["name"]), "name", MAX_TEXT)
-        values["description"] = limited(clean_text(row["description"]), "description", MAX_TEXT)
+        values["description"] = limited(clean_lines(row["description"]), "description", MAX_TEXT)
         for field in ("property_type", "room_type"):
             values[field] = limited(clean_name(row[field]), field, MAX_LABEL)
         values["neighbourhood"] = clean_name(row["neighbourhood"])[:MAX_LABEL]

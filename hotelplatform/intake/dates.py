@@ -12,11 +12,42 @@ from mlcore.errors import UserError
 DAY_FIRST, MONTH_FIRST = DATE_ORDERS = ("day-first", "month-first")
 YEARS = range(1990, 2100)
 MAX_CHARACTERS = 200
-LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "ru", "tr")
+LANGUAGES: tuple[str, ...] = (
+    "en",
+    "de",
+    "fr",
+    "es",
+    "it",
+    "pt",
+    "nl",
+    "sv",
+    "da",
+    "nb",
+    "pl",
+    "ru",
+    "tr",
+)
+LANGUAGES += (
+    "cs",
+    "sk",
+    "fi",
+    "hu",
+    "ro",
+    "el",
+    "uk",
+    "bg",
+    "ca",
+    "id",
+    "ms",
+    "ar",
+    "he",
+    "th",
+    "hi",
+)
 
 _ALONE = r"(?<![\d./])"
 _YEAR_FIRST = re.compile(
-    rf"{_ALONE}(\d{{4}}) ?[-/.年] ?(\d\d?)(?: ?[-/.月] ?(\d\d?)(?!\d)|(?![\d:])(?![-/.]\d))"
+    rf"{_ALONE}(\d{{4}}) ?[-/.年년] ?(\d\d?)(?: ?[-/.月월] ?(\d\d?)(?!\d)|(?![\d:])(?![-/.]\d))"
 )
 _YEAR_LAST = re.compile(rf"{_ALONE}(?<!\d-)(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{{4}}|\d\d)(?!\d)")
 _MONTH_AND_YEAR = re.compile(rf"{_ALONE}(?<!\d-)(\d\d?)[-/.](\d{{4}})(?!\d)")
@@ -24,25 +55,39 @@ _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:t?\d{6}z?)?")
 _EXCEL_DAYS = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
 _UNIX = re.compile(r"(?:/date\()?(\d{10})(?:\d{3}|\.\d+)?(?:([+-]\d\d)(\d\d))?(?:\)/)?")
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e])"  # Or an accent or vowel sign.
 _MONTH, _DAY, _YEAR = (
-    r"(?P<month>[^\W\d_]{3,12})\.?",
+    rf"(?P<month>{_LETTER}{{2,14}})\.?",
     r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|\.)?",
     r"(?P<year>\d{4})",
 )
-_OF = r"(?:,? (?:de |del |of )?|[-/,])"
+_OF = r"(?:[,،]? (?:de |del |of |d['’]|ב(?=\D))?|[-/,])"
 _IN_WORDS = [
     re.compile(rf"(?<!\w){form}(?![\d:])")
     for form in (
         rf"{_DAY}{_OF}?{_MONTH}{_OF}?{_YEAR}",
         rf"{_MONTH} ?{_DAY}{_OF}(?:\d\d:\d\d:\d\d \S{{0,6}} ?)?{_YEAR}",
-        rf"{_YEAR}[- ]{_MONTH}[- ]{_DAY}",
+        rf"{_YEAR}\.?[- ]{_MONTH}[- ]{_DAY}",
         rf"{_DAY}[- /]{_MONTH}[- /](?P<year>\d\d)",
         rf"{_MONTH}{_OF}{_YEAR}",
+        rf"^{_YEAR}\.? {_MONTH}$",
         rf"^{_MONTH}-(?P<year>\d\d)$",  # How Excel shows a month. In "May 12", 12 is no year.
     )
 ]
 _CHINESE_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _CHINESE_TENS = re.compile(r"(\d?)十(\d?)")
+_ERAS = {
+    "令和": 2018,
+    "平成": 1988,
+    "民國": 1911,
+    "民国": 1911,
+}  # Each one's year zero.
+_ERA_YEAR = re.compile(rf"({'|'.join(_ERAS)}) ?(\d{{1,3}}|元)")
+_SHORT_YEAR = re.compile(r"(?<!\d)\d\d(?=[年년] ?\d\d? ?[月월])")
+_BUDDHIST_YEARS, _BUDDHIST_ERA = range(2533, 2643), 543  # Thailand's 2567 is 2024.
+_VIETNAMESE = re.compile(r"(?:(\d\d?) )?(?:tháng|thg) (\d\d?)(?:,| năm|/)? ?(\d{4})")
+_THAI_MONTH = re.compile(r"(?<=[ก-๎])\.(?=[ก-๎])")  # Its short names have a point inside.
+_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c"))
 
 
 @dataclass(frozen=True)
@@ -106,10 +151,17 @@ def parse_date(value: str, order: str) -> Date:
 
 def _plain(value: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", value[:MAX_CHARACTERS]).casefold().split())
+    return text if text.isascii() and "thg" not in text else _in_western_terms(text)
+
+
+def _in_western_terms(text: str) -> str:
+    text = _THAI_MONTH.sub("", text.translate(_DIRECTION_MARKS))
     if "年" in text and "月" in text:
         digits = text.translate(_CHINESE_DIGITS)
-        return _CHINESE_TENS.sub(lambda tens: (tens[1] or "1") + (tens[2] or "0"), digits)
-    return text
+        text = _CHINESE_TENS.sub(lambda tens: (tens[1] or "1") + (tens[2] or "0"), digits)
+    text = _ERA_YEAR.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), text)
+    text = _SHORT_YEAR.sub(lambda year: str(_year(year[0])), text)
+    return _VIETNAMESE.sub(lambda date: "-".join(filter(None, date.group(3, 2, 1))), text)
 
 
 def _first_date(value: str) -> re.Match[str] | None:
@@ -151,6 +203,8 @@ def _read(value: str, order: str) -> Date:
 
 def _year(digits: str) -> int:
     year = int(digits)
+    if year in _BUDDHIST_YEARS:
+        return year - _BUDDHIST_ERA
     return year if len(digits) > 2 else year + (1900 if year >= 70 else 2000)
 
 
@@ -165,8 +219,9 @@ def _months() -> dict[str, int]:
 
     months = "january february march april may june july august september october november december"
     return {
-        _unaccented(name.casefold()): number
-        for language in reversed(LANGUAGES)
+        _unaccented(name.casefold().replace(".", "")): number
+        for language in reversed(LANGUAGES.split())
         for number, month in enumerate(months.split(), start=1)
         for name in default_loader.get_locale(language).info[month]
+        if len(name) > 2 or not name.isascii()
     }

@@ -1,18 +1,20 @@
 """A file's lines, in its encoding."""
 
-import codecs
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from hotelplatform.intake import limits
 from mlcore.errors import UserError
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
-SAMPLE_BYTES = 1_000_000
+ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be"),
+    *("gb18030", "big5", "cp932", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1256"),
+)
+SAMPLE_BYTES = 200_000  # As much as chardet reads.
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,7 @@ class Text:
                 while line := reader.readline(longest + 1):
                     yield line
             except UnicodeError:
-                raise UserError(
-                    f"Some of it is not {self.encoding} text. Mend it, or name its --encoding."
-                ) from None
+                raise _undecodable(self.encoding) from None
 
     def bounded_lines(self) -> Iterator[str]:
         for line in self.lines(limits.MAX_LINE_CHARACTERS):
@@ -41,25 +41,13 @@ class Text:
 
 def open_text(path: Path, encoding: str | None) -> Text:
     if not encoding:
-        # The library takes emoji and "★" for signs of a wrong guess, so its threshold is off,
-        # and UTF-8 wins wherever it fits: other text is hardly ever valid UTF-8. Its default
-        # five samples often miss the few bytes that tell Windows-1252 from GB18030.
-        fitting = charset_normalizer.from_bytes(
-            sample := _sample(path),
-            cp_isolation=ENCODINGS,
-            steps=1000,
-            threshold=math.inf,
-            preemptive_behaviour=False,
-        )
-        best = min(fitting, key=lambda match: match.encoding != "utf_8", default=None)
-        if best is None:
+        sample = _sample(path)
+        detected = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)
+        if not detected["encoding"]:
             raise UserError("It is not text in an encoding that we know. Name its --encoding.")
-        # One cut character must stop the import, not garble all the rest.
-        lines = sample.decode("utf-8", "replace").split("\n")
-        is_utf8 = 2 * sum("\ufffd" not in line and not line.isascii() for line in lines) > len(
-            lines
-        )
-        encoding = "utf_8" if is_utf8 and best.encoding != "utf_16" else best.encoding
+        encoding = detected["encoding"].replace("-", "_")
+        if "utf" not in encoding:
+            _refuse_damaged_utf8(sample)
     try:
         "a".encode(encoding)
     except (LookupError, ValueError):
@@ -68,11 +56,10 @@ def open_text(path: Path, encoding: str | None) -> Text:
 
 
 def _sample(path: Path) -> bytes:
-    """The first lines that are not plain ASCII: the others only dilute the evidence."""
+    """The first lines that are not plain ASCII, however late: the others dilute the evidence."""
     with path.open("rb") as file:
-        start = file.read(SAMPLE_BYTES)
-        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or start[:99].count(0) > 9:
-            return start  # Its lines do not end on a byte of their own.
+        if (start := file.read(SAMPLE_BYTES))[:99].count(0) > 9:
+            return start  # UTF-16's lines do not end on a byte of their own.
         file.seek(0)
         sample = bytearray()
         while len(sample) < SAMPLE_BYTES and (
@@ -80,4 +67,15 @@ def _sample(path: Path) -> bytes:
         ):
             if not line.isascii():
                 sample += line
-    return bytes(sample) or b"ascii"
+    return bytes(sample)
+
+
+def _refuse_damaged_utf8(sample: bytes) -> None:
+    """One cut character must stop the import, not garble all the rest."""
+    lines = sample.decode("utf-8", "replace").split("\n")
+    if 2 * sum("\ufffd" not in line and not line.isascii() for line in lines) > len(lines):
+        raise _undecodable("utf_8")
+
+
+def _undecodable(encoding: str) -> UserError:
+    return UserError(f"Some of it is not {encoding} text. Mend it, or name its --encoding.")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from mlcore.errors import UserError
+from mlcore.text.markup import without_markup
 
 _NO_VALUE = {"", "-", "n/a", "#n/a", "na", "nan", "none", "null"}
 _SIGN = r"(?:[A-Z]{0,2}\$|[A-Z]{3}|[€£¥₩₹฿元円]|kr\.?|zł)"
@@ -19,6 +20,8 @@ POINT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _ID_AS_NUMBER = re.compile(
     r"(\d+(?=\.0)|[1-9]\d{0,2}(?:(?:[, ']\d{3})+|(?:\.\d{3}){2,}))(?:\.00?)?"
 )
+# With neither a decimal mark nor a plus, the likes of 1e17 may be a hexadecimal id.
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+[Ee]\+?|[Ee]\+)\d+")
 _MAX_NUMBER = 1e12
 _BOOLEANS = dict.fromkeys(
     ("t", "true", "yes", "y", "1", "是", "wahr", "vrai"), True
@@ -30,13 +33,18 @@ def is_blank(value: str) -> bool:
 
 
 def clean_text(value: str) -> str:
+    """Prose as its writer typed it, without a site's HTML or Excel's code for a line end."""
+    return clean_lines(without_markup(value.replace("_x000D_", "\r")))
+
+
+def clean_lines(value: str) -> str:
     """One kind of line end, and no NUL, which Postgres refuses."""
     return value.replace("\x00", "").replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def clean_name(value: str) -> str:
     whole = value.encode("utf-8", "replace").decode()  # A file's name can hold half a character.
-    return unicodedata.normalize("NFC", " ".join(clean_text(whole).split()))
+    return unicodedata.normalize("NFC", " ".join(clean_lines(whole).split()))
 
 
 def limited(value: str, what: str, limit: int) -> str:
@@ -60,7 +68,7 @@ def clean_id(value: str) -> str:
 
 def is_rounded_id(value: str) -> bool:
     """Whether a spreadsheet has turned a long id into the likes of 8.88087E+17."""
-    return "+" in value and bool(re.fullmatch(r"\d(?:[.,]\d+)?[Ee]\+\d+", value))
+    return bool(_ROUNDED_ID.fullmatch(value))
 
 
 def whole_id(value: str, limit: int) -> str:
