@@ -12,38 +12,7 @@ from mlcore.errors import UserError
 DAY_FIRST, MONTH_FIRST = DATE_ORDERS = ("day-first", "month-first")
 YEARS = range(1990, 2100)
 MAX_CHARACTERS = 200
-LANGUAGES: tuple[str, ...] = (
-    "en",
-    "de",
-    "fr",
-    "es",
-    "it",
-    "pt",
-    "nl",
-    "sv",
-    "da",
-    "nb",
-    "pl",
-    "ru",
-    "tr",
-)
-LANGUAGES += (
-    "cs",
-    "sk",
-    "fi",
-    "hu",
-    "ro",
-    "el",
-    "uk",
-    "bg",
-    "ca",
-    "id",
-    "ms",
-    "ar",
-    "he",
-    "th",
-    "hi",
-)
+LANGUAGES = "en de fr es it pt nl sv da nb pl ru tr cs sk fi hu ro el uk bg ca id ms ar he th hi"
 
 _ALONE = r"(?<![\d./])"
 _YEAR_FIRST = re.compile(
