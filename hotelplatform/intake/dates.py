@@ -45,12 +45,8 @@ _IN_WORDS = [
 ]
 _CHINESE_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _CHINESE_TENS = re.compile(r"(\d?)十(\d?)")
-_ERAS = {
-    "令和": 2018,
-    "平成": 1988,
-    "民國": 1911,
-    "民国": 1911,
-}  # Each one's year zero.
+# Each era's year zero.
+_ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 _ERA_YEAR = re.compile(rf"({'|'.join(_ERAS)}) ?(\d{{1,3}}|元)")
 _SHORT_YEAR = re.compile(r"(?<!\d)\d\d(?=[年년] ?\d\d? ?[月월])")
 _BUDDHIST_YEARS, _BUDDHIST_ERA = range(2533, 2643), 543  # Thailand's 2567 is 2024.

@@ -34,7 +34,7 @@ def is_blank(value: str) -> bool:
 
 def clean_text(value: str) -> str:
     """Prose as its writer typed it, without a site's HTML or Excel's code for a line end."""
-    return clean_lines(without_markup(value.replace("_x000D_", "\r")))
+    return clean_lines(without_markup(value))
 
 
 def clean_lines(value: str) -> str:

@@ -4,28 +4,42 @@ import html
 import re
 from html.entities import html5
 
-_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?"""
+from mlcore.text.segments import blank
+
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)){0,20}\s*/?"""
 _BREAK = rf"</?(?:br|p|div|li|ul|ol|hr|h[1-6]|blockquote){_ATTRIBUTES}>"
-_STYLE = rf"</?(?:a|b|i|u|em|strong|span|font|small|sub|sup|wbr){_ATTRIBUTES}>"
-TAG = re.compile(f"{_BREAK}|{_STYLE}", re.IGNORECASE)
-# Exports often escape twice. With no semicolon, "&copy" may be part of an address.
-ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,30};)")
-
 _BREAKS = re.compile(rf"(?:\r?\n|\r)?(?:{_BREAK}\s*)+", re.IGNORECASE)
-
-
-def unescaped(text: str) -> str:
-    return ENTITY.sub(_character, text) if "&" in text else text
+_STYLE = re.compile(
+    rf"</?(?:a|b|i|u|em|strong|span|font|small|sub|sup|wbr){_ATTRIBUTES}>", re.IGNORECASE
+)
+# Exports often escape twice. With no semicolon, "&copy" may be part of an address.
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z][A-Za-z\d]{1,30};)")
+_REST_OF_WORD = re.compile(rf"(?:{_ENTITY.pattern}[A-Za-z/]*)+")
+_EXCEL_RETURN = "_x000D_"
 
 
 def without_markup(text: str) -> str:
     """Entities become their characters, and tags that break a line become a line end."""
-    text = unescaped(text)
-    return TAG.sub("", _BREAKS.sub("\n", text)) if "<" in text else text
+    text = _unescaped(text.replace(_EXCEL_RETURN, "\r"))
+    return _STYLE.sub("", _BREAKS.sub("\n", text)) if "<" in text else text
+
+
+def markup_blanked(text: str) -> str:
+    """The same words, padded with spaces so that offsets into `text` hold."""
+    text = text.replace(_EXCEL_RETURN, "\n".ljust(len(_EXCEL_RETURN)))
+    if "&" in text:
+        text = _REST_OF_WORD.sub(lambda word: _unescaped(word[0]).ljust(len(word[0])), text)
+    if "<" in text:
+        text = _STYLE.sub(lambda tag: " " * len(tag[0]), _BREAKS.sub(blank, text))
+    return text
+
+
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(_character, text) if "&" in text else text
 
 
 def _character(entity: re.Match[str]) -> str:
     name = entity[1]
     if name.startswith("#"):
         return html.unescape(f"&{name}")
-    return html5.get(name, entity[0].replace("amp;", ""))
+    return html5.get(name, f"&{name}")

@@ -23,6 +23,11 @@ _SENTENCES = re.compile(_SENTENCE_END)
 _CLAUSES = re.compile(_CLAUSE_END)
 
 
+def blank(match: re.Match[str]) -> str:
+    """White space of the match's length, which ends the sentence before it."""
+    return "\n".ljust(len(match[0]))
+
+
 def _cut(pattern: re.Pattern[str], text: str) -> list[Span]:
     return list(pairwise(sorted({0, len(text), *(end.end() for end in pattern.finditer(text))})))
 
