@@ -1,12 +1,15 @@
 """Loads the pretrained transformer that every model here stands on."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 
+from mlcore.base_models import cached_folder, revision_of
 from mlcore.engine import best_device
 from mlcore.errors import UserError
 
@@ -45,8 +48,7 @@ def load_encoder(
 ) -> Encoder:
     """Load by Hugging Face name or from a folder; `fingerprint` demands one particular model."""
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
-        module = loader.from_pretrained(source, dtype=torch.float32, **config)
+        tokenizer, module = _read_or_download(source, loader, config)
     except Exception as error:  # The hub, JSON and safetensors readers share no base class.
         cause = str(error).partition("\n")[0]
         raise UserError(
@@ -63,6 +65,52 @@ def load_encoder(
             "Correct HOTELPLATFORM_ENCODER, or train again."
         )
     return Encoder(tokenizer, module, found)
+
+
+def _read_or_download(source: str, loader: Any, config: dict[str, Any]) -> tuple[Any, Any]:
+    if not Path(source).is_dir() and (folder := cached_folder(source)):
+        with suppress(Exception):  # A download was cut short, and is finished below.
+            return _read(str(folder), loader, config)
+    return _read(source, loader, config)
+
+
+def _read(source: str, loader: Any, config: dict[str, Any]) -> tuple[Any, Any]:
+    """Read a whole model. Left alone, transformers makes up the parts that it does not find."""
+    revision = revision_of(source)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(source, revision=revision)
+    module, report = loader.from_pretrained(
+        source, revision=revision, dtype=torch.float32, output_loading_info=True, **config
+    )
+    if not tokenizer_fits(tokenizer, module) or _is_misread(tokenizer, Path(source)):
+        raise ValueError("its tokenizer files are missing, incomplete or another model's.")
+    # A head on top of the encoder is there to be trained, so it may start from nothing.
+    prefix = "" if module.base_model is module else f"{module.base_model_prefix}."
+    missing = {name for name in report["missing_keys"] if name.startswith(prefix)}
+    if pooler := {name for name in missing if name.startswith(f"{prefix}pooler.")}:
+        module.base_model.pooler = None  # Many encoders are published without one.
+    if missing := missing - pooler:
+        raise ValueError(f"it lacks {len(missing)} of its weights, such as {min(missing)}.")
+    return tokenizer, module
+
+
+def tokenizer_fits(tokenizer: Any, module: Any) -> bool:
+    """Say whether it has a token for most rows of the embeddings, of which some may be spare."""
+    rows: int = module.get_input_embeddings().num_embeddings
+    tokens: int = tokenizer.vocab_size
+    return rows / 2 < tokens <= rows
+
+
+def _is_misread(tokenizer: Any, folder: Path) -> bool:
+    """With no tokenizer_config.json, transformers guesses how to apply the saved vocabulary."""
+    saved = folder / "tokenizer.json"
+    if not saved.exists() or (folder / "tokenizer_config.json").exists():
+        return False
+    text = "The Café was spotless, 房间很干净!"
+    expected = transformers.PreTrainedTokenizerFast(tokenizer_file=str(saved)).tokenize(text)
+    try:
+        return bool(tokenizer.tokenize(text) != expected)
+    except Exception:  # The tokenizers library raises nothing narrower.
+        return True
 
 
 def prepare_for_training(module: Any, *, train_words: bool = False) -> None:

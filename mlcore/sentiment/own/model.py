@@ -14,7 +14,7 @@ import safetensors.torch
 import torch
 import transformers
 
-from mlcore.encoder import Encoder
+from mlcore.encoder import Encoder, tokenizer_fits
 from mlcore.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.errors import UserError
 from mlcore.sentiment.blend import Blend
@@ -104,4 +104,10 @@ def _untrained_encoder(archive: zipfile.ZipFile) -> Encoder:
         archive.extractall(folder, set(archive.namelist()) - {"weights.safetensors"})
         config = transformers.AutoConfig.from_pretrained(folder)
         module: Any = transformers.AutoModel.from_config(config, dtype=torch.float32)
-        return Encoder(transformers.AutoTokenizer.from_pretrained(folder), module, "")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    if not tokenizer_fits(tokenizer, module):
+        raise UserError(
+            "This sentiment model was trained without its base model's tokenizer files, so it "
+            "knows no words. Activate another model, or train again."
+        )
+    return Encoder(tokenizer, module, "")
