@@ -61,12 +61,15 @@ def _claim(organisation: Organisation) -> list[int]:
 def _send(organisation: Organisation, alerts: list[Alert]) -> None:
     """It tries every member before it raises. No one gets an alert again for another's failure."""
     members = members_of(organisation).filter(wants_alert_mail=True, user__is_active=True)
-    failure = None
+    failure: OSError | None = None
     for member in members.exclude(user__email=""):
         if new := [alert for alert in alerts if alert.pk > member.last_mailed_alert]:
             try:
                 _message(organisation, member.user, new).send()
-            except SMTPRecipientsRefused:
+            except SMTPRecipientsRefused as error:
+                if any(code < 500 for code, _ in error.recipients.values()):
+                    failure = error  # 4xx asks for a later attempt, as greylisting does.
+                    continue
                 logger.warning("The mail server refuses the address of user %s", member.user_id)
             except OSError as error:
                 failure = error
