@@ -85,6 +85,7 @@ services:
 
   postgres:
     image: postgres:17
+    shm_size: 1gb  # Parallel queries and vacuums outgrow Docker's 64 MB.
     restart: unless-stopped
     environment:
       POSTGRES_USER: hotelplatform
@@ -115,6 +116,30 @@ services:
     restart: unless-stopped
     volumes:
       - spotlight-models:/opt/spotlight/models
+    depends_on:
+      spotlight-model: {condition: service_completed_successfully}
+
+  # Spotlight's own download asks DBpedia's catalogue in a way that no longer works. It is skipped
+  # once the folder `en` exists, so that folder appears only when it is whole.
+  spotlight-model:
+    image: alpine:3
+    profiles: [spotlight]
+    working_dir: /models
+    environment:
+      MODEL_URL: https://downloads.dbpedia.org/repo/dbpedia/spotlight/spotlight-model/2022.03.01/spotlight-model_lang=en.tar.gz
+    command:
+      - sh
+      - -ec
+      - |
+        if [ -d en ]; then exit; fi
+        rm -rf partial
+        mkdir partial
+        wget -O partial/en.tar.gz "$$MODEL_URL"
+        tar -xzf partial/en.tar.gz -C partial
+        mv partial/en en
+        rm -rf partial
+    volumes:
+      - spotlight-models:/models
 
 volumes:
   data:
