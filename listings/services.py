@@ -96,6 +96,11 @@ def claim_all(market: Market, by: str, external_id: str, hotel: str) -> list[Lis
         if not of_host.exists():
             raise UserError(f"{market.name} has no host with the id {external_id!r}.")
         listings = list(of_host.filter(hotel=None)[: MAX_CLAIMED + 1])
+        if not listings:
+            raise UserError(
+                f"Every listing of host {external_id!r} is already claimed. "
+                "To move one to another hotel, claim it by its listing id."
+            )
     if len(listings) > MAX_CLAIMED:
         raise UserError(f"This host has over {MAX_CLAIMED} listings. Claim yours by their ids.")
     # An earlier snapshot's claim names the hotel that the listing's reviews are under.

@@ -53,6 +53,15 @@ def test_claiming_by_host(browser, import_listings):
     assert "no host" in browser.post(address, {"by": "host", "external_id": "1"}, follow=True).text
 
 
+def test_claiming_a_host_again_says_why_nothing_happens(browser, import_listings):
+    import_listings("id,host_id,name\n1,9,Loft\n")
+    address = f"/markets/{Listing.objects.get().market_id}/claim/"
+    browser.post(address, {"by": "host", "external_id": "9"})
+    page = browser.post(address, {"by": "host", "external_id": "9", "hotel": "Inn"}, follow=True)
+    assert "is already claimed. To move one" in page.text
+    assert "Claimed 0" not in page.text
+
+
 def test_an_entered_offer_is_placed_but_never_part_of_the_market(org, browser, market, drain):
     page = browser.post(f"/markets/{market.pk}/offers/new/", OFFER).url
     browser.post(f"/markets/{market.pk}/train/")
