@@ -2,6 +2,7 @@ import pytest
 from django.core.management import CommandError
 
 from hotelplatform.accounts.services import add_member
+from hotelplatform.intake.models import Import
 from hotelplatform.runs.management.commands import serve
 from listings.models import Market, Prediction
 from reviews.models import Review, Score
@@ -29,3 +30,12 @@ def test_the_demo_does_not_take_over_a_real_user(demo, org):
     add_member(org, "demo", "owner")
     with pytest.raises(CommandError, match="real organisation or member"):
         demo()
+
+
+def test_the_demo_lists_its_sample_once_under_plain_names(demo):
+    names = Import.objects.order_by("pk").values_list("name", flat=True)
+    demo()
+    assert list(names.all()) == ["sample-reviews.jsonl", "sample-listings.jsonl"]
+    Import.objects.filter(kind="reviews").update(name="tmpk3_x9a0q")  # As 0.4.0 left it.
+    demo()
+    assert list(names.all()) == ["sample-reviews.jsonl", "sample-listings.jsonl"]

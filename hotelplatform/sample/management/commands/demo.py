@@ -2,12 +2,14 @@ import io
 import json
 import tempfile
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from django.core.management import call_command
 
 from hotelplatform.accounts.models import Member, Organisation, Role, User
 from hotelplatform.accounts.services import add_member, create_organisation, reset_login
+from hotelplatform.intake.models import Import
 from hotelplatform.registry.queries import active_versions
 from hotelplatform.runs.foreground import run_here
 from hotelplatform.runs.management.commands.serve import Command as Serve
@@ -18,6 +20,7 @@ from mlcore.errors import UserError
 
 NAME = "demo"  # Of the organisation and of its user.
 MARKET = "--market=Sample City"
+TEMPORARY_NAME = r"^tmp[a-z0-9_]{8}$"  # Of the sample, in a data folder from 0.4.0.
 
 
 class Command(Serve):
@@ -26,8 +29,8 @@ class Command(Serve):
     def prepare(self) -> str:
         organisation = _demo_organisation()
         self.say("Loading the synthetic sample.")
-        self._import("import_reviews", sample_reviews())
-        self._import("import_listings", sample_listings(), MARKET)
+        self._import_once(organisation, "reviews", sample_reviews())
+        self._import_once(organisation, "listings", sample_listings(), MARKET)
         self.say("Scoring it. The first time, this downloads two base models (570 MB).")
         run_here(lambda: request_run(organisation, "score_reviews"))
         if not active_versions(organisation, "offers"):
@@ -41,11 +44,18 @@ class Command(Serve):
         )
         return f"Log in as {NAME} with the password {password}"
 
-    def _import(self, command: str, rows: Iterable[dict[str, Any]], *arguments: str) -> None:
-        with tempfile.NamedTemporaryFile("w") as file:
-            file.writelines(json.dumps(row) + "\n" for row in rows)
-            file.flush()
-            self._call(command, file.name, *arguments)
+    def _import_once(
+        self, organisation: Organisation, kind: str, rows: Iterable[dict[str, Any]], *arguments: str
+    ) -> None:
+        name = f"sample-{kind}.jsonl"
+        imports = Import.objects.of(organisation).filter(kind=kind)
+        imports.filter(name__regex=TEMPORARY_NAME, run=None).update(name=name)
+        if imports.filter(name=name, state=Import.State.DONE).exists():
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, name)
+            path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+            self._call(f"import_{kind}", str(path), *arguments)
 
     def _call(self, command: str, *arguments: str) -> None:
         call_command(command, *arguments, f"--org={NAME}", stdout=io.StringIO())
