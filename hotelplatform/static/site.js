@@ -23,6 +23,24 @@ document.addEventListener("click", (event) => {
   if (action === "back") history.back();
 });
 
+// A second click would restart the request. The pause ends, in case the user stops the first one.
+const PAUSE_MS = 10_000;
+const sending = new WeakSet();
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  const sender = event.submitter ?? event.target;
+  if (sending.has(sender)) return event.preventDefault();
+  sending.add(sender);
+  setTimeout(() => sending.delete(sender), PAUSE_MS);
+});
+
+// Despite "no-store", a browser may keep a whole page in memory for Back.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  document.body.replaceChildren();
+  location.reload();
+});
+
 const failure = document.getElementById("failure");
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.xhr.status) failure.hidden = detail.successful;
