@@ -87,6 +87,8 @@ def hotel_sentiment(scope: Scope) -> HotelSentiment:
 def compare_periods(after: Scope, earlier: Period) -> Comparison:
     if after.period.overlaps(earlier):
         raise UserError("The two periods overlap. Choose ones that do not.")
+    if (earlier.start or dt.date.min) > (after.period.start or dt.date.min):
+        raise UserError("The earlier period comes after the later one. Swap their dates.")
     organisation, before = after.hotel.organisation, after.during(earlier)
     serving = serving_of(organisation)
     both = list(read_facts(organisation, serving, before.condition | after.condition))
