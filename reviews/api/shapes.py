@@ -120,9 +120,9 @@ class NewReviewSerializer(Input):
             raise serializers.ValidationError({"scale": "A rating needs its scale."})
         if rating is not None and rating > scale:
             raise serializers.ValidationError({"rating": f"It must be between 0 and {scale}."})
-        if "rating" in attrs:  # As in files, 0 is no rating.
-            rating = round(rating or 0, DECIMALS)
-            attrs["rating"], attrs["scale"] = (rating, scale) if rating else (None, None)
+        if "rating" in attrs:
+            attrs["rating"] = None if rating is None else round(rating, DECIMALS)
+            attrs["scale"] = None if rating is None else scale
         for name in attrs.keys() & {"date", "stay_date"}:
             if attrs[name] and attrs[name].year not in YEARS:
                 raise serializers.ValidationError({name: "The year is out of range."})
