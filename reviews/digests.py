@@ -6,7 +6,7 @@ Workers renew the others after scoring, and so does a page that finds any.
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -20,26 +20,51 @@ from mlcore.insight.change import explain_change
 from mlcore.intervals import Estimate, Share
 from reviews.facts import Fact, read_facts, sample_of
 from reviews.models import Alert, Digest, Handling
-from reviews.scope import DEFAULT_MONTHS, Extent, Period, latest_possible_date, month_start
+from reviews.scope import (
+    DEFAULT_MONTHS,
+    DEFAULT_PRESET,
+    Extent,
+    Period,
+    latest_possible_date,
+    month_start,
+)
 from reviews.summaries import by_aspect, by_month, summarise
 from reviews.versions import Serving
 
-FORM = "1"  # Raise it when the figures or their formulas change.
+FORM = "2"  # Raise it when the figures or their formulas change.
 
 
 @dataclass(frozen=True)
-class Headline:
-    """A hotel in its default period."""
-
-    extent: Extent
-    pending: int
+class PeriodFigures:
     positive: Share
+    lukewarm: int
     complaining: Share
     rated: int
     rating: Estimate | None
-    months: list[float | None]  # Positive shares.
     top_complaint: str
     top_complaints: Share
+
+    @staticmethod
+    def of(facts: Sequence[Fact]) -> "PeriodFigures":
+        summary, [top, *_] = summarise(facts), by_aspect(facts)
+        return PeriodFigures(
+            positive=summary.positive,
+            lukewarm=summary.lukewarm,
+            complaining=summary.complaining,
+            rated=summary.rated,
+            rating=summary.rating,
+            top_complaint=top.name if top.complaints.hits else "",
+            top_complaints=top.complaints,
+        )
+
+
+@dataclass(frozen=True)
+class Headline(PeriodFigures):
+    """A hotel's figures in one period, and its latest news, which no period changes."""
+
+    extent: Extent
+    pending: int
+    months: list[float | None]  # Positive shares.
     open_urgent: int
     urgent_from: int  # The day from which those count, as an ordinal; 0 for all time.
     verdict: str  # On the recent months against the earlier ones. Blank if either has no review.
@@ -55,24 +80,18 @@ class Headline:
         """Whether or not the cause is known."""
         return self.verdict in ("real", "unclear") and self.change < 0
 
-    def to_json(self) -> dict[str, Any]:
-        parts = {n: [*vars(v).values()] for n, v in vars(self).items() if hasattr(v, "__dict__")}
-        last = self.extent.last_date
-        extent = [self.extent.reviews, self.extent.dated, last and last.toordinal()]
-        return vars(self) | parts | {"extent": extent}
-
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Headline":
-        reviews, dated, last = stored["extent"]
+    def from_json(cls, stored: dict[str, Any], preset: str = DEFAULT_PRESET) -> "Headline":
+        (reviews, dated, last), figures = stored["extent"], stored["presets"][preset]
         parts: dict[str, Any] = {
             "extent": Extent(reviews, dated, last and dt.date.fromordinal(last)),
-            "rating": stored["rating"] and Estimate(*stored["rating"]),
-            **{n: Share(*stored[n]) for n in ("positive", "complaining", "top_complaints")},
+            "rating": figures["rating"] and Estimate(*figures["rating"]),
+            **{n: Share(*figures[n]) for n in ("positive", "complaining", "top_complaints")},
         }
-        return cls(**stored | parts)
+        return cls(**stored["news"] | figures | parts)
 
 
-def headline_of(facts: Sequence[Fact], alerted: dt.date | None = None) -> Headline:
+def _stored_figures(facts: Sequence[Fact], alerted: dt.date | None = None) -> dict[str, Any]:
     """From all of a hotel's reviews. `alerted` dates the oldest whose alert is still open."""
     dates, latest = [fact.date for fact in facts if fact.date], latest_possible_date()
     extent = Extent(len(facts), len(dates), max((d for d in dates if d <= latest), default=None))
@@ -81,29 +100,33 @@ def headline_of(facts: Sequence[Fact], alerted: dt.date | None = None) -> Headli
         return [fact for fact in facts if period.holds(fact.date)]
 
     shown, recent = during(extent.default), during(extent.recent)
-    summary, [top, *_] = summarise(shown), by_aspect(shown)
     shares = {one.month: one.positive.value for one in by_month(shown)}
     months = [month_start(extent.last_month, -back) for back in range(DEFAULT_MONTHS)]
     change = explain_change(sample_of(during(extent.earlier)), sample_of(recent))
     since = extent.default.start and min(filter(None, (extent.recent.start, alerted)))
-    return Headline(
-        extent=extent,
-        pending=sum(fact.is_pending for fact in facts),
-        positive=summary.positive,
-        complaining=summary.complaining,
-        rated=summary.rated,
-        rating=summary.rating,
-        months=[shares.get(month) for month in reversed(months)],
-        top_complaint=top.name if top.complaints.hits else "",
-        top_complaints=top.complaints,
-        open_urgent=sum(one.is_urgent and not one.is_done for one in during(Period(since))),
-        urgent_from=since.toordinal() if since else 0,
-        verdict=("early" if change.is_borderline else change.verdict) if change else "",
-        change=(change.total if change.verdict == "unclear" else change.real).value
+    news = {
+        "pending": sum(fact.is_pending for fact in facts),
+        "months": [shares.get(month) for month in reversed(months)],
+        "open_urgent": sum(fact.is_urgent and not fact.is_done for fact in during(Period(since))),
+        "urgent_from": since.toordinal() if since else 0,
+        "verdict": ("early" if change.is_borderline else change.verdict) if change else "",
+        "change": (change.total if change.verdict == "unclear" else change.real).value
         if change
         else 0,
-        p_value=change.real_p_value if change else 1,
-    )
+        "p_value": change.real_p_value if change else 1,
+    }
+    return {
+        "extent": [extent.reviews, extent.dated, extent.last_date and extent.last_date.toordinal()],
+        "news": news,
+        "presets": {
+            name: _as_json(PeriodFigures.of(during(period)))
+            for name, period in extent.presets.items()
+        },
+    }
+
+
+def _as_json(figures: PeriodFigures) -> dict[str, Any]:
+    return dict(zip(vars(figures), astuple(figures), strict=True))
 
 
 def outdated_hotels(
@@ -128,8 +151,8 @@ def make_digests(
     )
     open_alerts = Alert.objects.filter(hotel__in=list(revisions)).exclude(handled)
     alerted = dict(open_alerts.values_list("hotel").annotate(Min("review__date")))
-    headlines = {
-        pk: headline_of(list(some), alerted.get(pk))
+    figures = {
+        pk: _stored_figures(list(some), alerted.get(pk))
         for pk, some in groupby(facts, attrgetter("hotel"))
     }
     return [
@@ -138,7 +161,7 @@ def make_digests(
             hotel_id=pk,
             revision=revision,
             serving=_key(serving),
-            figures=(headlines.get(pk) or headline_of([])).to_json(),
+            figures=figures.get(pk) or _stored_figures([]),
         )
         for pk, revision in revisions.items()
     ]

@@ -12,7 +12,7 @@ from mlcore.insight.sample import Sample
 from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import ASPECTS
 from reviews.models import Handling
-from reviews.queries import joined
+from reviews.queries import GOOD_RATING, STARS, joined
 from reviews.scope import Scope
 from reviews.tags import COMPLAINING, URGENT, aspect_tag
 from reviews.versions import Serving, serving_of
@@ -38,6 +38,12 @@ class Fact(NamedTuple):
     scored_at: dt.datetime | None
 
     @property
+    def is_lukewarm(self) -> bool:
+        """It reads as positive, but its rating or its complaints say less."""
+        is_rated_lower = self.stars is not None and self.stars < GOOD_RATING
+        return bool(self.positive) and (is_rated_lower or self.complains)
+
+    @property
     def is_pending(self) -> bool:
         return self.positive is None and bool(self.language) and not self.error
 
@@ -50,10 +56,10 @@ def facts_in(scope: Scope, serving: Serving | None = None) -> list[Fact]:
 def read_facts(organisation: Organisation, serving: Serving, condition: Q) -> Iterator[Fact]:
     """Hotel by hotel."""
     rows = joined(organisation, serving).filter(condition).order_by("hotel_id")
-    columns = rows.values_list(
+    columns = rows.annotate(state=F("state")).values_list(
         *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source"),
-        *(F("rating") * 5 / F("scale"), "score__log_odds", "score__tags", "score__created_at"),
-        *("handling__label", "handling__is_false_alarm", "handling__state"),
+        *(STARS, "score__log_odds", "score__tags", "score__created_at"),
+        *("handling__label", "handling__is_false_alarm", "state"),
     )
     threshold, urgent, done = positive_from(serving.prior), f"|{URGENT}", Handling.State.DONE.value
     spellings: dict[str, str] = {}  # "Booking" and "booking" are one source.

@@ -14,10 +14,11 @@ from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL, Handling
 from reviews.queries import SENTIMENTS, Pick
-from reviews.scope import SPLITS, Period, Scope
+from reviews.scope import ALL_TIME, DEFAULT_PRESET, RECENT, SPLITS, Period, Scope
 
 MAX_SEARCH = 100
 MAX_NOTE = 5000
+PRESETS = {RECENT: _("3 months"), DEFAULT_PRESET: _("12 months"), ALL_TIME: _("All time")}
 
 
 def _day(label: Any, form: str = "%Y-%m-%d") -> forms.DateField:
@@ -77,18 +78,27 @@ class InboxForm(PickForm):
     assignee = forms.IntegerField(required=False)  # 0 is nobody.
     end = _day(_("Dated up to"))
     newest = forms.IntegerField(required=False)  # The last score that the page knew of.
+    newest_review = forms.IntegerField(required=False)
 
 
-class PortfolioForm(Form):
+class PortfolioForm(ScopeForm):
+    preset = _one_of(PRESETS)
     q = forms.CharField(label=_("Search"), required=False, max_length=MAX_SEARCH)
     sort = forms.CharField(required=False)
     competitors = forms.BooleanField(required=False)
+
+    def chosen_period(self) -> str | Period:
+        """Dates, or else the name of a preset. With both dates left empty, it is all time."""
+        if (period := self.period(Period())) != Period():
+            return period
+        return self.checked()["preset"] or (ALL_TIME if "start" in self.data else DEFAULT_PRESET)
 
 
 class HandlingForm(Form):
     """It changes only what is sent, and differs from the `was_` field that the page sent too."""
 
     state = forms.ChoiceField(required=False, choices=Handling.State.choices)
+    move_to = forms.ChoiceField(required=False, choices=Handling.State.choices)  # A button's state.
     assignee = forms.IntegerField(required=False)
     note = forms.CharField(label=_("Note"), required=False, max_length=MAX_NOTE)
     label = _one_of(POLARITIES)
@@ -99,4 +109,5 @@ class HandlingForm(Form):
 
     def changes(self) -> dict[str, Any]:
         values = {name: value for name, value in self.checked().items() if self._is_new(name)}
-        return {name: value for name, value in values.items() if value or name != "state"}
+        chosen, pressed = values.pop("state", ""), values.pop("move_to", "")
+        return values | ({"state": pressed or chosen} if pressed or chosen else {})

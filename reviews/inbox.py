@@ -8,21 +8,26 @@ from django.db.models import Q, QuerySet
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.services import mark_changed
 from mlcore.errors import UserError
+from reviews.history import STARTING_STATE
 from reviews.models import Handling, Review
 from reviews.queries import Pick, labelled, scored_reviews
 from reviews.services import announce
 from reviews.versions import serving_of
 
 BATCH = 2000
+TROUBLES = ("negative", "low_rated", "urgent")
 
 
-def inbox_of(organisation: Organisation, pick: Pick) -> QuerySet[Review]:
-    """Own hotels' negative and urgent reviews, and those that someone has taken up."""
+def inbox_of(
+    organisation: Organisation, pick: Pick, *, with_corrected: bool = False
+) -> QuerySet[Review]:
+    """Own hotels' negative, low-rated and urgent reviews, and those that someone has taken up."""
     serving = serving_of(organisation)
-    troubled = labelled("negative", serving) | labelled("urgent", serving)
+    troubled = Q(*(labelled(trouble, serving) for trouble in TROUBLES), _connector="OR")
     taken_up = Q(handling__assignee__isnull=False) | Q(state=Handling.State.IN_PROGRESS)
+    corrected = ~Q(correction="") | Q(is_false_alarm=True) if with_corrected else Q()
     return scored_reviews(organisation, pick, serving).filter(
-        troubled | taken_up, hotel__is_competitor=False
+        troubled | taken_up | corrected, hotel__is_competitor=False
     )
 
 
@@ -30,10 +35,14 @@ def inbox_of(organisation: Organisation, pick: Pick) -> QuerySet[Review]:
 def handle(review: Review, **values: Any) -> None:
     """Set some fields of its handling, and leave the others as they are now."""
     review.organisation.lock()
-    if not Review.objects.filter(pk=review.pk).exists():
+    state = Review.objects.filter(pk=review.pk).values_list(STARTING_STATE, flat=True).first()
+    if state is None:
         raise UserError("This review has been deleted.")
     Handling.objects.update_or_create(
-        organisation=review.organisation, review=review, defaults=values
+        organisation=review.organisation,
+        review=review,
+        defaults=values,
+        create_defaults={"state": state, **values},
     )
     if values.keys() & {"label", "is_false_alarm"}:
         announce(review.organisation, Review.objects.filter(pk=review.pk))

@@ -2,7 +2,9 @@
 
 import datetime as dt
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django.conf import settings
@@ -11,10 +13,14 @@ from django.utils.module_loading import import_string
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
 from mlcore.intervals import Share
-from reviews.digests import Headline, make_digests, outdated_hotels, store_digests
+from mlcore.sentiment.results import POSITIVE_RATING
+from reviews.digests import Headline, PeriodFigures, make_digests, outdated_hotels, store_digests
+from reviews.facts import read_facts
 from reviews.models import Digest
-from reviews.scope import Period, Scope
-from reviews.versions import serving_of
+from reviews.queries import GOOD_RATING
+from reviews.scope import DEFAULT_PRESET, Period, Scope
+from reviews.summaries import TOP_RATING
+from reviews.versions import Serving, serving_of
 
 MIN_RANKED = 10  # Reviews. A hotel with fewer comes after all that have enough.
 MATERIAL_GAP = 0.03
@@ -23,13 +29,14 @@ MATERIAL_GAP = 0.03
 @dataclass(frozen=True)
 class Row:
     hotel: Hotel
+    period: Period
     headline: Headline
     standing: Any  # Of its offers in their markets, if it has any.
     usual: Share  # The positive share of all own hotels.
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.hotel, self.headline.extent.default)
+        return Scope(self.hotel, self.period)
 
     @property
     def urgent_scope(self) -> Scope:
@@ -38,34 +45,67 @@ class Row:
 
     @property
     def is_ranked(self) -> bool:
-        return self.headline.positive.count >= MIN_RANKED
+        return max(self.headline.positive.count, self.headline.rated) >= MIN_RANKED
+
+    @property
+    def is_poorly_rated(self) -> bool:
+        """Its mean is a low rating, or even the top of its interval is short of a good one."""
+        rating = self.headline.rating
+        if rating is None or self.headline.rated < MIN_RANKED:
+            return False
+        return rating.value < POSITIVE_RATING or rating.high < GOOD_RATING
 
     @property
     def is_low(self) -> bool:
         """Even the top of its interval is well below the portfolio's share."""
-        top = _limit(self.headline.positive, True)
-        return self.is_ranked and top < (self.usual.value or 0) - MATERIAL_GAP
+        top, count = _limit(self.headline.positive, True), self.headline.positive.count
+        return count >= MIN_RANKED and top < (self.usual.value or 0) - MATERIAL_GAP
 
     @property
     def needs_attention(self) -> bool:
-        return self.headline.has_fallen or self.is_low or self.headline.open_urgent > 0
+        has_news = self.headline.has_fallen or self.headline.open_urgent > 0
+        return has_news or self.is_poorly_rated or self.is_low
 
 
-def portfolio_of(organisation: Organisation) -> list[Row]:
+def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRESET) -> list[Row]:
+    """A preset's figures are stored. Those of any other period are counted now."""
     serving = serving_of(organisation)
     if digests := make_digests(organisation, serving, outdated_hotels(organisation, serving)):
         store_digests(organisation, digests)
     stored = Digest.objects.of(organisation).values_list(
         "hotel", "hotel__name", "hotel__is_competitor", "figures"
     )
+    preset = period if isinstance(period, str) else DEFAULT_PRESET
     hotels = [
-        (Hotel(pk=pk, name=name, is_competitor=is_competitor), Headline.from_json(figures))
+        (Hotel(pk=pk, name=name, is_competitor=is_competitor), Headline.from_json(figures, preset))
         for pk, name, is_competitor, figures in stored
     ]
+    if isinstance(period, Period):
+        counted, empty = _figures_by_hotel(organisation, serving, period), PeriodFigures.of([])
+        hotels = [
+            (hotel, replace(headline, **vars(counted.get(hotel.pk, empty))))
+            for hotel, headline in hotels
+        ]
     own = [headline.positive for hotel, headline in hotels if not hotel.is_competitor]
     usual = Share(sum(share.hits for share in own), sum(share.count for share in own))
     standings = import_string(settings.HOTEL_STANDINGS)(organisation)
-    return [Row(hotel, headline, standings.get(hotel.pk), usual) for hotel, headline in hotels]
+    return [
+        Row(
+            hotel,
+            period if isinstance(period, Period) else headline.extent.presets[period],
+            headline,
+            standings.get(hotel.pk),
+            usual,
+        )
+        for hotel, headline in hotels
+    ]
+
+
+def _figures_by_hotel(
+    organisation: Organisation, serving: Serving, period: Period
+) -> dict[int, PeriodFigures]:
+    by_hotel = groupby(read_facts(organisation, serving, period.condition), attrgetter("hotel"))
+    return {hotel: PeriodFigures.of(list(facts)) for hotel, facts in by_hotel}
 
 
 def ranked(rows: list[Row], by: str, descending: bool) -> list[Row]:
@@ -87,10 +127,11 @@ def _attention(row: Row) -> tuple[Any, ...]:
     return (
         not (row.is_ranked and row.needs_attention),
         not row.needs_attention,
+        not row.is_poorly_rated,
         not headline.has_fallen,
         not headline.open_urgent,
         not row.is_ranked,
-        _limit(headline.positive, True),
+        min(_limit(headline.positive, True), (_rating(row, True) or TOP_RATING) / TOP_RATING),
     )
 
 

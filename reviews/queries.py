@@ -6,16 +6,23 @@ from typing import Any
 
 from django.db.models import Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import LessThan
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.searching import contains
 from mlcore.sentiment.prior import positive_from
-from mlcore.sentiment.results import POLARITIES
+from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
 from mlcore.topics.vocabulary import Vocabulary
+from reviews.history import STARTING_STATE
 from reviews.models import TEXT_FIELDS, Handling, Review, Score
 from reviews.tags import COMPLAINING, SIGNS, URGENT, aspect_tag, topic_tag
 from reviews.versions import Serving, serving_of
 
-SENTIMENTS = ("positive", "negative", "complaining", "urgent", "scored", "failed")
+SENTIMENTS = (*POLARITIES, "lukewarm", "complaining", "low_rated", "urgent", "scored", "failed")
+GOOD_RATING = 3.5  # Out of 5. A positive review with a lower rating is lukewarm.
+STARS = F("rating") * 5 / F("scale")  # The rating out of 5.
+LOW_RATED = Q(LessThan(STARS, POSITIVE_RATING))
+NOT_DONE = ~Q(state=Handling.State.DONE)  # For `joined`.
 NEWEST_FIRST = (F("date").desc(nulls_last=True), "-pk")
 
 
@@ -41,10 +48,10 @@ class Pick:
         if self.rated:
             condition &= Q(rating__isnull=False)
         if self.open:
-            condition &= ~Q(state=Handling.State.DONE)
+            condition &= NOT_DONE
         # By substring, since full-text search misses Chinese words of two characters.
         for word in self.q.split():
-            condition &= Q(*((f"{name}__icontains", word) for name in TEXT_FIELDS), _connector="OR")
+            condition &= Q(*(contains(name, word) for name in TEXT_FIELDS), _connector="OR")
         return condition
 
     def _tag(self, polarity: str) -> str:
@@ -74,19 +81,22 @@ def joined(organisation: Organisation, serving: Serving) -> QuerySet[Review, Any
         score=score,
         correction=Coalesce("handling__label", Value("")),
         is_false_alarm=Coalesce("handling__is_false_alarm", Value(False)),
-        state=Coalesce("handling__state", Value(Handling.State.NEW.value)),
+        state=Coalesce("handling__state", STARTING_STATE),
     )
 
 
 def labelled(sentiment: str, serving: Serving) -> Q:
     """For `joined`. An operator's correction overrules the model."""
     scored, threshold = Q(score__isnull=False), positive_from(serving.prior)
-    corrected = scored & Q(correction=sentiment)
+    affirmed, negated = (scored & Q(correction=label) for label in POLARITIES)
+    positive = affirmed | Q(correction="", score__log_odds__gte=threshold)
+    complaining = negated | Q(correction="", score__tags__contains=f"|{COMPLAINING}|")
     return {
-        "positive": corrected | Q(correction="", score__log_odds__gte=threshold),
-        "negative": corrected | Q(correction="", score__log_odds__lt=threshold),
-        "complaining": (scored & Q(correction="negative"))
-        | Q(correction="", score__tags__contains=f"|{COMPLAINING}|"),
+        "positive": positive,
+        "negative": negated | Q(correction="", score__log_odds__lt=threshold),
+        "lukewarm": positive & (complaining | Q(LessThan(STARS, GOOD_RATING))),
+        "complaining": complaining,
+        "low_rated": LOW_RATED,
         "urgent": Q(score__tags__contains=f"|{URGENT}", is_false_alarm=False),
         "scored": scored,
         "failed": with_status("failed"),
@@ -107,11 +117,12 @@ def with_status(status: str) -> Q:
 def scored_reviews(
     organisation: Organisation, pick: Pick | None = None, serving: Serving | None = None
 ) -> QuerySet[Review]:
-    """Ready for `score_of` and `handling_of`. With no `pick`, unscored ones too."""
+    """Ready for `score_of`, `state_of` and `handling_of`. With no `pick`, unscored ones too."""
     serving = serving or serving_of(organisation)
     scores = Score.objects.filter(serving.serves("model_version", "review__language"))
     scores = scores.select_related("model_version").defer("model_version__card")
     reviews = joined(organisation, serving).filter((pick or Pick()).condition(serving))
+    reviews = reviews.annotate(state=F("state"))
     return reviews.select_related("hotel", "handling").prefetch_related(
         Prefetch("scores", scores.annotate(prior=Value(serving.prior)), to_attr="active_scores")
     )
@@ -121,6 +132,10 @@ def score_of(review: Review) -> tuple[Score, float] | None:
     """The score, and the prior to read it with."""
     scores: list[Score] = vars(review)["active_scores"]
     return (scores[0], vars(scores[0])["prior"]) if scores else None
+
+
+def state_of(review: Review) -> Handling.State:
+    return Handling.State(vars(review)["state"])
 
 
 def handling_of(review: Review) -> Handling:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from hotelplatform.intake.writers import write_cell
 from mlcore.intervals import Estimate, Share
+from reviews.meanings import figure_meanings
 from reviews.names import name_of
 from reviews.report import Report
 from reviews.summaries import Summary
@@ -25,6 +26,13 @@ class Percent:
     value: float | None
 
 
+@dataclass(frozen=True)
+class Explanation:
+    """A sentence or two, wrapped across the rest of its row."""
+
+    text: str
+
+
 def report_workbook(report: Report) -> bytes:
     sheets = {
         _("Summary"): _summary(report),
@@ -35,6 +43,7 @@ def report_workbook(report: Report) -> bytes:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
         heading = workbook.add_format({"bold": True, "bottom": 1, "text_wrap": True})
+        wrapped = workbook.add_format({"text_wrap": True})
         formats = {Percent: {"num_format": "0.0%"}, float: {"num_format": "0.00"}}
         styles = {kind: workbook.add_format(options) for kind, options in formats.items()}
         for name, rows in sheets.items():
@@ -45,7 +54,11 @@ def report_workbook(report: Report) -> bytes:
             sheet.set_row(0, None, heading)
             for row, cells in enumerate(rows):
                 for column, cell in enumerate(cells):
-                    if style := styles.get(type(cell)):
+                    if isinstance(cell, Explanation):
+                        sheet.merge_range(row, column, row, column + 5, "", wrapped)
+                        sheet.write_string(row, column, cell.text, wrapped)
+                        sheet.set_row(row, 48)
+                    elif style := styles.get(type(cell)):
                         sheet.write(row, column, getattr(cell, "value", cell), style)
                     else:
                         write_cell(sheet, row, column, cell)
@@ -69,12 +82,13 @@ def _summary(report: Report) -> Rows:
     title = f"{report.scope.hotel.name}, {report.month:%Y-%m}"
     yield [title, *_with_interval(_("Figure")), _("Reviews"), _("Out of")]
     yield [_("Positive reviews"), *_share(summary.positive), summary.scored]
-    yield [_("Complaint rate"), *_share(summary.complaining), summary.scored]
+    yield [_("Mostly complaints"), *_share(summary.complaining), summary.scored]
     yield [_("Rating out of 5"), *_estimate(summary.rating), summary.rated, summary.reviews]
     yield [_("Urgent reviews"), None, None, None, summary.urgent, summary.scored]
     yield [_("Not scored yet"), None, None, None, summary.pending, summary.reviews]
     yield []
-    yield [_("Against the 11 months before"), *verdict_words(change)[:1]]
+    verdict, reason = verdict_words(change)
+    yield [_("Against the 11 months before"), verdict, None, Explanation(reason)]
     if change:
         yield [_("Positive before"), *_share(change.before), change.before.count]
         yield [_("Whole change"), *_estimate(change.total, Percent)]
@@ -83,6 +97,9 @@ def _summary(report: Report) -> Rows:
         yield [_("Like for like"), *_estimate(change.real, Percent)]
     yield []
     yield [_("Model"), report.year_sentiment.provenance.model_version]
+    yield []
+    for label, meaning in figure_meanings():
+        yield [label, Explanation(meaning)]
 
 
 def _aspects(report: Report) -> Rows:
@@ -109,7 +126,7 @@ def _months(report: Report) -> Rows:
         shares = [*_share(one.positive), *_share(one.complaining)]
         return [f"{one.month:%Y-%m}", one.scored, *shares, *_estimate(one.rating), one.rated]
 
-    labels = (_("Positive reviews"), _("Complaint rate"), _("Rating out of 5"))
+    labels = (_("Positive reviews"), _("Mostly complaints"), _("Rating out of 5"))
     columns = [cell for label in labels for cell in (*_with_interval(label), _("Reviews"))]
     yield [_("Month"), _("Scored"), *columns]
     yield from map(cells, report.year_sentiment.months)

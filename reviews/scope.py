@@ -4,17 +4,20 @@ import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
+from urllib.parse import urlencode
 
 from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.searching import equals
 from reviews.models import Review
 
 SPLITS = ("language", "source", "trip_type", "room_type")
 UNSTATED = "-"  # In a URL, where an empty value means no filter.
 DEFAULT_MONTHS = 12
 RECENT_MONTHS = 3
+RECENT, DEFAULT_PRESET, ALL_TIME = "recent", "year", "all"
 DAY = dt.timedelta(days=1)
 
 
@@ -82,6 +85,11 @@ class Extent:
         return Period.of_months(self.last_month, RECENT_MONTHS)
 
     @property
+    def presets(self) -> dict[str, Period]:
+        """The periods that the portfolio offers by name, each with its figures ready."""
+        return {RECENT: self.recent, DEFAULT_PRESET: self.default, ALL_TIME: Period()}
+
+    @property
     def earlier(self) -> Period:
         last = month_start(self.last_month, -RECENT_MONTHS)
         return Period.of_months(last, DEFAULT_MONTHS - RECENT_MONTHS)
@@ -100,7 +108,7 @@ def extent_of(hotel: Hotel) -> Extent:
 def splits_condition(splits: Mapping[str, str]) -> Q:
     condition = Q()
     for name, value in splits.items():
-        fits = Q(("source__iexact" if name == "source" else name, value))
+        fits = equals(name, value) if name == "source" else Q((name, value))
         condition &= fits | Q((name, "")) if value == UNSTATED else fits
     return condition
 
@@ -127,3 +135,7 @@ class Scope:
 
     def parameters(self) -> dict[str, str]:
         return {**self.period.parameters(), **self.splits}
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.parameters())

@@ -20,6 +20,7 @@ class Summary:
     pending: int
     failed: int
     positive: Share  # Of the scored reviews.
+    lukewarm: int  # Of the positive ones.
     complaining: Share  # Those with more complaints than praise.
     urgent: int
     rated: int
@@ -60,6 +61,7 @@ def summarise(facts: Sequence[Fact], month: dt.date | None = None) -> Summary:
         pending=sum(fact.is_pending for fact in facts),
         failed=sum(1 for fact in facts if fact.error and fact.positive is None),
         positive=Share(sum(1 for fact in read if fact.positive), len(read)),
+        lukewarm=sum(fact.is_lukewarm for fact in read),
         complaining=Share(sum(fact.complains for fact in read), len(read)),
         urgent=sum(fact.is_urgent for fact in read),
         rated=len(stars),

@@ -31,6 +31,7 @@ def verdict_words(change: Change | None) -> tuple[str, str]:
         )
     if change.is_borderline:
         return _("Too early to say"), _(
-            "The change is on the edge of what chance alone gives. Look again with more reviews."
+            "An interval leaves out zero, but only just: the stricter test that guards against "
+            "false alarms cannot rule out chance yet. Look again with more reviews."
         )
     return _("Within noise"), _("With this many reviews, chance alone often moves it this much.")

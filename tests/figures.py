@@ -18,6 +18,7 @@ def days_ago(days):
 def add(org, hotel, count=1, date="2024-06-15", *, positive=True, says=(), urgent="", **fields):
     """Each of `says` is such as "-room" or "+food/breakfast", and gets a clause of its own."""
     hotel, serving = get_or_create_hotel(org, hotel)[0], serving_of(org)
+    is_history = fields.pop("is_history", False)  # Otherwise it arrived on its date.
     text, opinions, topics = fields.pop("text", "We stayed."), [], []
     for said in says:
         aspect, _, topic = said[1:].partition("/")
@@ -28,13 +29,16 @@ def add(org, hotel, count=1, date="2024-06-15", *, positive=True, says=(), urgen
         topics += [{**opinions[-1], "topic": topic}] * bool(topic)
         text += f" {clause}"
     flags = [{"matter": urgent, "start": 0, "end": len(text)}] * bool(urgent)
-    fields = {"language": "en", "scale": fields.get("rating") and 5, **fields}
+    fields = {"language": "en", "scale": 5 if "rating" in fields else None, **fields}
     reviews = Review.objects.bulk_create(
         Review(
             organisation=org, hotel=hotel, identity=uuid.uuid4().hex, date=date, text=text, **fields
         )
         for _ in range(count)
     )
+    if date and not is_history:
+        arrival = min(dt.datetime.fromisoformat(f"{date}T12:00Z"), dt.datetime.now(dt.UTC))
+        Review.objects.filter(pk__in=[review.pk for review in reviews]).update(created_at=arrival)
     Score.objects.bulk_create(
         Score(
             organisation=org,

@@ -49,6 +49,9 @@ class SummarySerializer(Shape):
     pending = serializers.IntegerField(help_text="They have text, and no score yet.")
     failed = serializers.IntegerField(help_text="The model could not read them.")
     positive = serializers.IntegerField(source="positive.hits")
+    lukewarm = serializers.IntegerField(
+        help_text="Positive ones that are rated under 3.5 of 5, or complain more than they praise."
+    )
     negative = serializers.IntegerField()
     positive_share = serializers.FloatField(source="positive.value", allow_null=True)
     interval = _interval(source="positive.interval")

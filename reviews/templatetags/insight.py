@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from hotelplatform import tags
 from hotelplatform.filters import day, month, percent
 from mlcore.intervals import Estimate, Share
+from reviews.meanings import figure_meanings
 from reviews.names import name_of, value_name
 from reviews.scope import DAY, Period, Scope, month_start
 from reviews.summaries import Summary
@@ -20,6 +21,7 @@ from reviews.summaries import Summary
 register = Library()
 register.filter(name_of)
 register.filter(value_name)
+register.simple_tag(figure_meanings)
 
 
 @register.simple_tag

@@ -15,13 +15,14 @@ from hotelplatform.accounts.queries import members_of
 from hotelplatform.hotels.queries import hotel_or_404
 from hotelplatform.intake.views import download
 from hotelplatform.pages import is_partial
+from mlcore.sentiment.results import is_positive
 from reviews import inbox
 from reviews.erasing import erase_review
 from reviews.exports import review_export
 from reviews.forms import HandlingForm, PickForm
 from reviews.highlighting import Piece, marked_parts
 from reviews.models import Handling, Review
-from reviews.queries import Pick, handling_of, scored_reviews
+from reviews.queries import Pick, handling_of, scored_reviews, state_of
 from reviews.results import review_fields
 
 PAGE_SIZE = 20
@@ -40,9 +41,26 @@ class Card:
         return sorted({flag["matter"] for flag in self.result["urgent"]})
 
     @property
-    def is_troubled(self) -> bool:
-        label = (self.result["sentiment"] or {}).get("label")
-        return not self.review.hotel.is_competitor and bool(label == "negative" or self.matters)
+    def state(self) -> Handling.State:
+        return state_of(self.review)
+
+    @property
+    def is_low_rated(self) -> bool:
+        rating, scale = self.review.rating, self.review.scale
+        return rating is not None and scale is not None and not is_positive(rating, scale)
+
+    @property
+    def is_in_inbox(self) -> bool:
+        is_negative = (self.result["sentiment"] or {}).get("label") == "negative"
+        is_taken_up = self.assignee or self.state == Handling.State.IN_PROGRESS
+        reasons = (is_negative, self.is_low_rated, self.matters, is_taken_up)
+        return not self.review.hotel.is_competitor and any(reasons)
+
+    @property
+    def is_done(self) -> bool:
+        """Old praise starts as done too, but nobody needs to be told so."""
+        is_tracked = self.is_in_inbox or self.handling.pk is not None
+        return is_tracked and self.state == Handling.State.DONE
 
 
 def cards_context(member: Member, reviews: Iterable[Review], pick: Pick) -> dict[str, Any]:
@@ -79,7 +97,7 @@ def handle_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse
         changes["assignee"] = None
     note, shown = handling_of(review).note, request.POST.get("was_note")
     if "note" in changes and shown is not None and shown.split() != note.split():
-        changes["note"] = f"{note}\n{changes['note']}"  # A colleague has written meanwhile.
+        changes["note"] = _joined_notes(note, changes["note"])
     inbox.handle(review, **changes)
     if is_partial(request):
         return _render(request, member, pk, "reviews/cards.html")
@@ -100,6 +118,12 @@ def export_reviews(request: HttpRequest, member: Member, pk: int | None = None) 
     return download(request, review_export(member.organisation, hotel), "reviews")
 
 
+def _joined_notes(stored: str, sent: str) -> str:
+    """The note changed after the page was drawn: a colleague wrote, or this form came twice."""
+    is_repeat = stored.splitlines()[-len(sent.splitlines()) :] == sent.splitlines()
+    return stored if is_repeat else f"{stored}\n{sent}".strip()
+
+
 def _review(member: Member, pk: int) -> Review:
     return get_object_or_404(scored_reviews(member.organisation), pk=pk)
 
@@ -107,6 +131,5 @@ def _review(member: Member, pk: int) -> Review:
 def _render(request: HttpRequest, member: Member, pk: int, template: str) -> HttpResponse:
     review = _review(member, pk)
     context = cards_context(member, [review], PickForm(request.GET).pick())
-    return render(
-        request, template, context | {"hotel": "at_hotel" in request.GET and review.hotel}
-    )
+    context["hotel"] = "at_hotel" in request.GET and review.hotel
+    return render(request, template, context | {"just_changed": request.method == "POST"})

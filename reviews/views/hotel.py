@@ -146,7 +146,7 @@ def _page(
         "hotel": scope.hotel,
         "scope": scope,
         "extent": extent,
-        "query": urlencode(scope.parameters()),
+        "query": scope.query,
         "split_query": urlencode(scope.splits),
         "presets": [*(presets if extent.last_date else ()), (_("All time"), Period())],
         "filters": _filters(scope),

@@ -12,9 +12,10 @@ from hotelplatform.pages import paged
 from reviews.alert_text import shown
 from reviews.alerts import alerts_of
 from reviews.forms import InboxForm
+from reviews.history import HISTORY_AFTER_DAYS
 from reviews.inbox import inbox_of, mark_done
 from reviews.models import Handling, Review, Score
-from reviews.queries import NEWEST_FIRST
+from reviews.queries import LOW_RATED, NEWEST_FIRST, NOT_DONE
 from reviews.scope import Period
 from reviews.views.cards import PAGE_SIZE, cards_context
 
@@ -30,6 +31,8 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
         "given": form.checked(),
         "hotels": hotels.values_list("pk", "name"),
         "newest": Score.objects.aggregate(pk=Max("pk"))["pk"],
+        "newest_review": Review.objects.aggregate(pk=Max("pk"))["pk"],
+        "history_days": HISTORY_AFTER_DAYS,
     }
     return render(request, "reviews/inbox.html", context)
 
@@ -37,10 +40,13 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_editors
 def close_all(request: HttpRequest, member: Member) -> HttpResponse:
-    """All that the filters in the URL find, but none that was scored after the page was drawn."""
+    """All that the filters in the URL find, but none that entered after the page was drawn."""
     form = InboxForm(request.GET)
-    seen = _filtered(member, form).filter(Q(score__pk__lte=form.checked()["newest"] or 0))
-    count = mark_done(member.organisation, seen)
+    given = form.checked()
+    seen = Q(score__pk__lte=given["newest"] or 0) | (
+        LOW_RATED & Q(pk__lte=given["newest_review"] or 0)
+    )
+    count = mark_done(member.organisation, _filtered(member, form).filter(seen, NOT_DONE))
     text = ngettext("%(count)s review is done.", "%(count)s reviews are done.", count)
     messages.success(request, text % {"count": f"{count:,}"})
     return redirect("inbox")
@@ -61,11 +67,14 @@ def _filtered(member: Member, form: InboxForm) -> QuerySet[Review]:
     given = form.checked()
     condition = Period(end=given["end"]).condition
     if given["state"] in ("", "open"):
-        condition &= ~Q(state=Handling.State.DONE)
+        condition &= NOT_DONE
     elif given["state"] != "all":
         condition &= Q(state=given["state"])
     if given["hotel"]:
         condition &= Q(hotel__pk=given["hotel"])
     if given["assignee"] is not None:
         condition &= Q(handling__assignee__pk=given["assignee"] or None)
-    return inbox_of(member.organisation, form.pick()).filter(condition)
+    with_corrected = given["state"] in ("all", Handling.State.DONE)
+    return inbox_of(member.organisation, form.pick(), with_corrected=with_corrected).filter(
+        condition
+    )

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -5,15 +7,18 @@ from hotelplatform.accounts.access import for_members
 from hotelplatform.accounts.models import Member
 from hotelplatform.pages import paged
 from mlcore.intervals import Share
-from reviews.forms import PortfolioForm
+from reviews.forms import PRESETS, PortfolioForm
 from reviews.portfolio import MIN_RANKED, SORTS, portfolio_of, ranked
+from reviews.scope import DEFAULT_PRESET, Period
 
 PAGE_SIZE = 25
 
 
 @for_members
 def portfolio(request: HttpRequest, member: Member) -> HttpResponse:
-    given, rows = PortfolioForm(request.GET).checked(), portfolio_of(member.organisation)
+    form = PortfolioForm(request.GET)
+    given, period = form.checked(), form.chosen_period()
+    rows = portfolio_of(member.organisation, period)
     if not rows:
         return render(request, "reviews/welcome.html")
     own = [row for row in rows if not row.hotel.is_competitor]
@@ -28,15 +33,27 @@ def portfolio(request: HttpRequest, member: Member) -> HttpResponse:
     complaining = [row.headline.complaining for row in own]
     context = {
         **given,
+        **_period_context(period),
+        "kept": [(name, given[name]) for name in ("q", "sort", "competitors") if given[name]],
         "sort": sort,
         "page": paged(request, ranked(found, sort.removeprefix("-"), sort[0] == "-"), PAGE_SIZE),
         "own": len(own),
         "rivals": len(rows) - len(own),
         "needing": sum(row.needs_attention for row in own),
         "positive": rows[0].usual,
+        "lukewarm": sum(row.headline.lukewarm for row in own),
         "complaining": Share(sum(s.hits for s in complaining), sum(s.count for s in complaining)),
         "pending": sum(row.headline.pending for row in rows),
         "has_standings": any(row.standing for row in found),
         "min_ranked": MIN_RANKED,
     }
     return render(request, "reviews/portfolio.html", context)
+
+
+def _period_context(period: str | Period) -> dict[str, Any]:
+    if isinstance(period, Period):
+        chosen = {"preset": "", "period": period, "period_query": period.parameters()}
+    else:
+        query = {} if period == DEFAULT_PRESET else {"preset": period}
+        chosen = {"preset": period, "period_query": query}
+    return {"presets": PRESETS, **chosen}

@@ -4,6 +4,7 @@ import smtplib
 import pytest
 from django.core.mail.backends.locmem import EmailBackend
 from django.db.models import F
+from django.utils import timezone
 
 from hotelplatform.accounts.models import Member, User
 from hotelplatform.hotels.models import Hotel
@@ -160,7 +161,7 @@ def test_a_drop_whose_reviews_are_gone_is_withdrawn(org, run):
 
 def test_an_alerted_review_needs_attention_until_it_is_handled(org, arrive):
     arrive(1)
-    Review.objects.update(date=days_ago(200))
+    Review.objects.update(date=days_ago(200), created_at=timezone.now() - dt.timedelta(days=200))
     add(org, "Inn", 1, days_ago(0))
     assert portfolio_of(org)[0].headline.open_urgent == 1
     handle(Alert.objects.get().review, state="done")
