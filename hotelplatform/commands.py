@@ -1,5 +1,6 @@
 """The base of our commands: results go to stdout, progress to stderr, a failure is one line."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -7,6 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from hotelplatform.installation_lock import installation_lock
 from hotelplatform.json_lines import json_line
 from mlcore.errors import UserError
 
@@ -17,9 +19,10 @@ class PlatformCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.needs_database and not is_migrated():
-                raise UserError("The database is not up to date. Run `hotelplatform migrate`.")
-            return super().execute(*args, **options)
+            with installation_lock() if self.needs_database else nullcontext():
+                if self.needs_database and not is_migrated():
+                    raise UserError("The database is not up to date. Run `hotelplatform migrate`.")
+                return super().execute(*args, **options)
         except UserError as error:
             raise CommandError(str(error)) from error
         except ValidationError as error:

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import environ
 import platformdirs
+from django.utils.functional import lazy
 
+from hotelplatform import data_folder
+from hotelplatform.local_address import local_address
 from hotelplatform.secret_key import read_or_create_secret_key
 from mlcore.offers.encoders import DEFAULT_ENGLISH_ENCODER
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
@@ -17,9 +20,18 @@ PACKAGE = Path(__file__).parent
 
 DATA_FOLDER = Path(env.str("HOTELPLATFORM_DATA", "") or platformdirs.user_data_dir("hotelplatform"))
 DATA_FOLDER = DATA_FOLDER.expanduser().resolve()
-DATA_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
+data_folder.prepare_data_folder(DATA_FOLDER)
 MEDIA_ROOT = DATA_FOLDER
+FILE_UPLOAD_PERMISSIONS = data_folder.PRIVATE_FILE
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = data_folder.PRIVATE_FOLDER
 SECRET_KEY = read_or_create_secret_key(DATA_FOLDER / "secret_key")
+KEY_FILE = Path(env.str("HOTELPLATFORM_KEY_FILE", "") or DATA_FOLDER / "encryption_key")
+KEY_FILE = KEY_FILE.expanduser().resolve()
+if not KEY_FILE.parent.is_dir():
+    sys.exit("HOTELPLATFORM_KEY_FILE must name a file in a folder that exists.")
+read_or_create_secret_key(KEY_FILE)
+# The column of each model that holds what `encryption.encrypt` returns.
+SECRET_COLUMNS = {"mfa.Authenticator": "data", "events.Webhook": "secret", "api.Answer": "body"}
 DEBUG = False
 
 _encoder: str = env.str("HOTELPLATFORM_ENCODER", "")
@@ -45,6 +57,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+        "factory": data_folder.PrivateSQLiteConnection,
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -73,8 +86,13 @@ NIGHTLY_CHORES = [
     "hotelplatform.accounts.submissions.delete_old_submissions",
     "hotelplatform.api.idempotency.delete_old_answers",
     "hotelplatform.events.feed.delete_old_events",
+    "hotelplatform.wiping.rebuild_after_deletions",
 ]
-ERRANDS = ["reviews.alert_mail.send_due_mail", "hotelplatform.events.webhooks.send_due_webhooks"]
+ERRANDS = [
+    "reviews.alert_mail.send_due_mail",
+    "hotelplatform.events.webhooks.send_due_webhooks",
+    "hotelplatform.wiping.finish_wiping",
+]
 IMPORTERS = {
     "reviews": "reviews.importer.ReviewImporter",
     "listings": "listings.importer.ListingImporter",
@@ -98,8 +116,10 @@ if PUBLIC_HOSTS:  # A public name is served only through a proxy that speaks TLS
 else:  # These ask for TLS, and only loopback names are served.
     SILENCED_SYSTEM_CHECKS = ["security.W004", "security.W008", "security.W012", "security.W016"]
 METRICS_TOKEN: str = env.str("HOTELPLATFORM_METRICS_TOKEN", "")
-_address = f"https://{PUBLIC_HOSTS[0].lstrip('.')}" if PUBLIC_HOSTS else "http://127.0.0.1:8000"
-SITE_URL: str = (env.str("HOTELPLATFORM_URL", "") or _address).rstrip("/")
+_address = f"https://{PUBLIC_HOSTS[0].lstrip('.')}" if PUBLIC_HOSTS else ""
+_address = (env.str("HOTELPLATFORM_URL", "") or _address).rstrip("/")
+# It is lazy, since a worker can start before the server has its port.
+SITE_URL: str = _address or lazy(local_address, str)(DATA_FOLDER)
 
 SENDS_MAIL = bool(_mail := env.str("EMAIL_URL", ""))
 if SENDS_MAIL and not _mail.startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
@@ -209,6 +229,8 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # Or anyone could have the server write 
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[hotelplatform] "
 ACCOUNT_SESSION_REMEMBER = True
 PASSWORD_RESET_TIMEOUT = 3600
+SESSION_SERIALIZER = "hotelplatform.accounts.two_factor.EncryptedSessionSerializer"
+MFA_ADAPTER = "hotelplatform.accounts.two_factor.TwoFactorAdapter"
 MFA_TOTP_ISSUER = "hotelplatform"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # No address is verified here.
 MFA_TOTP_TOLERANCE = 1

@@ -9,6 +9,7 @@ _folder = tempfile.mkdtemp(prefix="hotelplatform-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ.update(
     HOTELPLATFORM_DATA=_folder,
+    HOTELPLATFORM_KEY_FILE="",
     HOTELPLATFORM_HOSTS="",
     HOTELPLATFORM_TIME_ZONE="UTC",
     HOTELPLATFORM_NIGHTLY_HOUR="2",

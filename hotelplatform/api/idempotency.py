@@ -20,6 +20,7 @@ from hotelplatform.accounts.models import ApiKey
 from hotelplatform.api import errors
 from hotelplatform.api.errors import Problem
 from hotelplatform.api.models import Answer
+from hotelplatform.encryption import decrypt, encrypt, is_encrypted
 
 HEADER = "Idempotency-Key"
 FORM = r"^[ -~]{1,255}$"
@@ -54,6 +55,8 @@ def finish(answer: Answer, response: Response, review: int | None) -> None:
     """In the transaction of the request's writes, which it undoes if a retry has taken over."""
     assert transaction.get_connection().in_atomic_block
     body = JSONRenderer().render(response.data).decode()
+    if "secret" in (response.data or ()):
+        body = encrypt(body)
     if not _unfinished(answer).update(status=response.status_code, body=body, review=review):
         raise _in_flight()
 
@@ -65,7 +68,8 @@ def abandon(answer: Answer) -> None:
 
 def replay(answer: Answer) -> HttpResponse:
     kind = errors.CONTENT_TYPE if answer.status == 410 else "application/json"
-    return HttpResponse(answer.body, kind, answer.status, headers={"Idempotent-Replayed": "true"})
+    body = decrypt(answer.body) if is_encrypted(answer.body) else answer.body
+    return HttpResponse(body, kind, answer.status, headers={"Idempotent-Replayed": "true"})
 
 
 def forget_words_of(reviews: Iterable[int]) -> None:

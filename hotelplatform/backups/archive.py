@@ -4,6 +4,8 @@ The manifest names the migrations that the rows fit. A later release builds that
 rows, and migrates on.
 """
 
+import zipfile
+import zlib
 from typing import Any
 
 from django.db.migrations.loader import MigrationLoader
@@ -17,10 +19,11 @@ FILES = "files/"
 LOOSE_FILES = ("vocabulary.toml",)  # Of the data folder, beside those that rows name.
 WORK_FOLDERS = ("training", "experiments")  # Unfinished work, which is left out.
 LEFT_OUT = ("django_session",)  # They are signed with the secret key, which stays behind.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError)  # What reading raises.
 
 
-def table_entry(model: Any) -> str:
-    return f"tables/{model._meta.db_table}.jsonl"
+def table_entry(table: str) -> str:
+    return f"tables/{table}.jsonl"
 
 
 def models_at(loader: MigrationLoader, migrations: list[tuple[str, str]]) -> list[Any]:

@@ -5,8 +5,9 @@ import json
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,10 @@ from django.db.migrations.loader import MigrationLoader
 from hotelplatform.backups import archive
 from hotelplatform.backups.sequences import set_last_id
 from hotelplatform.bulk import insert_rows
+from hotelplatform.data_folder import make_private
+from hotelplatform.encryption import adopt_keys, can_decrypt, read_keys
+from hotelplatform.stored_secrets import COST_OF_FORGETTING, holds_secrets, unreadable_secrets
+from hotelplatform.wiping import wipe_deleted_data
 from mlcore.errors import UserError
 
 SIGNS_OF_USE = ("accounts_organisation", "accounts_user")
@@ -37,9 +42,16 @@ USE_AN_EMPTY_ONE = (
 )
 
 
-def restore(path: Path, *, overwrite: bool) -> dict[str, int]:
+@dataclass(frozen=True)
+class RestoreOptions:
+    overwrite: bool
+    key_file: Path | None
+    accepts_unreadable_secrets: bool
+
+
+def restore(path: Path, options: RestoreOptions) -> dict[str, int]:
     try:
-        return _restore(path, overwrite)
+        return _restore(path, options)
     except OperationalError:
         raise
     except DatabaseError as error:  # Its message could quote a row.
@@ -49,8 +61,8 @@ def restore(path: Path, *, overwrite: bool) -> dict[str, int]:
         ) from error
 
 
-def _restore(path: Path, overwrite: bool) -> dict[str, int]:
-    if not overwrite and _holds_data():
+def _restore(path: Path, options: RestoreOptions) -> dict[str, int]:
+    if not options.overwrite and _holds_data():
         raise UserError("The database holds data. To replace all of it, add --overwrite.")
     folder = Path(settings.MEDIA_ROOT)
     try:
@@ -60,8 +72,8 @@ def _restore(path: Path, overwrite: bool) -> dict[str, int]:
                 raise UserError("This backup is from a newer release. Upgrade.")
             entries = [name for name in backup.namelist() if name.startswith(archive.FILES)]
             backup.extractall(staging, entries)
-            names = _replace_all(backup, manifest, Path(staging) / archive.FILES, folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+            names = _replace_all(backup, manifest, Path(staging) / archive.FILES, options)
+    except archive.DAMAGE as error:
         raise UserError(f"{path} is damaged, or is not a backup. Nothing was changed.") from error
     call_command("migrate", verbosity=0)
     return {
@@ -79,8 +91,10 @@ def _holds_data() -> bool:
     return False
 
 
-def _replace_all(backup: zipfile.ZipFile, manifest: Any, staged: Path, folder: Path) -> set[str]:
-    loader = MigrationLoader(connection)
+def _replace_all(
+    backup: zipfile.ZipFile, manifest: Any, staged: Path, options: RestoreOptions
+) -> set[str]:
+    loader, folder = MigrationLoader(connection), Path(settings.MEDIA_ROOT)
     migrations = [(app, name) for app, name in manifest["migrations"]]
     models = archive.models_at(loader, migrations)
     if set(loader.applied_migrations) - set(loader.graph.nodes):
@@ -93,9 +107,15 @@ def _replace_all(backup: zipfile.ZipFile, manifest: Any, staged: Path, folder: P
         _drop_tables(old_models)
         executor = MigrationExecutor(connection)
         executor.migrate(_latest_of(migrations, executor.loader))
-        for model in models:
-            _load(backup, model, manifest["tables"][model._meta.db_table])
+        # The secrets go first, so that a missing key is reported before the long part.
+        for model in filter(holds_secrets, models):
+            _load(backup, model, manifest)
+        keys = _keys_to_adopt(models, options)
+        for model in filterfalse(holds_secrets, models):
+            _load(backup, model, manifest)
         connection.check_constraints()
+        if keys:
+            adopt_keys(keys)
         # Only what the rows name, so that a backup cannot write anything else.
         named = set(archive.stored_files(models))
         found = {
@@ -103,12 +123,29 @@ def _replace_all(backup: zipfile.ZipFile, manifest: Any, staged: Path, folder: P
         }
         for name in (names := found & {*named, *archive.LOOSE_FILES}):
             (folder / name).parent.mkdir(exist_ok=True)
+            make_private(staged / name)
             shutil.move(staged / name, folder / name)
     for name in old_files - names - named:
         default_storage.delete(name)
     for name in archive.WORK_FOLDERS if was_in_use else ():
         shutil.rmtree(folder / name, ignore_errors=True)
+    if was_in_use:
+        wipe_deleted_data()
     return names
+
+
+def _keys_to_adopt(models: list[Any], options: RestoreOptions) -> list[bytes]:
+    """Return the given keys if the loaded secrets need them, and refuse if they are not enough."""
+    keys = read_keys(options.key_file) if options.key_file else []
+    opened = [can_decrypt(secret.encrypted, keys) for secret in unreadable_secrets(models)]
+    if not (all(opened) or options.accepts_unreadable_secrets):
+        raise UserError(
+            "This backup's two-factor and webhook secrets were encrypted with another key than "
+            f"{options.key_file or settings.KEY_FILE}. Nothing was changed. Give --key-file the "
+            "file encryption_key from the data folder that the backup was made from. If that is "
+            f"lost, add --forget-secrets, {COST_OF_FORGETTING}."
+        )
+    return keys if any(opened) else []
 
 
 def _latest_of(migrations: list[tuple[str, str]], loader: MigrationLoader) -> list[Any]:
@@ -128,14 +165,15 @@ def _drop_tables(models: list[Any]) -> None:
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{cascade}")
 
 
-def _load(backup: zipfile.ZipFile, model: Any, about: dict[str, Any]) -> None:
+def _load(backup: zipfile.ZipFile, model: Any, manifest: Any) -> None:
+    about = manifest["tables"][model._meta.db_table]
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields, database = [by_name[name] for name in about["columns"]], connections[DEFAULT_DB_ALIAS]
     kinds = (*NEED_PARSING, "JSONField")
     adapted = [(at, one) for at, one in enumerate(fields) if one.get_internal_type() in kinds]
 
     def rows() -> Iterator[list[Any]]:
-        with backup.open(archive.table_entry(model)) as lines:
+        with backup.open(archive.table_entry(model._meta.db_table)) as lines:
             for row in map(json.loads, io.TextIOWrapper(lines, "ascii")):
                 for at, field in adapted:
                     row[at] = field.get_db_prep_save(field.to_python(row[at]), database)

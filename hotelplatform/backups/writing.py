@@ -18,18 +18,21 @@ from django.utils import timezone
 
 from hotelplatform.backups import archive
 from hotelplatform.backups.sequences import last_id
+from hotelplatform.data_folder import PRIVATE_FILE
+from hotelplatform.stored_secrets import stored_secrets
 from mlcore.errors import UserError
+
+ORGANISATIONS = "accounts_organisation"
 
 
 def back_up(path: Path) -> dict[str, int]:
     """The file appears only once it is whole, and only its owner can read it."""
-    if path.exists() and not _is_backup(path):
-        raise UserError(f"{path} exists and is not a backup. Choose another name.")
+    earlier = _organisations_in(path)
     if not path.parent.is_dir():
         raise UserError(f"There is no folder {path.parent}.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         draft = Path(folder) / "draft"
-        draft.touch(0o600)
+        draft.touch(PRIVATE_FILE)
         with draft.open("wb") as file:
             with (
                 _snapshot(),
@@ -38,6 +41,11 @@ def back_up(path: Path) -> dict[str, int]:
                 counts, lacking = _write(out)
             file.flush()
             os.fsync(file.fileno())
+        if earlier and earlier.isdisjoint(_organisations_in(draft)):
+            raise UserError(
+                f"{path} is a backup of other data: this installation has none of its "
+                "organisations. Check HOTELPLATFORM_DATA and DATABASE_URL, or choose another name."
+            )
         if lacking:
             draft.replace(kept := path.with_name(f"{path.name}.incomplete"))
             raise UserError(
@@ -48,11 +56,26 @@ def back_up(path: Path) -> dict[str, int]:
     return counts
 
 
-def _is_backup(path: Path) -> bool:
-    if path.is_file() and zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as existing:
-            return archive.MANIFEST in existing.namelist()
-    return path.is_file() and not path.stat().st_size
+def needs_key() -> bool:
+    """Say whether the database, and so its backup, holds encrypted secrets."""
+    loader = MigrationLoader(connection)
+    return any(stored_secrets(archive.models_at(loader, sorted(loader.applied_migrations))))
+
+
+def _organisations_in(path: Path) -> set[str]:
+    """Return when each was created, which tells it from another of the same name and number."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return set()
+    refusal = UserError(f"{path} exists and is not a backup. Choose another name.")
+    if not path.is_file():
+        raise refusal
+    with suppress(*archive.DAMAGE), zipfile.ZipFile(path) as backup:
+        if not (table := json.loads(backup.read(archive.MANIFEST))["tables"].get(ORGANISATIONS)):
+            return set()
+        column = table["columns"].index("created_at")
+        rows = backup.read(archive.table_entry(ORGANISATIONS)).splitlines()
+        return {json.loads(row)[column] for row in rows}
+    raise refusal
 
 
 @contextmanager
@@ -108,7 +131,7 @@ def _write_file(out: zipfile.ZipFile, name: str) -> str:
 def _write_table(out: zipfile.ZipFile, model: Any) -> dict[str, Any]:
     columns, rows = [field.attname for field in model._meta.concrete_fields], 0
     encode = json.JSONEncoder(default=str).encode
-    with _entry(out, archive.table_entry(model)) as target:
+    with _entry(out, archive.table_entry(model._meta.db_table)) as target:
         for row in model._base_manager.order_by("pk").values_list(*columns).iterator(2000):
             target.write(f"{encode(row)}\n".encode())
             rows += 1

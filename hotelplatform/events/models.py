@@ -33,7 +33,7 @@ class Webhook(Owned):
 
     key = models.ForeignKey(ApiKey, models.CASCADE, related_name="webhooks")
     url = models.CharField(max_length=MAX_URL)
-    secret = models.CharField(max_length=100)
+    secret = models.TextField()  # Encrypted.
     types = models.JSONField()
     enabled = models.BooleanField(default=True)
     free_at = models.DateTimeField(default=timezone.now)  # Until then it is in use, or resting.

@@ -4,7 +4,8 @@ from drf_spectacular.utils import OpenApiResponse, OpenApiWebhook, extend_schema
 from rest_framework import serializers
 
 from hotelplatform.api.fields import DEFAULT_PAGE, MAX_PAGE, Flag, Id, Input, Items, Shape
-from hotelplatform.events.models import MAX_URL, Event
+from hotelplatform.encryption import decrypt
+from hotelplatform.events.models import MAX_URL, Event, Webhook
 
 TYPES = Event.Type.values
 USUAL_TYPES = [Event.Type.REVIEWS_SCORED, Event.Type.ALERT_RAISED, Event.Type.RUN_FINISHED]
@@ -65,7 +66,12 @@ class WebhookSerializer(Shape):
 
 
 class CreatedWebhookSerializer(WebhookSerializer):
-    secret = serializers.CharField(help_text="It verifies deliveries, and is shown only now.")
+    secret = serializers.SerializerMethodField(
+        help_text="It verifies deliveries, and is shown only now."
+    )
+
+    def get_secret(self, webhook: Webhook) -> str:
+        return decrypt(webhook.secret)
 
 
 class AttemptSerializer(Shape):

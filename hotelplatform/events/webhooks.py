@@ -15,6 +15,7 @@ from django.db import connection
 from django.utils import timezone
 
 from hotelplatform.accounts.models import ApiKey
+from hotelplatform.encryption import WrongKeyError, decrypt, encrypt
 from hotelplatform.events import targets
 from hotelplatform.events.feed import live_webhooks
 from hotelplatform.events.models import Delivery, Event, Webhook
@@ -38,7 +39,7 @@ def create_webhook(key: ApiKey, url: str, types: list[str]) -> Webhook:
     targets.check_url(url)
     if key.webhooks.count() >= MAX_PER_KEY:
         raise UserError(f"A key can have {MAX_PER_KEY} webhooks. Delete one first.")
-    secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+    secret = encrypt("whsec_" + base64.b64encode(secrets.token_bytes(32)).decode())
     return key.webhooks.create(organisation=key.organisation, url=url, types=types, secret=secret)
 
 
@@ -88,6 +89,8 @@ def take_turn(pk: int) -> None:
 def _send_in_thread(pk: int) -> None:
     try:
         take_turn(pk)
+    except WrongKeyError as error:
+        logger.error("Webhook %s waits. %s", pk, error)
     except Exception:  # Its lease runs out, and the next round tries again.
         logger.exception("Webhook %s failed", pk)
     finally:
@@ -104,7 +107,9 @@ def _attempt(delivery: Delivery) -> dt.timedelta:
         "User-Agent": "hotelplatform",
         "webhook-id": name,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(name, now, body),
+        "webhook-signature": standardwebhooks.Webhook(decrypt(webhook.secret)).sign(
+            name, now, body
+        ),
     }
     try:
         status, asked = targets.post(webhook.url, body.encode(), headers)

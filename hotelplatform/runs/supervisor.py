@@ -64,6 +64,7 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
             *("gunicorn", "hotelplatform.wsgi", "--bind", f"fd://{listener.fileno()}"),
             *("--workers", "2", "--threads", "4", "--log-level", "warning"),
             *("--graceful-timeout", str(STOP_SECONDS // 2)),
+            "--no-control-socket",  # Nothing uses it, and its thread can deadlock a forked worker.
             shared=[listener.fileno()],
             HOTELPLATFORM_DEVICE="cpu",  # A card's memory is for the workers.
         )

@@ -1,3 +1,5 @@
+import random
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -7,6 +9,7 @@ from django.db import connection, transaction
 
 from hotelplatform import wiping
 from hotelplatform.accounts.erasing import delete_organisation
+from hotelplatform.accounts.models import Organisation
 from hotelplatform.accounts.services import create_organisation
 
 pytestmark = [
@@ -16,10 +19,14 @@ pytestmark = [
 WORDS = "Zanzibar marmalade"
 
 
-def is_on_disk(words):
+def on_disk():
     database = Path(connection.settings_dict["NAME"])
     files = (database, database.with_name(f"{database.name}-wal"))
-    return any(words.encode() in file.read_bytes() for file in files if file.exists())
+    return b"".join(file.read_bytes() for file in files if file.exists())
+
+
+def is_on_disk(words):
+    return words.encode() in on_disk()
 
 
 def test_a_deleted_organisation_leaves_no_words_in_the_files():
@@ -45,3 +52,20 @@ def test_a_wipe_that_a_reader_holds_up_is_finished_later(monkeypatch):
         assert not is_on_disk(WORDS)
     with connection.cursor() as cursor:
         assert cursor.execute("PRAGMA busy_timeout").fetchone() == (60_000,)
+
+
+def test_a_rebuild_removes_the_copies_that_rearranged_pages_kept():
+    rng = random.Random(0)
+    with transaction.atomic():
+        rows = Organisation.objects.bulk_create(
+            Organisation(slug=str(n), name=f"<guest {n}>" + "x" * rng.randint(10, 600))
+            for n in range(5000)
+        )
+        deleted = rng.sample(rows, 3000)
+        with connection.cursor() as cursor:
+            keys = [[row.pk] for row in deleted]
+            cursor.executemany("DELETE FROM accounts_organisation WHERE id = %s", keys)
+        wiping.wipe_deleted_data()
+    wiping.rebuild_after_deletions()
+    found = set(re.findall(rb"<guest (\d+)>", on_disk()))
+    assert found == {row.slug.encode() for row in set(rows) - set(deleted)}

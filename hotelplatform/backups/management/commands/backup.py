@@ -1,10 +1,12 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
-from hotelplatform.backups.writing import back_up
+from hotelplatform.backups.writing import back_up, needs_key
 from hotelplatform.commands import PlatformCommand
+from hotelplatform.installation_lock import installation_lock
 
 
 class Command(PlatformCommand):
@@ -15,4 +17,10 @@ class Command(PlatformCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, file: Path, **options: Any) -> None:
-        self.write_json(back_up(file))
+        with installation_lock():
+            self.write_json(back_up(file))
+            if needs_key():
+                self.say(
+                    f"Its secrets are encrypted. Keep a copy of {settings.KEY_FILE} apart from it: "
+                    "another machine needs that to restore them."
+                )

@@ -3,8 +3,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.backups.restoring import restore
+from hotelplatform.backups.restoring import RestoreOptions, restore
 from hotelplatform.commands import PlatformCommand
+from hotelplatform.installation_lock import installation_lock
+from hotelplatform.stored_secrets import forget_unreadable_secrets
 
 
 class Command(PlatformCommand):
@@ -14,6 +16,24 @@ class Command(PlatformCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument("--overwrite", action="store_true", help="replace all existing data")
+        parser.add_argument(
+            "--key-file", type=Path, help="the encryption_key of the machine that made the backup"
+        )
+        parser.add_argument(
+            "--forget-secrets",
+            action="store_true",
+            help="if that key is lost: drop the two-factor logins and webhooks that need it",
+        )
 
-    def handle(self, file: Path, overwrite: bool, **options: Any) -> None:
-        self.write_json(restore(file, overwrite=overwrite))
+    def handle(
+        self,
+        file: Path,
+        overwrite: bool,
+        key_file: Path | None,
+        forget_secrets: bool,
+        **options: Any,
+    ) -> None:
+        with installation_lock(exclusive=True):
+            counts = restore(file, RestoreOptions(overwrite, key_file, forget_secrets))
+            forgotten = {"forgotten": forget_unreadable_secrets()} if forget_secrets else {}
+        self.write_json(counts | forgotten)

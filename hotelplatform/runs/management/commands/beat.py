@@ -5,6 +5,7 @@ from django.conf import settings
 
 from hotelplatform.celery import app
 from hotelplatform.commands import PlatformCommand
+from hotelplatform.installation_lock import installation_lock
 from hotelplatform.runs.errands import start_errands
 from mlcore.errors import UserError
 
@@ -16,9 +17,10 @@ class Command(PlatformCommand):
     def handle(self, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise UserError("Beat needs REDIS_URL. Without Redis, `worker` keeps the schedule.")
-        start_errands()
-        after_task_publish.connect(_show_life)
-        app.start(["--quiet", "beat"])
+        with installation_lock():
+            start_errands()
+            after_task_publish.connect(_show_life)
+            app.start(["--quiet", "beat"])
 
 
 def _show_life(**details: Any) -> None:

@@ -1,10 +1,14 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser, call_command
 from django.db import connection
 
 from hotelplatform.commands import PlatformCommand
+from hotelplatform.installation_lock import installation_lock
+from hotelplatform.local_address import DEFAULT_PORT, record_port
 from hotelplatform.runs.supervisor import LOOPBACK, listen, serve
+from hotelplatform.stored_secrets import require_readable_secrets
 from mlcore.cards import visible_cards, wanted_device
 
 
@@ -13,15 +17,18 @@ class Command(PlatformCommand):
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="0 takes any free port")
         parser.add_argument("--all-interfaces", action="store_true", help="not just loopback")
         parser.add_argument("--web-only", action="store_true", help="workers and beat run apart")
 
     def handle(self, port: int, all_interfaces: bool, web_only: bool, **options: Any) -> None:
         if wanted_device() == "cuda" and not web_only:
             visible_cards()  # Or its workers would fail, and be restarted, for ever.
-        with listen("0.0.0.0" if all_interfaces else LOOPBACK, port) as listener:
+        host = "0.0.0.0" if all_interfaces else LOOPBACK
+        with listen(host, port) as listener, installation_lock():
             call_command("migrate", verbosity=0)
+            require_readable_secrets()
+            record_port(settings.DATA_FOLDER, listener.getsockname()[1])
             hint = self.prepare()
             connection.close()
 

@@ -1,0 +1,11 @@
+from typing import Any
+
+from hotelplatform.commands import PlatformCommand
+from hotelplatform.stored_secrets import forget_unreadable_secrets
+
+
+class Command(PlatformCommand):
+    help = "Delete the two-factor logins and webhooks whose encryption key is lost, and count them."
+
+    def handle(self, **options: Any) -> None:
+        self.write_json(forget_unreadable_secrets())
