@@ -55,7 +55,7 @@ def fill(data):
         copy_rows(Hotel, {"name": f"old.name || ' #{copy}'"}, "", f"old.id <= {hotels}")
         copy_rows(
             Review,
-            {"hotel_id": "new.id", "identity": f"md5(old.identity || {copy})"},
+            {"hotel_id": "new.id", "identity": f"md5(old.id || '/{copy}')"},
             "JOIN hotels_hotel h ON h.id = old.hotel_id "
             f"JOIN hotels_hotel new ON new.name = h.name || ' #{copy}'",
             f"old.id <= {reviews}",
@@ -64,7 +64,7 @@ def fill(data):
             Score,
             {"review_id": "new.id"},
             "JOIN reviews_review r ON r.id = old.review_id "
-            f"JOIN reviews_review new ON new.identity = md5(r.identity || {copy})",
+            f"JOIN reviews_review new ON new.identity = md5(r.id || '/{copy}')",
             f"r.id <= {reviews}",
         )
     with connection.cursor() as cursor:
@@ -153,7 +153,9 @@ def main(data):
         "Authorization": f"Bearer {create_api_key(member.organisation)}",
         "Content-Type": "application/json",
     }
-    texts = Review.objects.exclude(language="").order_by("identity").values_list("text", flat=True)
+    texts = (
+        Review.objects.exclude(language="").order_by("fingerprint").values_list("text", flat=True)
+    )
     command = [sys.executable, "-m", "hotelplatform", "serve", "--web-only", "--port=0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

@@ -1,4 +1,4 @@
-"""Inserts many rows. `bulk_create` would spend most of its time on objects and SQL text."""
+"""Writes many rows. `bulk_create` would spend most of its time on objects and SQL text."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -19,6 +19,15 @@ def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]
         else:
             marks = ", ".join(["%s"] * len(columns))
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)  # type: ignore[arg-type]
+
+
+def update_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Set these columns from prepared values. Each row ends with the id that it is for."""
+    database = connections[DEFAULT_DB_ALIAS]
+    quote = database.ops.quote_name
+    assignments = ", ".join(f"{quote(column)} = %s" for column in columns)
+    with database.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(table)} SET {assignments} WHERE id = %s", rows)  # type: ignore[arg-type]
 
 
 def refresh_statistics(table: str) -> None:

@@ -1,15 +1,17 @@
 """Deletes reviews and hotels for good."""
 
-from functools import partial
-
 from django.db import transaction
+from django.utils import timezone
 
 from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.api.idempotency import forget_words_of
 from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.names import name_key
 from hotelplatform.intake.models import Change, Import
+from hotelplatform.wiping import wipe_deleted_data
+from reviews.import_traces import forget_hotel
 from reviews.models import Erased, Review
 from reviews.services import announce
 from reviews.training import discard_idle_orders
@@ -19,18 +21,20 @@ BATCH = 2000
 
 @transaction.atomic
 def erase_review(review: Review) -> None:
-    """It also stays out when the next file has it again."""
+    """Delete the review, and keep it out when a file or a partner gives it again."""
     organisation = review.organisation
+    organisation.lock()
+    for current in Review.objects.filter(pk=review.pk):
+        erased = Erased(organisation=organisation, listing=current.listing, marks=current.traits)
+        erased.move_to(current.hotel)
     delete_reviews(organisation, [review.pk])
-    Erased.objects.get_or_create(
-        organisation=organisation, identity=review.identity, hotel=review.hotel
-    )
     discard_idle_orders(organisation)
+    wipe_deleted_data()
 
 
 @transaction.atomic
 def delete_reviews(organisation: Organisation, ids: list[int]) -> None:
-    """With the earlier wordings that were kept for undoing imports and for replaying requests."""
+    """Delete them with the earlier wordings that were kept for undoing and for replaying."""
     organisation.lock()
     reviews = Review.objects.of(organisation).filter(pk__in=ids)
     announce(organisation, reviews, Event.Type.REVIEWS_DELETED)
@@ -40,24 +44,33 @@ def delete_reviews(organisation: Organisation, ids: list[int]) -> None:
 
 
 def delete_hotel(hotel: Hotel) -> None:
-    """In short transactions. Listings that it claimed go back to their markets."""
+    """Delete it in short transactions. Listings that it claimed go back to their markets."""
     organisation, reviews = hotel.organisation, Review.objects.filter(hotel=hotel)
-    # Rows that its files rejected may hold its guests' words.
-    for order in Import.objects.filter(pk__in=reviews.values("last_import")).exclude(
-        rejected_rows=""
-    ):
-        Import.objects.filter(pk=order.pk).update(rejected_rows="")
-        transaction.on_commit(partial(order.rejected_rows.delete, save=False))
+    with transaction.atomic():
+        organisation.lock()
+        keys = {name_key(hotel.name), *hotel.names.values_list("key", flat=True)}
+        hotel.names.update(deleted_at=timezone.now())  # Running imports stop adding to it.
+        imports = Import.objects.of(organisation).filter(kind="reviews")
+        latest = imports.filter(pk__in=reviews.values("last_import"))
+        filling = {pk for row in latest.values_list("pk", "builds_on") for pk in (row[0], *row[1])}
+        for order in imports.iterator():
+            forget_hotel(order, keys, was_filled=order.pk in filling or hotel.pk in order.made)
     while True:
         with transaction.atomic():
             organisation.lock()
             if ids := list(reviews.values_list("pk", flat=True)[:BATCH]):
                 delete_reviews(organisation, ids)
-                continue
-            emit(organisation, Event.Type.HOTEL_DELETED, [{"hotel": hotel.pk}])
-            for key in ApiKey.objects.filter(hotels=hotel):
-                key.deleted_hotels.append(hotel.pk)
-                key.save(update_fields=["deleted_hotels"])
-            Hotel.objects.filter(pk=hotel.pk).delete()
-            discard_idle_orders(organisation)
-            return
+            else:
+                return remove_hotel(hotel)
+
+
+def remove_hotel(hotel: Hotel) -> None:
+    """Remove a hotel that has no reviews left. Call it under the organisation's lock."""
+    emit(hotel.organisation, Event.Type.HOTEL_DELETED, [{"hotel": hotel.pk}])
+    for key in ApiKey.objects.filter(hotels=hotel):
+        key.deleted_hotels.append(hotel.pk)
+        key.save(update_fields=["deleted_hotels"])
+    hotel.names.update(name="")
+    Hotel.objects.filter(pk=hotel.pk).delete()
+    discard_idle_orders(hotel.organisation)
+    wipe_deleted_data()

@@ -1,34 +1,91 @@
-"""When two rows are one review. These digests are stored: changing one needs a migration."""
+"""Says what tells one review from another. The digests are stored: a change needs a migration."""
 
 import hashlib
+import html
 import json
-from typing import Any
-
-from reviews.models import TEXT_FIELDS
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 _as_json = json.JSONEncoder(default=str).encode
+_TAG = re.compile(r"</?[A-Za-z][^<>]{0,500}>")
+
+DETAIL_FIELDS = ("title", "rating", "trip_type", "room_type", "sub_ratings")
+Details = tuple[str, ...]  # A blank one is not stated, and so contradicts nothing.
 
 
-def _digest(*parts: object) -> str:
+class Traits(NamedTuple):
+    """What a review says, without its words, so that it can be kept for a deleted review too."""
+
+    id_key: str  # Blank if it has no id.
+    source: str
+    date: str
+    wording: str  # Blank for a bare rating.
+    rating: float | None
+    details: Details
+
+    def identity(self, hotel: int) -> str:
+        return digest(hotel, self.id_key) if self.id_key else ""
+
+    def fingerprint(self, hotel: int) -> int:
+        """Return the number that it shares with its look-alikes at the hotel."""
+        content = f"{hotel} {self.date} {self.wording or self.rating} {self.source}"
+        return int.from_bytes(_short_hash(content), signed=True)
+
+    def may_be(self, details: Details, has_id: bool) -> bool:
+        """Say whether it may be a look-alike that was not matched with it by its id."""
+        differ = any(a and b and a != b for a, b in zip(self.details, details, strict=True))
+        return not differ and not (has_id and self.id_key)
+
+
+def traits_of(values: Mapping[str, Any]) -> Traits:
+    source, external_id = values.get("source", "").casefold(), values.get("external_id")
+    body = [values.get(name, "") for name in ("text", "liked", "disliked")]
+    rating = values.get("rating")
+    return Traits(
+        id_key=key_by_id(source, external_id) if external_id else "",
+        source=source,
+        date=str(values.get("date") or values.get("stay_date") or ""),
+        wording=_wording("\x00".join(body) if any(body) else values.get("title", "")),
+        rating=None if rating is None else float(rating),
+        details=details_of(*map(values.get, DETAIL_FIELDS)),
+    )
+
+
+def details_of(
+    title: Any, rating: Any, trip_type: Any, room_type: Any, sub_ratings: Any
+) -> Details:
+    parts = sorted((name, float(number)) for name, number in (sub_ratings or {}).items())
+    return (
+        _wording(title or ""),
+        "" if rating is None else str(float(rating)),
+        (trip_type or "").casefold(),
+        (room_type or "").casefold(),
+        str(parts or ""),
+    )
+
+
+def digest(*parts: object) -> str:
     return hashlib.sha256(_as_json(parts).encode()).hexdigest()[:32]
 
 
+def _wording(text: str) -> str:
+    """Digest the words alone, since exports of one review differ in their spacing and markup."""
+    plain = "".join(_TAG.sub("", html.unescape(html.unescape(text))).split())
+    return _short_hash(plain).hex() if plain else ""
+
+
+def _short_hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="replace")).digest()[:8]
+
+
 def key_by_id(source: str, external_id: str) -> str:
-    return _digest("id", source.casefold(), external_id)
+    return digest("id", source.casefold(), external_id)
 
 
-def key_by_content(values: dict[str, Any]) -> str:
-    texts = [" ".join(values.get(name, "").split()) for name in TEXT_FIELDS]
-    source, date = values.get("source", ""), values.get("date") or values.get("stay_date")
-    # Bare ratings are often alike, so whatever else is known of one tells them apart.
-    details = [values.get(name) or None for name in ("trip_type", "room_type", "sub_ratings")]
-    others = [json.dumps(details, sort_keys=True)] if any(details) and not any(texts) else []
-    return _digest("content", source.casefold(), date, values.get("rating"), *texts, *others)
+def key_by_content(values: Mapping[str, Any]) -> str:
+    return ""
 
 
 def numbered(content_key: str, number: int) -> str:
     return f"{content_key}:{number}"
-
-
-def identity_of(hotel_id: int, key: str) -> str:
-    return _digest(hotel_id, key)

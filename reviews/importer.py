@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -7,30 +8,36 @@ from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.names import name_key
+from hotelplatform.hotels.queries import hotel_ids, name_keys_deleted_since
 from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.intake.dates import Date
 from hotelplatform.intake.importer import Importer, as_new
 from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.report import UNCHANGED, Report
-from hotelplatform.intake.source import Record, settled
-from hotelplatform.intake.table import Table
-from reviews.erasing import delete_hotel, delete_reviews
-from reviews.identity import identity_of
+from hotelplatform.intake.models import Import
+from hotelplatform.intake.report import REJECTED, UNCHANGED, Report
+from hotelplatform.intake.source import Record, Source, settled
+from hotelplatform.intake.table import Row, Table
+from mlcore.errors import UserError
+from reviews.erasing import delete_reviews, remove_hotel
+from reviews.import_traces import forget_hotel
 from reviews.intake import ReviewSource
-from reviews.models import TEXT_FIELDS, Erased, Review
-from reviews.row_numbers import refuse_row_numbers
-from reviews.services import announce, score_soon, store_reviews
+from reviews.matching import Incoming, Matcher, Origin
+from reviews.models import TEXT_FIELDS, Review
+from reviews.services import announce, score_soon
+from reviews.storing import DELETED, store_reviews
 
 HOTELS_SHOWN = 10
 
 
 class ReviewImporter(Importer):
     model, container = Review, Hotel
+    container_field = "hotel"
     target_label, target_help = _("Hotel"), _("--hotel: if the file does not name it.")
 
     def __init__(self, organisation: Organisation, target: str) -> None:
         super().__init__(organisation, target)
-        self._hotels: dict[str, int] = {}
+        self._has_lost_hotel = False
         self._sources: list[ReviewSource] = []
 
     def sources(self, tables: Sequence[Table], report: Report) -> list[ReviewSource]:
@@ -45,23 +52,49 @@ class ReviewImporter(Importer):
         if self.target and len({name for some in named for name in some}) > 1:
             for source in self._sources:
                 source.keep_hotels_apart()
-        for source in self._sources:
-            refuse_row_numbers(self.organisation, source)
         return self._sources
 
+    def begin(self, order: Import, source: Source) -> None:
+        assert isinstance(source, ReviewSource)
+        self._order, self._source, self._matcher = order, source, Matcher(Origin.FILE)
+
     def store(self, records: list[Record], ledger: Ledger) -> list[str]:
-        for name in dict.fromkeys(record.key[0] for record in records):
-            if name not in self._hotels:
+        incoming = self._with_hotels(records, ledger)
+        had_ids = not self._matcher.ids_number_rows
+        stored = store_reviews(self.organisation, incoming, self._matcher, ledger)
+        if had_ids and self._matcher.ids_number_rows:
+            self._source.note("Its ids only number its rows, so reviews are matched by content.")
+        outcomes = [UNCHANGED if outcome == DELETED else outcome for _, outcome in stored]
+        return outcomes + [REJECTED] * (len(records) - len(incoming))
+
+    def recall(self, records: list[Record]) -> None:
+        self._matcher.match(self._with_hotels(records, None))
+
+    def _with_hotels(self, records: list[Record], ledger: Ledger | None) -> list[Incoming]:
+        """Look the hotels up for each batch, as one may be renamed, merged or deleted meanwhile."""
+        names = list(dict.fromkeys(record.key[0] for record in records))
+        deleted = name_keys_deleted_since(self.organisation, self._order.started_at)
+        kept = [name for name in names if not deleted or name_key(name) not in deleted]
+        if kept != names and not self._has_lost_hotel:
+            self._has_lost_hotel = True
+            self._source.note("A hotel was deleted during the import, so its rows are left out.")
+        ids = hotel_ids(self.organisation, kept)
+        for name in kept:
+            if ledger and name not in ids:
                 hotel, is_new = get_or_create_hotel(self.organisation, name)
-                self._hotels[name] = hotel.pk
+                ids[name] = hotel.pk
                 if is_new:
                     ledger.made(hotel)
-        incoming = [(self._hotels[one.key[0]], one.key[1], one.values) for one in records]
-        erased = Erased.objects.filter(hotel__in={hotel for hotel, *_ in incoming})
-        if gone := set(erased.values_list("identity", flat=True)):
-            incoming = [one for one in incoming if identity_of(*one[:2]) not in gone]
-        left_out = [UNCHANGED] * (len(records) - len(incoming))
-        return store_reviews(self.organisation, incoming, ledger) + left_out
+        return [(ids[record.key[0]], record.values) for record in records if record.key[0] in ids]
+
+    def rejected_cells(self, row: Row) -> dict[str, str]:
+        with suppress(UserError):
+            return row.cells | {"hotel": self._source.hotel_of(row)}
+        return row.cells
+
+    def completed(self, order: Import) -> None:
+        if deleted := name_keys_deleted_since(self.organisation, order.started_at):
+            forget_hotel(order, deleted)
 
     def restored(self, rows: Sequence[Review]) -> None:
         announce(self.organisation, Review.objects.filter(pk__in=[review.pk for review in rows]))
@@ -72,7 +105,7 @@ class ReviewImporter(Importer):
     def delete_container(self, container: Hotel) -> None:
         is_partners = container.external_id or ApiKey.objects.filter(hotels=container).exists()
         if not is_partners:
-            delete_hotel(container)
+            remove_hotel(container)
 
     def shown(self, record: Record) -> dict[str, Any]:
         values = record.values
@@ -80,13 +113,13 @@ class ReviewImporter(Importer):
         return {
             "Hotel": record.key[0],
             "Date": date,
-            "Rating": values.get("rating") and f"{values['rating']:g}/{values['scale']}",
+            "Rating": f"{values['rating']:g}/{values['scale']}" if "rating" in values else None,
             **{name.capitalize(): values.get(name) for name in TEXT_FIELDS},
         }
 
     def summary(self) -> dict[str, str]:
         names = sorted({name for source in self._sources for name in source.hotels})
-        known = set(Hotel.objects.of(self.organisation).values_list("name", flat=True))
+        known = hotel_ids(self.organisation, names[:HOTELS_SHOWN])
         hotels = [name if name in known else as_new(name) for name in names[:HOTELS_SHOWN]]
         if more := names[HOTELS_SHOWN:]:
             hotels.append(_("and %(count)s more") % {"count": f"{len(more):,}"})

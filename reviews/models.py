@@ -10,6 +10,7 @@ from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
 from mlcore.sentiment.own.splits import wording
 from mlcore.text.reading import BOXES, Reading, join_parts
+from reviews.identity import Traits, traits_of
 
 TEXT_FIELDS = ("title", "text", *BOXES)
 SCORED_FIELDS = (*TEXT_FIELDS, "is_translation")
@@ -18,8 +19,10 @@ MAX_LABEL = 200
 
 
 class Review(Imported):
-    hotel = models.ForeignKey(Hotel, models.CASCADE)
-    identity = models.CharField(max_length=32)  # See identity.py.
+    hotel = models.ForeignKey(Hotel, models.CASCADE, db_index=False)  # `reviews_by_date` serves.
+    # Digests of its id, if it has one, and of what it says. See identity.py.
+    identity = models.CharField(max_length=32, blank=True)
+    fingerprint = models.BigIntegerField(default=0)
     external_id = models.CharField(max_length=MAX_LABEL, blank=True)
     source = models.CharField(max_length=MAX_LABEL, blank=True)
     listing = models.CharField(max_length=MAX_LABEL, blank=True)  # Its id in a market's file.
@@ -44,21 +47,29 @@ class Review(Imported):
     error = models.CharField(max_length=MAX_LABEL, blank=True)  # Why it is set aside, unscored.
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["organisation", "identity"], name="review_identity")
-        ]
         indexes = [
+            models.Index(fields=["identity"], name="reviews_by_identity"),
+            models.Index(fields=["fingerprint"], name="reviews_by_fingerprint"),
             models.Index(fields=["hotel", "date"], name="reviews_by_date"),
             models.Index(fields=["listing"], condition=~models.Q(listing=""), name="by_listing"),
         ]
 
     def change(self, values: dict[str, Any]) -> None:
         before, is_reworded = self.full_text, not values.keys().isdisjoint(SCORED_FIELDS)
+        traits = traits_of(vars(self) | values)
+        values = values | {
+            "identity": traits.identity(self.hotel_id),
+            "fingerprint": traits.fingerprint(self.hotel_id),
+        }
         super().change(values | ({"queued_at": timezone.now(), "error": ""} if is_reworded else {}))
         if is_reworded:
             self.scores.all().delete()
             if wording(before) not in wording(self.full_text):  # The operator judged other words.
                 Handling.objects.filter(review=self).update(label="", is_false_alarm=False)
+
+    @property
+    def traits(self) -> Traits:
+        return traits_of(vars(self))
 
     @property
     def full_text(self) -> str:
@@ -105,10 +116,34 @@ class Handling(Owned):
 
 
 class Erased(Owned):
-    """That a review was deleted for good, so that no file brings it back."""
+    """That a review was deleted for good, so that no file or partner brings it back."""
 
     hotel = models.ForeignKey(Hotel, models.CASCADE)
-    identity = models.CharField(max_length=32)
+    listing = models.CharField(max_length=MAX_LABEL, blank=True)
+    identity = models.CharField(max_length=32, blank=True)
+    fingerprint = models.BigIntegerField(null=True)
+    marks = models.JSONField(null=True)  # Its `Traits`.
+    # 0.4.0 kept only `identity`, a digest made with the hotel that had this id.
+    first_hotel = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["identity"], name="erased_by_identity"),
+            models.Index(fields=["fingerprint"], name="erased_by_fingerprint"),
+        ]
+
+    @property
+    def traits(self) -> Traits | None:
+        return self.marks and Traits(*self.marks)._replace(details=tuple(self.marks[-1]))
+
+    def move_to(self, hotel: Hotel) -> None:
+        self.hotel = hotel
+        if traits := self.traits:
+            self.identity, self.fingerprint = (
+                traits.identity(hotel.pk),
+                traits.fingerprint(hotel.pk),
+            )
+        self.save()
 
 
 class Alert(Owned):

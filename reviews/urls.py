@@ -1,6 +1,6 @@
 from django.urls import path
 
-from reviews.views import cards, hotel, inbox, portfolio, report, versions
+from reviews.views import cards, hotel, inbox, merging, portfolio, report, versions
 
 urlpatterns = [
     path("", portfolio.portfolio, name="portfolio"),
@@ -12,6 +12,7 @@ urlpatterns = [
     path("hotels/<int:pk>/report/", report.monthly_report, name="report"),
     path("hotels/<int:pk>/export/", cards.export_reviews, name="export-hotel"),
     path("hotels/<int:pk>/delete/", hotel.delete_hotel, name="delete-hotel"),
+    path("hotels/<int:pk>/merge/", merging.merge_hotel, name="merge-hotel"),
     path("reviews/export/", cards.export_reviews, name="export-reviews"),
     path("reviews/<int:pk>/", cards.review_detail, name="review"),
     path("reviews/<int:pk>/handle/", cards.handle_review, name="handle-review"),

@@ -26,7 +26,7 @@ WITH_BODY = {
 }
 WITH_IDEMPOTENCY = {
     409: "A request with this Idempotency-Key is in flight.",
-    410: "It was done before, and the review is deleted since.",
+    410: "The review was deleted for good.",
     422: "This Idempotency-Key came with another request.",
 }
 

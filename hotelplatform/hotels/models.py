@@ -21,3 +21,16 @@ class Hotel(Owned):
                 name="hotel_external_id",
             ),
         ]
+
+
+class HotelName(Owned):
+    """A name that a hotel has or once had, by which files still find it."""
+
+    hotel = models.ForeignKey(Hotel, models.SET_NULL, null=True, related_name="names")
+    key = models.CharField(max_length=32)  # See names.py.
+    name = models.CharField(max_length=MAX_NAME, blank=True)  # Blank once its hotel is deleted.
+    # An import that began before this must not bring the deleted hotel back.
+    deleted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organisation", "key"], name="one_name_key")]

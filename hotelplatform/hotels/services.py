@@ -5,52 +5,76 @@ from django.db import transaction
 from django.db.models import F
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.hotels.models import MAX_NAME, Hotel
+from hotelplatform.hotels.models import MAX_NAME, Hotel, HotelName
+from hotelplatform.hotels.names import name_key
+from hotelplatform.hotels.queries import find_hotel
 from hotelplatform.intake.values import required_name
 from mlcore.errors import UserError
 
 
+@transaction.atomic
 def get_or_create_hotel(organisation: Organisation, name: str) -> tuple[Hotel, bool]:
+    organisation.lock()
     name = required_name(name, "hotel's name", MAX_NAME)
-    return Hotel.objects.get_or_create(organisation=organisation, name=name)
+    if hotel := find_hotel(organisation, name):
+        return hotel, False
+    hotel = Hotel.objects.create(organisation=organisation, name=name)
+    remember_name(hotel, name)
+    return hotel, True
 
 
 @transaction.atomic
 def save_hotel(hotel: Hotel, values: dict[str, Any]) -> None:
-    """Create it, or set its `name`, `external_id` or `is_competitor`."""
+    """Create the hotel, or set its `name`, `external_id` or `is_competitor`."""
     hotel.organisation.lock()
     if hotel.pk:
         hotel.refresh_from_db()
     if "name" in values:
         values = values | {"name": required_name(values["name"], "hotel's name", MAX_NAME)}
-    others = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk)
-    if "name" in values and others.filter(name=values["name"]).exists():
+    is_renamed = values.get("name", hotel.name) != hotel.name
+    if is_renamed and _hotel_called(hotel.organisation, values["name"]) not in (None, hotel):
         raise UserError("Another hotel has this name.").about("name")
+    others = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk)
     if values.get("external_id") and others.filter(external_id=values["external_id"]).exists():
         raise UserError("Another hotel has this external id.").about("external_id")
     for name, value in values.items():
         setattr(hotel, name, value)
     hotel.save(update_fields=list(values) if hotel.pk else None)
+    if is_renamed:
+        remember_name(hotel, hotel.name)
 
 
 @transaction.atomic
 def upsert_hotel(organisation: Organisation, values: dict[str, Any]) -> tuple[Hotel, bool]:
-    """The one with this external id, or else with this name and no other id; and if it is new."""
+    """Save the hotel with this external id, or else with this name, and say whether it is new."""
     organisation.lock()
-    hotels, values = Hotel.objects.of(organisation), dict(values)
+    values = dict(values)
     if external_id := values.pop("external_id", ""):
         values["external_id"] = external_id
-        found = hotels.filter(external_id=external_id) or hotels.filter(
-            name=values["name"], external_id=""
-        )
-    else:
-        found = hotels.filter(name=values["name"])
-    hotel = next(iter(found), Hotel(organisation=organisation))
+        hotel = Hotel.objects.of(organisation).filter(external_id=external_id).first()
+        namesake = _hotel_called(organisation, values["name"])
+        hotel = hotel or (namesake if namesake and not namesake.external_id else None)
+    elif hotel := find_hotel(organisation, values["name"]):
+        del values["name"]  # An earlier name finds the hotel, but does not rename it.
+    hotel = hotel or Hotel(organisation=organisation)
     is_new = hotel.pk is None
     save_hotel(hotel, values)
     return hotel, is_new
 
 
+def remember_name(hotel: Hotel, name: str) -> None:
+    """Send this name's reviews to the hotel from now on, even if another hotel once had it."""
+    HotelName.objects.update_or_create(
+        organisation=hotel.organisation, key=name_key(name), defaults={"hotel": hotel, "name": name}
+    )
+
+
 def mark_changed(hotels: Iterable[int]) -> None:
     """Call it under the organisation's lock, in the transaction that changed their reviews."""
     Hotel.objects.filter(pk__in=set(hotels)).update(revision=F("revision") + 1)
+
+
+def _hotel_called(organisation: Organisation, name: str) -> Hotel | None:
+    """Find the hotel that has this name today."""
+    hotel = find_hotel(organisation, name)
+    return hotel if hotel and name_key(hotel.name) == name_key(name) else None

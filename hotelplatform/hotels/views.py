@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from hotelplatform.accounts.access import for_editors
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import MAX_NAME, Hotel
-from hotelplatform.hotels.queries import hotel_or_404
+from hotelplatform.hotels.queries import earlier_names, hotel_or_404
 from hotelplatform.hotels.services import save_hotel
 from hotelplatform.pages import Form, posted
 
@@ -15,7 +15,7 @@ class HotelForm(Form):
     name = forms.CharField(
         label=_("Name"),
         max_length=MAX_NAME,
-        help_text=_("Imports find a hotel by this name, so keep it as your files spell it."),
+        help_text=_("Files find a hotel by this name, and by every name that it has had."),
     )
     is_competitor = forms.BooleanField(
         label=_("This is a competitor"),
@@ -33,4 +33,5 @@ def edit_hotel(request: HttpRequest, member: Member, pk: int | None = None) -> H
         with form.refusal_shown():
             save_hotel(hotel, form.cleaned_data)
             return redirect("hotel", hotel.pk)
-    return render(request, "hotels/edit.html", {"hotel": hotel, "form": form})
+    context = {"hotel": hotel, "form": form, "earlier_names": earlier_names(hotel) if pk else []}
+    return render(request, "hotels/edit.html", context)

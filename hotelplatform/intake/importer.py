@@ -11,10 +11,10 @@ from django.utils.translation import gettext
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.models import Imported
+from hotelplatform.intake.models import Import, Imported
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.source import Record, Source
-from hotelplatform.intake.table import Table
+from hotelplatform.intake.table import Row, Table
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -24,6 +24,7 @@ class Importer(ABC):
     model: ClassVar[type[Imported]]
     container: ClassVar[type[Model]]  # What it creates to hold its rows.
     deletable: ClassVar[Q] = Q()  # By an undo.
+    container_field: ClassVar[str] = ""  # Rejected rows have it even where the file does not.
     target_label: ClassVar["StrOrPromise"]
     target_help: ClassVar["StrOrPromise"]
 
@@ -37,6 +38,19 @@ class Importer(ABC):
     @abstractmethod
     def store(self, records: list[Record], ledger: Ledger) -> list[str]:
         """Each one's outcome. It is called under the organisation's lock."""
+
+    def begin(self, order: Import, source: Source) -> None:  # noqa: B027
+        """Prepare for the batches of the next table."""
+
+    def recall(self, records: list[Record]) -> None:  # noqa: B027
+        """Take note of a batch that was stored before the import was restarted."""
+
+    def rejected_cells(self, row: Row) -> dict[str, str]:
+        """Return what the download of rejected rows shows of a row of the current table."""
+        return row.cells
+
+    def completed(self, order: Import) -> None:  # noqa: B027
+        """Act in the transaction that marks the import as done."""
 
     @abstractmethod
     def shown(self, record: Record) -> dict[str, Any]:

@@ -1,14 +1,12 @@
 """Runs an import, for a command, an upload and the API alike."""
 
-import tempfile
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from django.core.files import File
 from django.db import transaction
+from django.utils import timezone
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.bulk import refresh_statistics
@@ -18,12 +16,12 @@ from hotelplatform.intake.models import MAX_NAME, ColumnChoice, Import
 from hotelplatform.intake.opening import Files, open_tables
 from hotelplatform.intake.options import Options
 from hotelplatform.intake.queries import remembered_columns
-from hotelplatform.intake.report import REJECTED, Problem, Report
+from hotelplatform.intake.rejected import RejectedRows
+from hotelplatform.intake.report import Problem, Report
 from hotelplatform.intake.shapes import layout_of
 from hotelplatform.intake.source import Record, Source
 from hotelplatform.intake.table import Row
 from hotelplatform.intake.values import clean_name, limited
-from hotelplatform.intake.writers import csv_line
 from mlcore.errors import UserError
 
 PROBLEMS_KEPT = 200
@@ -61,37 +59,43 @@ def open_sources(
 def run_import(order: Import, files: Files, progress: Progress) -> Report:
     """Import all the files, or none if one is unreadable. Called again, it resumes."""
     report = Report()
-    with (
-        open_sources(order, files, report) as (importer, sources),
-        tempfile.TemporaryFile() as rejected,
-    ):
+    if order.pk and not order.batches_done:  # An upload may have waited in its preview.
+        order.started_at = timezone.now()
+        order.save(update_fields=["started_at"])
+    with open_sources(order, files, report) as (importer, sources):
         if not order.pk:
             order.state = Import.State.IMPORTING
             order.save()
         _remember(order, sources)
         fields = [
-            name for name in layout_of(order.kind).headers if any(name in s.table for s in sources)
+            name
+            for name in layout_of(order.kind).headers
+            if name == importer.container_field or any(name in s.table for s in sources)
         ]
-        rejected.write(csv_line(["file", "row", "reason", *fields], first=True))
-
-        def on_reject(problem: Problem, row: Row) -> None:
-            cells = (row.cells.get(name, "") for name in fields)
-            rejected.write(csv_line([problem.file, problem.row, problem.reason, *cells]))
-
-        done, total = 0, sum(source.row_count for source in sources)
-        batches = (batch for source in sources for batch in source.batches(on_reject=on_reject))
-        for number, batch in enumerate(batches):
-            progress(done + report.counts.total(), total)
-            _store(order, importer, number, batch)
-            done += len(batch)
-            if number in REFRESH_AFTER_BATCHES:
-                refresh_statistics(importer.model._meta.db_table)
-        importer.finish()
-        progress(total, total)
-        if report.counts[REJECTED]:
-            order.rejected_rows.save(f"{uuid.uuid4().hex}.csv", File(rejected), save=False)
-    _complete(order, report)
+        with RejectedRows(["file", "row", "reason", *fields]) as rejected:
+            done, total = 0, sum(source.row_count for source in sources)
+            for number, batch in enumerate(_batches(order, importer, sources, rejected)):
+                progress(done + report.counts.total(), total)
+                _store(order, importer, number, batch)
+                done += len(batch)
+                if number in REFRESH_AFTER_BATCHES:
+                    refresh_statistics(importer.model._meta.db_table)
+            importer.finish()
+            progress(total, total)
+            rejected.attach_to(order)
+    _complete(order, importer, report)
     return report
+
+
+def _batches(
+    order: Import, importer: Importer, sources: Sequence[Source], rejected: RejectedRows
+) -> Iterator[list[Record]]:
+    def on_reject(problem: Problem, row: Row) -> None:
+        rejected.add(importer.rejected_cells(row) | asdict(problem))
+
+    for source in sources:
+        importer.begin(order, source)
+        yield from source.batches(on_reject=on_reject)
 
 
 @transaction.atomic
@@ -107,15 +111,18 @@ def _store(order: Import, importer: Importer, number: int, batch: list[Record]) 
         order.batches_done += 1
         ledger.close()
         order.save(update_fields=tally)
+    else:
+        importer.recall(batch)
 
 
 @transaction.atomic
-def _complete(order: Import, report: Report) -> None:
+def _complete(order: Import, importer: Importer, report: Report) -> None:
     _locked(order)
     report.counts.update(order.counts)
     order.counts, order.notes, order.state = report.counts, report.notes, Import.State.DONE
     order.problems = [asdict(problem) for problem in report.problems[:PROBLEMS_KEPT]]
     order.save(update_fields=["counts", "notes", "problems", "state", "rejected_rows"])
+    importer.completed(order)
 
 
 def _locked(order: Import) -> list[str]:

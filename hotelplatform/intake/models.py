@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Owned
@@ -47,6 +48,7 @@ class Import(Owned):
     made = models.JSONField(default=list)  # The ids of the hotels or the market that it created.
     builds_on = models.JSONField(default=list)  # Imports whose rows it holds too.
     created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(default=timezone.now)  # For an upload, after its preview.
 
     @property
     def totals(self) -> dict[str, Any]:

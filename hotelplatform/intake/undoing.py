@@ -1,7 +1,7 @@
 """Takes back an import: deletes the rows that it created, and restores those that it updated."""
 
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import SET_NULL, Model
 
 from hotelplatform.intake.importer import Importer, importer_of
 from hotelplatform.intake.importing import Progress
@@ -9,6 +9,7 @@ from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.intake.source import BATCH_ROWS
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import request_run
+from hotelplatform.wiping import wipe_deleted_data
 from mlcore.errors import UserError
 
 
@@ -52,6 +53,7 @@ def undo(order: Import, progress: Progress) -> None:
     for file in (order.upload, order.rejected_rows):
         file.delete(save=False)
     order.save(update_fields=["upload", "rejected_rows"])
+    wipe_deleted_data()
     importer.score_soon()
 
 
@@ -82,5 +84,6 @@ def _is_empty(container: Model) -> bool:
     return not any(
         relation.related_model._default_manager.filter(**{relation.field.name: container}).exists()
         for relation in container._meta.related_objects
-        if not relation.one_to_one  # Such a row only describes the container.
+        # The others only describe the container, as its names and its summary do.
+        if not relation.one_to_one and relation.on_delete is not SET_NULL
     )

@@ -21,8 +21,8 @@ from reviews.erasing import erase_review
 from reviews.forms import MAX_SEARCH
 from reviews.models import Review
 from reviews.queries import Pick, scored_reviews, with_status
-from reviews.receiving import EMPTY, receive_reviews
 from reviews.scope import SPLITS, Period, splits_condition
+from reviews.storing import DELETED, receive_reviews
 
 MAX_BATCH = 1000
 IDS = "Up to 100 ids with commas between, as many as an event has."
@@ -144,7 +144,7 @@ class ReviewList(ReviewView):
                 raise Http404
             [(pk, outcome)] = receive_reviews(self.organisation, [(hotel, self.given)])
             if pk is None:
-                raise UserError(EMPTY).about("text")
+                raise _refusal(outcome)
             stored = ReviewSerializer(self.reviews().get(pk=pk)).data
             return Response(stored, 201 if outcome == CREATED else 200)
 
@@ -190,7 +190,7 @@ class Batch(ReviewView):
             for at, (pk, outcome) in zip(placed, received, strict=True):
                 results[at] = {"outcome": outcome, "id": pk, "error": None}
                 if pk is None:
-                    reject(at, UserError(EMPTY).about("text"))
+                    reject(at, _refusal(outcome))
             return Response({"results": [results[at] for at in sorted(results)]})
 
         return self.once(save)
@@ -206,3 +206,9 @@ class ReviewDetail(ReviewView):
         """For good."""
         erase_review(get_object_or_404(self.reviews(), pk=pk))
         return Response(status=204)
+
+
+def _refusal(outcome: str) -> Problem | UserError:
+    if outcome == DELETED:
+        return Problem(410, "deleted", "This review was deleted for good, and stays out.")
+    return UserError("A review needs text or a rating.").about("text")

@@ -58,6 +58,7 @@ PAGES = {
     "new-hotel": ("get", None, "editor"),
     "edit-hotel": ("get", "hotel", "editor"),
     "delete-hotel": ("get", "hotel", "editor"),
+    "merge-hotel": ("get", "hotel", "editor"),
     "review": ("get", "review", "viewer"),
     "handle-review": ("post", "review", "editor"),
     "delete-review": ("post", "review", "editor"),

@@ -128,7 +128,7 @@ def test_undo_restores_what_was_updated(import_reviews, exported, run):
     import_reviews("id,hotel,date,rating,text\n1,Inn,2024-01,4/5,Fine\n2,Inn,,,Kept\n")
     before = exported()
     second = import_reviews(
-        "id,hotel,date,rating,text\n1,Inn,2024-02-02,2/10,很吵\n3,Inn,,,New\n4,Lodge,,,New\n"
+        "id,hotel,date,rating,text\n1,Inn,2024-01-01,2/10,很吵\n3,Inn,,,New\n4,Lodge,,,New\n"
     )
     run("score")
     run("undo_import", second["import"], "--org=acme")

@@ -20,7 +20,7 @@ from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
 from reviews import scoring
 from reviews.models import Review, Score
-from reviews.receiving import receive_reviews
+from reviews.storing import receive_reviews
 
 
 @pytest.fixture

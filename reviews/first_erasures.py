@@ -1,0 +1,43 @@
+"""Recognises the reviews that were deleted under 0.4.0, of which only one digest is left."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from reviews.identity import Traits, digest
+from reviews.models import TEXT_FIELDS, Erased
+
+
+class FirstErasures:
+    """Serves one table or request, since the digest holds a row's place among its look-alikes."""
+
+    def __init__(self) -> None:
+        self._look_alikes: Counter[int] = Counter()
+        self._digests: dict[int, dict[int, set[str]]] = {}
+
+    def load(self, hotels: Collection[int]) -> None:
+        self._digests = defaultdict(lambda: defaultdict(set))
+        erased = Erased.objects.filter(hotel__in=hotels, first_hotel__isnull=False)
+        for hotel, first_hotel, identity in erased.values_list("hotel", "first_hotel", "identity"):
+            self._digests[hotel][first_hotel].add(identity)
+
+    def hold(self, hotel: int, values: Mapping[str, Any], traits: Traits) -> bool:
+        if hotel not in self._digests:
+            return False
+        content = _content_key(values)
+        self._look_alikes[mark := hash((hotel, content))] += 1
+        keys = (traits.id_key, f"{content}:{self._look_alikes[mark]}")
+        return any(
+            digest(first_hotel, key) in digests
+            for first_hotel, digests in self._digests[hotel].items()
+            for key in keys
+        )
+
+
+def _content_key(values: Mapping[str, Any]) -> str:
+    texts = [" ".join(values.get(name, "").split()) for name in TEXT_FIELDS]
+    source, date = values.get("source", ""), values.get("date") or values.get("stay_date")
+    details = [values.get(name) or None for name in ("trip_type", "room_type", "sub_ratings")]
+    others = [json.dumps(details, sort_keys=True)] if any(details) and not any(texts) else []
+    return digest("content", source.casefold(), date, values.get("rating"), *texts, *others)

@@ -1,0 +1,81 @@
+"""Finds the stored or deleted review that says the same as an incoming one."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from django.db.models import Max, Q
+
+from reviews.identity import DETAIL_FIELDS, Details, Traits, details_of
+from reviews.models import Erased, Review
+
+# A larger group is kept between batches. Reading it for each of them would take quadratic time.
+LARGE_GROUP = 50
+
+Key = int  # A review's id, or an erasure's id made negative.
+
+
+@dataclass
+class Group:
+    """The reviews with one fingerprint, by their details and by whether they have an id."""
+
+    waiting: dict[tuple[Details, bool], deque[Key]] = field(
+        default_factory=lambda: defaultdict(deque)
+    )
+    size: int = 0
+    read_up_to: int = 0
+
+
+class LookAlikes:
+    """Hands out each review once, since two guests can write the same words on one day."""
+
+    def __init__(self) -> None:
+        self.taken: set[Key] = set()
+        self._groups: dict[int, Group] = {}
+
+    def load(self, fingerprints: Collection[int]) -> None:
+        """Read the groups that the next batch needs. Call it under the organisation's lock."""
+        self._groups = {at: group for at, group in self._groups.items() if group.size > LARGE_GROUP}
+        self._load_reviews(fingerprints)
+        for erased in Erased.objects.filter(fingerprint__in=fingerprints):
+            if erased.fingerprint is not None and (traits := erased.traits):
+                self._add(erased.fingerprint, -erased.pk, traits.details, bool(traits.id_key))
+
+    def take(self, fingerprint: int, traits: Traits, *, exactly: bool) -> Key | None:
+        """Take a review with the same details or, if not `exactly`, with none that differ."""
+        if not (group := self._groups.get(fingerprint)):
+            return None
+        kinds = [(traits.details, False), (traits.details, True)] if exactly else [*group.waiting]
+        for details, has_id in kinds:
+            if not traits.may_be(details, has_id):
+                continue
+            keys = group.waiting.get((details, has_id))
+            while keys:
+                if (key := keys.popleft()) not in self.taken:
+                    self.taken.add(key)
+                    return key
+            group.waiting.pop((details, has_id), None)
+        return None
+
+    def _load_reviews(self, fingerprints: Collection[int]) -> None:
+        kept = {at: self._groups[at].read_up_to for at in fingerprints if at in self._groups}
+        wanted = Q(fingerprint__in=[at for at in fingerprints if at not in kept])
+        wanted |= Q(fingerprint__in=kept, pk__gt=min(kept.values(), default=0))
+        reviews = Review.objects.filter(wanted).order_by("pk")
+        rows = reviews.values_list("fingerprint", "pk", "identity", *DETAIL_FIELDS)
+        for fingerprint, pk, identity, *details in rows.iterator():
+            if pk > kept.get(fingerprint, 0):
+                self._add(fingerprint, pk, details_of(*details), bool(identity))
+        newest = newest_review_id()
+        for fingerprint in self._groups.keys() & fingerprints:
+            self._groups[fingerprint].read_up_to = newest
+
+    def _add(self, fingerprint: int, key: Key, details: Details, has_id: bool) -> None:
+        group = self._groups.setdefault(fingerprint, Group())
+        group.size += 1
+        if key not in self.taken:
+            group.waiting[details, has_id].append(key)
+
+
+def newest_review_id() -> int:
+    return Review.objects.aggregate(newest=Max("pk"))["newest"] or 0
