@@ -14,7 +14,7 @@ class FirstErasures:
 
     def __init__(self) -> None:
         self._look_alikes: Counter[int] = Counter()
-        self._digests: dict[int, dict[int, set[str]]] = {}
+        self._digests: dict[int, dict[int | None, set[str]]] = {}
 
     def load(self, hotels: Collection[int]) -> None:
         self._digests = defaultdict(lambda: defaultdict(set))

@@ -63,7 +63,7 @@ def store_reviews(
     for at, (match, outcome) in enumerate(zip(matches, outcomes, strict=True)):
         pk = match.review.pk if match.review else new_ids.get(match.identity or at)
         stored.append(Stored(None if outcome == REJECTED else pk, outcome))
-    changed = [pk for pk, outcome in stored if outcome in (CREATED, UPDATED)]
+    changed = [pk for pk, outcome in stored if pk and outcome in (CREATED, UPDATED)]
     announce(organisation, Review.objects.filter(pk__in=changed))
     return stored
 
