@@ -26,7 +26,11 @@ class _AnyCase(Lookup):
         if all(letter.isascii() or len(_cases(letter)) == 1 for letter in self.rhs):
             return self.as_sql(compiler, connection)
         column, parameters = compiler.compile(self.lhs)
-        return f"{column} GLOB %s", [*parameters, self.glob.format("".join(map(_glob, self.rhs)))]
+        # GLOB finds a plain first letter several times faster than a list of its cases.
+        rest = "".join(_glob(_cases(letter)) for letter in self.rhs[1:])
+        patterns = [self.glob.format(_glob(first) + rest) for first in _cases(self.rhs[0])]
+        sql = " OR ".join([f"{column} GLOB %s"] * len(patterns))
+        return f"({sql})", [value for pattern in patterns for value in (*parameters, pattern)]
 
 
 class _Contains(_AnyCase, IContains):
@@ -43,6 +47,6 @@ def _cases(letter: str) -> str:
     return "".join(sorted(form for form in forms if len(form) == 1))
 
 
-def _glob(letter: str) -> str:
-    cases = _cases(letter)
-    return f"[{cases}]" if len(cases) > 1 or letter in "*?[" else letter
+def _glob(letters: str) -> str:
+    """The pattern that matches any one of these letters."""
+    return f"[{letters}]" if len(letters) > 1 or letters in "*?[" else letters

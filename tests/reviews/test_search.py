@@ -12,7 +12,7 @@ from tests.figures import add
         ("ein übler Geruch", "ÜBLER geruch"),
         ("ГРЯЗНО и шумно", "грязно"),
         ("ΘΟΡΥΒΟΣ", "θορυβος"),
-        ("İstanbul", "İSTANBUL"),
+        ("Çok GÜZEL", "çok güzel"),
         ("Ärger [*?] 100%", "ärger"),
         ("Ü[*?]^-%", "ü[*?]^-%"),
     ],
