@@ -48,11 +48,13 @@ def everything(installation):
 
 
 @pytest.fixture
-def backup(tmp_path, request):
+def backup(tmp_path, installation, request):
     """Of a SQLite installation with some of everything. It comes with all that it holds."""
     (tmp_path / "source").mkdir()
     source = Installation(tmp_path / "source")
     source.env["PYTHONPATH"] = str(request.config.rootpath)
+    for sharer in (source, installation):
+        sharer.env["HOTELPLATFORM_KEY_FILE"] = str(tmp_path / "key")
     rows = [*sample_reviews(3), {"text": "No hotel"}]
     (source.folder / "reviews.jsonl").write_text("\n".join(map(json.dumps, rows)))
     for command in ("migrate", "create_org acme", "import_reviews reviews.jsonl --org=acme"):

@@ -88,12 +88,17 @@ def test_nothing_in_an_existing_data_folder_is_open_to_other_users(installation)
     assert is_open <= {"checkpoint-due", "rebuild-due"}  # These are empty.
 
 
-def test_links_name_the_servers_port_and_it_opens_no_control_socket(installation):
+def test_the_web_server_opens_no_control_socket(installation):
     installation.env["XDG_RUNTIME_DIR"] = str(installation.folder)
+    installation.serve("serve", "--web-only")
+    installation.run("create_org", "acme")  # By its end, gunicorn has wholly started.
+    assert not (installation.folder / "gunicorn.ctl").exists()
+
+
+def test_links_in_mail_name_the_servers_port(installation):
     installation.serve("serve", "--web-only")
     link = installation.run("shell", "--no-imports", "-c", RESET_LINK)
     assert link.startswith(installation.address)
-    assert not (installation.folder / "gunicorn.ctl").exists()
     installation.env["HOTELPLATFORM_URL"] = "https://hotels.example.com/"
     link = installation.run("shell", "--no-imports", "-c", RESET_LINK)
     assert link.startswith("https://hotels.example.com/password/")
