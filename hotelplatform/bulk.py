@@ -1,9 +1,15 @@
-"""Writes many rows. `bulk_create` would spend most of its time on objects and SQL text."""
+"""Writes and finds many rows. `bulk_create` would spend most of its time on objects and SQL text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models.expressions import RawSQL
+
+
+def listed(values: Collection[int] | Collection[str]) -> Any:
+    """Wrap plain values for an `__in` lookup, which would take longer to check each than to run."""
+    return RawSQL(", ".join(["%s"] * len(values)), list(values)) if values else []
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

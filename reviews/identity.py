@@ -71,7 +71,9 @@ def digest(*parts: object) -> str:
 
 def _wording(text: str) -> str:
     """Digest the words alone, since exports of one review differ in their spacing and markup."""
-    plain = "".join(_TAG.sub("", html.unescape(html.unescape(text))).split())
+    if "&" in text or "<" in text:
+        text = _TAG.sub("", html.unescape(html.unescape(text)))
+    plain = "".join(text.split())
     return _short_hash(plain).hex() if plain else ""
 
 

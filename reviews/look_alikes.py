@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Max, Q
 
+from hotelplatform.bulk import listed
 from reviews.identity import DETAIL_FIELDS, Details, Traits, details_of
 from reviews.models import Erased, Review
 
@@ -37,7 +38,7 @@ class LookAlikes:
         """Read the groups that the next batch needs. Call it under the organisation's lock."""
         self._groups = {at: group for at, group in self._groups.items() if group.size > LARGE_GROUP}
         self._load_reviews(fingerprints)
-        for erased in Erased.objects.filter(fingerprint__in=fingerprints):
+        for erased in Erased.objects.filter(fingerprint__in=listed(fingerprints)):
             if erased.fingerprint is not None and (traits := erased.traits):
                 self._add(erased.fingerprint, -erased.pk, traits.details, bool(traits.id_key))
 
@@ -59,7 +60,7 @@ class LookAlikes:
 
     def _load_reviews(self, fingerprints: Collection[int]) -> None:
         kept = {at: self._groups[at].read_up_to for at in fingerprints if at in self._groups}
-        wanted = Q(fingerprint__in=[at for at in fingerprints if at not in kept])
+        wanted = Q(fingerprint__in=listed([at for at in fingerprints if at not in kept]))
         wanted |= Q(fingerprint__in=kept, pk__gt=min(kept.values(), default=0))
         reviews = Review.objects.filter(wanted).order_by("pk")
         rows = reviews.values_list("fingerprint", "pk", "identity", *DETAIL_FIELDS)

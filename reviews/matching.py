@@ -12,6 +12,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
+from hotelplatform.bulk import listed
 from reviews.first_erasures import FirstErasures
 from reviews.identity import Traits, traits_of
 from reviews.look_alikes import Key, LookAlikes
@@ -79,7 +80,7 @@ class Matcher:
         self._look_alikes.taken.update(reviews)
 
     def _match_ids(self, matches: list[Match]) -> None:
-        identities = [match.identity for match in matches if match.identity]
+        identities = listed([match.identity for match in matches if match.identity])
         known: dict[str, Review | Erased] = {}
         for model in () if self.ids_number_rows else (Erased, Review):
             known |= {row.identity: row for row in model.objects.filter(identity__in=identities)}
@@ -114,6 +115,8 @@ class Matcher:
         return self.origin is Origin.FILE and is_reworded and _differ(new.date, old.date)
 
     def _match_contents(self, matches: list[Match]) -> None:
+        if not matches:
+            return
         sought = [(match, match.traits.fingerprint(match.hotel)) for match in matches]
         undated = Review.objects.filter(hotel__in={match.hotel for match in matches}, date=None)
         if undated.exists():

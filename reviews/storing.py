@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.bulk import listed
 from hotelplatform.intake.ledger import Ledger
 from hotelplatform.intake.report import CREATED, REJECTED, UNCHANGED, UPDATED
 from mlcore.text.language import detect_language
@@ -45,7 +46,7 @@ def store_reviews(
         earlier = vars(match.review) if match.review else first.values if first else {}
         if match.is_deleted:
             outcomes.append(DELETED)
-        elif _is_empty(earlier | match.values):
+        elif _is_empty(match.values) and _is_empty(earlier | match.values):
             outcomes.append(REJECTED)
         elif match.review:
             outcomes.append(ledger.update(match.review, _as_update(match.review, match.values)))
@@ -64,7 +65,7 @@ def store_reviews(
         pk = match.review.pk if match.review else new_ids.get(match.identity or at)
         stored.append(Stored(None if outcome == REJECTED else pk, outcome))
     changed = [pk for pk, outcome in stored if pk and outcome in (CREATED, UPDATED)]
-    announce(organisation, Review.objects.filter(pk__in=changed))
+    announce(organisation, Review.objects.filter(pk__in=listed(changed)))
     return stored
 
 

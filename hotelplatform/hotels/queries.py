@@ -17,6 +17,8 @@ def hotel_or_404(organisation: Organisation, pk: int) -> Hotel:
 def hotel_ids(organisation: Organisation, names: Collection[str]) -> dict[str, int]:
     """Find hotels by their present or earlier names, in any case or spacing."""
     found = dict(Hotel.objects.of(organisation).filter(name__in=names).values_list("name", "pk"))
+    if len(found) == len(names):
+        return found
     keys = {name: name_key(name) for name in names if name not in found}
     known = HotelName.objects.of(organisation).filter(key__in=keys.values(), hotel__isnull=False)
     by_key = dict(known.values_list("key", "hotel"))
