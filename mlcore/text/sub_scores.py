@@ -38,8 +38,8 @@ def scores_in_words(text: str) -> str:
     def in_words(score: re.Match[str]) -> str:
         share = _number(score) / int(score[3] or usual_scale)
         verdict = "good" if share >= 0.7 else "okay" if share >= 0.6 else "poor"
-        phrase = f"{score[1]} {verdict}"
-        return (phrase if len(phrase) <= len(score[0]) else verdict).ljust(len(score[0]))
+        subject = score[1] if len(score[1]) + len(verdict) < len(score[0]) else ""
+        return subject + verdict.rjust(len(score[0]) - len(subject))
 
     return _ONE_SCORE.sub(in_words, text).replace("|", ";")
 

@@ -25,6 +25,7 @@ def words_of(text, **options):
         ("（Google による翻訳）", "（原文）"),
         ("(Google 번역 제공)", "(원문)"),
         ("(Diterjemahkan oleh Google)", "(Teks aslinya)"),
+        ("(Išvertė „Google“)", "(Originalas)"),
     ],
 )
 def test_only_the_original_of_a_translation_is_read(translated, original):
@@ -90,7 +91,7 @@ def test_sub_scores_beside_words_are_not_read(scores):
 
 def test_sub_scores_alone_are_read_by_their_numbers():
     assert words_of("Rooms: 1/5 | Service: 9/10") == "Rooms poor ; Service good"
-    assert words_of("Rooms: 4, Service: 9") == "poor , good"
+    assert words_of("Rooms: 4, Service: 9") == "poor, good"
 
 
 def test_markup_reads_as_its_text():
