@@ -1,6 +1,6 @@
 """Reads texts on demand, in the process that asks, as its organisation's workers would."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils import timezone
@@ -8,15 +8,18 @@ from django.utils import timezone
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.queries import MODEL_IN_USE
 from mlcore.text.language import detect_language
-from mlcore.text.reading import Reading
+from mlcore.text.reading import Reading, join_parts
 from reviews.results import no_result, result_fields
 from reviews.scoring import scores_for
 from reviews.versions import serving_of
 from reviews.vocabulary import current_vocabulary
 
 
-def analyse(organisation: Organisation, texts: Sequence[str]) -> list[dict[str, Any]]:
-    serving, readings = serving_of(organisation), [Reading.of({"text": text}) for text in texts]
+def analyse(
+    organisation: Organisation, reviews: Sequence[Mapping[str, str]]
+) -> list[dict[str, Any]]:
+    """Each review is given as its text fields, in their order."""
+    serving, readings = serving_of(organisation), [Reading.of(parts) for parts in reviews]
     with MODEL_IN_USE:
         languages = [detect_language(one.words) if one.words.strip() else "" for one in readings]
         scores = scores_for(readings, languages, serving, current_vocabulary())
@@ -25,11 +28,11 @@ def analyse(organisation: Organisation, texts: Sequence[str]) -> list[dict[str, 
         {
             "language": language,
             "status": "scored",
-            **result_fields(text, score, serving.prior),
+            **result_fields(join_parts(parts), score, serving.prior),
             "model_version": score.model_version.name,
             "scored_at": timezone.now(),
         }
         if score
         else unread | no_result()
-        for text, language, score in zip(texts, languages, scores, strict=True)
+        for parts, language, score in zip(reviews, languages, scores, strict=True)
     ]

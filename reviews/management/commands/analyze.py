@@ -13,14 +13,12 @@ from hotelplatform.intake.values import limited
 from hotelplatform.runs.jobs import CHUNK_SIZE
 from mlcore.errors import UserError
 from mlcore.sentiment.prior import DEFAULT_PRIOR
-from mlcore.text.reading import BOXES, Reading, join_parts
+from mlcore.text.reading import Reading, join_parts
 from reviews.intake import LAYOUT
-from reviews.models import MAX_TEXT, Score
+from reviews.models import MAX_TEXT, TEXT_FIELDS, Score
 from reviews.results import findings_of, no_result, result_fields
 from reviews.scoring import bundled_model
 from reviews.vocabulary import current_vocabulary
-
-PARTS = ("text", *BOXES)
 
 
 class Command(PlatformCommand):
@@ -41,7 +39,7 @@ class Command(PlatformCommand):
         given, report = Options(parse_columns(options["column"]), options["encoding"]), Report()
         with (
             file.open("rb") as opened,
-            open_tables([(file.name, opened)], LAYOUT.only(PARTS), given, report) as tables,
+            open_tables([(file.name, opened)], LAYOUT.only(TEXT_FIELDS), given, report) as tables,
         ):
             rows = [row for table in tables for row in _read_rows(table)]
         print_remarks(self, report)
@@ -56,12 +54,12 @@ class Command(PlatformCommand):
             if analysis:
                 score = Score(**findings_of(reading, analysis, vocabulary))
                 result = {"language": analysis.language, **result_fields(text, score, prior)}
-            # With boxes, the offsets count in a text that the file does not hold.
+            # With a title or boxes, the offsets count in a text that the file does not hold.
             self.write_json(result if list(parts) == ["text"] else {**result, "text": text})
 
 
 def _read_rows(table: Table) -> list[dict[str, str]]:
-    rows, parts = [], [name for name in PARTS if name in table]
+    rows, parts = [], [name for name in TEXT_FIELDS if name in table]
     try:
         for row in table.rows():
             if row.damage:  # Skipping it would put every later result beside the wrong row.
