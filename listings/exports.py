@@ -38,8 +38,12 @@ def listing_export(market: Market) -> Export:
 def _row(listing: Listing, version: str | None) -> dict[str, Any]:
     values = {name: getattr(listing, name) for name in FIELDS}
     chances = [
-        {"visit": one.visit, "rating": one.rating, "outside": one.outside}
-        for one in listing.predictions.all()
+        {
+            "visit": None if prediction.outside else prediction.visit,
+            "rating": None if prediction.outside else prediction.rating,
+            "outside": prediction.outside,
+        }
+        for prediction in listing.predictions.all()
     ]
     return {
         "id": listing.external_id,

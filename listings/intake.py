@@ -18,6 +18,7 @@ from hotelplatform.intake.values import (
     clean_id,
     clean_lines,
     clean_name,
+    is_blank,
     is_rounded_id,
     limited,
     parse_amount,
@@ -94,6 +95,12 @@ PARSERS: dict[str, Callable[[str], Any]] = dict.fromkeys(COUNTS.split(), parse_a
     "response_rate": parse_percent,
     "acceptance_rate": parse_percent,
 }
+# Inside Airbnb has kept these columns in snapshots that have no values for them.
+WITHHELD = (
+    "description price instant_bookable host_since host_listings_anywhere response_rate "
+    "acceptance_rate superhost"
+)
+MIN_ROWS_TO_WITHHOLD = 20  # In a shorter file, empty cells may be meant to clear their values.
 
 
 class ListingSource(Source):
@@ -114,6 +121,10 @@ class ListingSource(Source):
         self.scale = self.options.scale or max(scales, key=scales.__getitem__, default=5)
         if self.scale != 5:
             self.note(f"Ratings are read as out of {self.scale}, and kept as out of 5.")
+        self._withheld = self._empty_fields() if self.row_count >= MIN_ROWS_TO_WITHHOLD else []
+        if self._withheld:
+            headers = ", ".join(map(self.table.header_of, self._withheld))
+            self.note(f"Empty in every row, so taken as not stated: {headers}.")
 
     def parse(self, row: Row) -> Record:
         external_id = _listing_id(row)
@@ -140,8 +151,16 @@ class ListingSource(Source):
             number = self.read(row, "bathrooms", parse_bathrooms)
             worded = None if number else self.read(row, "bathrooms_text", parse_bathrooms)
             values["bathrooms"] = number if worded is None else worded
-        stated = {field: value for field, value in values.items() if field not in self.unread}
+        unstated = {*self.unread, *self._withheld}
+        stated = {field: value for field, value in values.items() if field not in unstated}
         return Record((external_id,), {"external_id": external_id, **stated})
+
+    def _empty_fields(self) -> list[str]:
+        empty = [field for field in WITHHELD.split() if field in self.table]
+        for row in self.table.rows():
+            if not (empty := [field for field in empty if is_blank(row[field])]):
+                break
+        return empty
 
 
 def _out_of_five(scale: int, value: str) -> float | None:

@@ -42,9 +42,8 @@ def predict(market: Market, values: dict[str, Any]) -> dict[str, Any]:
     with MODEL_IN_USE:
         predictor = predictor_of(version)
         [chances] = predictor.predict([offer])
-    hidden = dict.fromkeys(("visit", "rating")) if chances.outside else {}
     notes = _unknown(predictor, set(offer.amenities))
-    return vars(chances) | hidden | {"notes": notes, **_provenance(version)}
+    return vars(chances.as_shown()) | {"notes": notes, **_provenance(version)}
 
 
 def _unknown(predictor: Any, labels: set[str]) -> list[str]:

@@ -1,8 +1,8 @@
 """A model with the encoder and the linker that it was trained with."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from scipy.special import expit
@@ -33,6 +33,10 @@ class Chances:
     visit: float | None  # None where the market cannot teach the task.
     rating: float | None
     outside: list[str]  # Why the offer is far outside the market, if it is.
+
+    def as_shown(self) -> Self:
+        """Far outside its market, an offer has no probabilities that a user should see."""
+        return replace(self, visit=None, rating=None) if self.outside else self
 
 
 class Predictor:

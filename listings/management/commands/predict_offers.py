@@ -41,4 +41,4 @@ class Command(MarketCommand):
 
     def _predict(self, version: ModelVersion, offers: list[Offer]) -> None:
         for offer, chances in zip(offers, predictor_of(version).predict(offers), strict=True):
-            self.write_json({"id": offer.external_id, **vars(chances)})
+            self.write_json({"id": offer.external_id, **vars(chances.as_shown())})
