@@ -1,4 +1,4 @@
-"""Writes and finds many rows. `bulk_create` would spend most of its time on objects and SQL text."""
+"""Writes and finds many rows. The ORM would spend most of its time on objects and SQL text."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any

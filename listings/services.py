@@ -22,7 +22,7 @@ from listings.queries import listing_with_id, market_versions, offer_owners
 from mlcore.errors import UserError
 from mlcore.graph.amenities import Amenity
 from reviews.erasing import delete_hotel
-from reviews.services import move_reviews
+from reviews.merging import move_reviews
 
 MAX_CHOICES = 100
 MAX_CLAIMED = 500  # At once.
@@ -72,7 +72,7 @@ def claim_listing(hotel: Hotel, market: Market, external_id: str) -> None:
     Listing.objects.of(hotel.organisation).filter(pk=listing.pk).update(hotel=hotel)
     before = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk)
     for old in before.filter(Q(pk=listing.hotel_id or 0) | Q(name=_name_as_hotel(listing))):
-        move_reviews(external_id, old, hotel)
+        move_reviews(old, hotel, external_id)
     _drop_own_hotel(listing)
     if market.pk in market_versions(hotel.organisation):
         score_soon(hotel.organisation)  # For its drivers and suggestions.

@@ -14,6 +14,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.values import clean_name
 from hotelplatform.intake.views import download
 from hotelplatform.pages import paged, refusal_shown
+from hotelplatform.searching import contains
 from listings import services
 from listings.boundaries import read_boundaries
 from listings.exports import listing_export
@@ -58,7 +59,7 @@ def listing_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     listings = market.snapshot.select_related("hotel").order_by("pk")
     if search := clean_name(request.GET.get("q", ""))[:200]:
         listings = listings.filter(
-            Q(external_id=search) | Q(host_id=search) | Q(name__icontains=search)
+            Q(external_id=search) | Q(host_id=search) | contains("name", search)
         )
     context = {
         "market": market,

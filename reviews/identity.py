@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-_as_json = json.JSONEncoder(default=str).encode
+_as_json = json.JSONEncoder(default=str, check_circular=False).encode
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,500}>")
 
 DETAIL_FIELDS = ("title", "rating", "trip_type", "room_type", "sub_ratings")
@@ -69,12 +69,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(_as_json(parts).encode()).hexdigest()[:32]
 
 
-def _wording(text: str) -> str:
-    """Digest the words alone, since exports of one review differ in their spacing and markup."""
+def bare_words(text: str) -> str:
+    """Drop the spacing and markup, in which two exports of one review may differ."""
     if "&" in text or "<" in text:
         text = _TAG.sub("", html.unescape(html.unescape(text)))
-    plain = "".join(text.split())
-    return _short_hash(plain).hex() if plain else ""
+    return "".join(text.split())
+
+
+def _wording(text: str) -> str:
+    words = text and bare_words(text)
+    return _short_hash(words).hex() if words else ""
 
 
 def _short_hash(text: str) -> bytes:

@@ -10,7 +10,7 @@ from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
 from mlcore.sentiment.own.splits import wording
 from mlcore.text.reading import BOXES, Reading, join_parts
-from reviews.identity import Traits, traits_of
+from reviews.identity import Traits, bare_words, traits_of
 
 TEXT_FIELDS = ("title", "text", *BOXES)
 SCORED_FIELDS = (*TEXT_FIELDS, "is_translation")
@@ -64,7 +64,8 @@ class Review(Imported):
         super().change(values | ({"queued_at": timezone.now(), "error": ""} if is_reworded else {}))
         if is_reworded:
             self.scores.all().delete()
-            if wording(before) not in wording(self.full_text):  # The operator judged other words.
+            judged, now = (wording(bare_words(text)) for text in (before, self.full_text))
+            if judged not in now:  # The operator judged other words.
                 Handling.objects.filter(review=self).update(label="", is_false_alarm=False)
 
     @property

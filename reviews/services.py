@@ -26,9 +26,3 @@ def announce(
     pairs = list(reviews.values_list("hotel", "pk"))
     mark_changed(hotel for hotel, _ in pairs)
     emit_for_reviews(organisation, type, pairs, **more)
-
-
-def move_reviews(listing: str, old: Any, new: Any) -> None:
-    from reviews import merging
-
-    merging.move_reviews(old, new, listing)

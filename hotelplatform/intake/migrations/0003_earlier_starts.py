@@ -5,7 +5,10 @@ from django.db.models import F
 
 
 def date_starts(apps: Any, schema_editor: Any) -> None:
-    apps.get_model("intake", "Import").objects.update(started_at=F("created_at"))
+    imports = apps.get_model("intake", "Import").objects
+    imports.update(started_at=F("created_at"))
+    # Its batches are no longer cut where they were, so an unfinished upload reads every row again.
+    imports.filter(state="importing").exclude(upload="").update(batches_done=0, counts={})
 
 
 class Migration(migrations.Migration):
