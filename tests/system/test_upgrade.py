@@ -29,7 +29,7 @@ def unpack_data_folder(installation):
 @pytest.fixture(params=["data folder", "backup on SQLite", "backup on Postgres"])
 def upgraded(request):
     site = request.getfixturevalue("cluster" if "Postgres" in request.param else "installation")
-    site.env["HOTELPLATFORM_WEBHOOK_NETWORKS"] = "127.0.0.1"
+    site.env |= {"HOTELPLATFORM_WEBHOOK_NETWORKS": "127.0.0.1", "REDIS_URL": ""}
     if request.param == "data folder":
         unpack_data_folder(site)
     else:
@@ -92,6 +92,7 @@ def test_all_that_release_0_4_stored_is_found(upgraded):
     files = [RELEASE / "files" / name for name in REVIEW_FILES]
     counts = json.loads(upgraded.run("import_reviews", *files, "--org=acme", "--json"))
     assert (counts["rows"], counts["created"], counts["rejected"]) == (25, 0, 2)
+    upgraded.run("score")  # The texts that had HTML in them are now clean, and wait for a score.
     check_reviews(upgraded)
 
     event = verified_delivery(upgraded, KEY, EXPECTED["webhook_secret"])
