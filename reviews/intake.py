@@ -7,7 +7,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 from hotelplatform.hotels.models import MAX_NAME
+from hotelplatform.intake.columns import rating_in
 from hotelplatform.intake.options import MAX_SCALE
+from hotelplatform.intake.rating_cells import DECIMALS, scale_in_header
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.shapes import layout_of
 from hotelplatform.intake.source import Columns, Record
@@ -27,7 +29,7 @@ from mlcore.errors import UserError
 from reviews.identity import key_by_content, key_by_id, numbered
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
 from reviews.rated_source import RatedSource
-from reviews.ratings import DECIMALS, parse_rating
+from reviews.ratings import parse_rating, scale_of_values
 
 LAYOUT = layout_of("reviews")
 SUB_RATINGS = tuple(name for name in LAYOUT.headers if name.startswith("sub_ratings."))
@@ -39,7 +41,7 @@ _label = lru_cache(maxsize=1024)(clean_name)
 
 class ReviewSource(RatedSource):
     date_fields = ("date", "stay_date")
-    surveyed_fields = ("hotel", "listing", "rating", *SUB_RATINGS)
+    surveyed_fields = ("hotel", "listing", "id", "rating", *SUB_RATINGS)
 
     def __init__(self, table: Table, report: Report, hotel: str, owners: Mapping[str, str]) -> None:
         """`owners` gives the hotel of each of the organisation's own offers."""
@@ -63,6 +65,11 @@ class ReviewSource(RatedSource):
                 "hotel column", "Name the hotel with --hotel, or use --column hotel=HEADER."
             )
 
+    def surveyed(self, row: Row, field: str) -> str:
+        if field == "id":
+            return "rounded" if is_rounded_id(row[field]) else ""
+        return super().surveyed(row, field)
+
     def decide(self, columns: Columns) -> None:
         self.named_hotels = set(map(clean_name, columns["hotel"]))
         self._takes_all = bool(self._hotel)
@@ -78,19 +85,25 @@ class ReviewSource(RatedSource):
         for field in ("date", "rating"):
             if field not in self.table and not self.table.shape.name:
                 self.note(f"No {field} column. If there is one, use --column {field}=HEADER.")
-        self.decide_scales(columns)
         self._decide_sub_ratings(columns)
+        self.decide_scales(columns)
+        self._parts_scale = self._scale_of_parts(columns)
+        # One rounded id is a damaged row. Several mean that the column is of no use for them.
+        self._has_rounded_ids = columns["id"].total() > 1
+        if self._has_rounded_ids:
+            self.note("A spreadsheet has rounded some ids, so those rows are read without one.")
         self._texts = [field for field in TEXT_FIELDS if field in self.table]
 
     def parse(self, row: Row) -> Record:
         hotel, values = self.hotel_of(row), self._words(row)
         if rating := self.read_rating(row):
             values["rating"], values["scale"] = rating
-            parser = partial(_sub_rating, rating[1])
+        if scale := rating[1] if rating else self._sub_ratings and self._scale_without_rating(row):
+            parser = partial(_sub_rating, scale)
             parts = ((name, self.read(row, name, parser)) for name in self._sub_ratings)
-            if given := {name.partition(".")[2]: number for name, number in parts if number}:
-                values["sub_ratings"] = given
-        elif not any(values.get(field) for field in TEXT_FIELDS):
+            if given := {name.partition(".")[2]: n for name, n in parts if n is not None}:
+                values["sub_ratings"], values["scale"] = given, scale
+        if "scale" not in values and not any(values.get(field) for field in TEXT_FIELDS):
             raise UserError("It has neither text nor a rating.")
         for field in self.date_fields:
             if date := self.read_date(row, field):
@@ -105,7 +118,7 @@ class ReviewSource(RatedSource):
         if source := _label(limited(row["source"], "source", MAX_LABEL)) or self.table.shape.source:
             values["source"] = source
 
-        if is_blank(row["id"]):
+        if is_blank(row["id"]) or (self._has_rounded_ids and is_rounded_id(row["id"])):
             # Two guests can write the same words on one day, so look-alikes are numbered.
             content = key_by_content(values)
             self._look_alikes[mark := hash((hotel, content))] += 1
@@ -127,6 +140,30 @@ class ReviewSource(RatedSource):
         if not any(texts.values()):
             return {}
         return {**texts, "is_translation": bool(self.read(row, "is_translation", parse_boolean))}
+
+    def _scale_without_rating(self, row: Row) -> int | None:
+        return self.scale_of(row) or self._parts_scale
+
+    def _scale_of_parts(self, columns: Columns) -> int | None:
+        """Gives the scale of the sub-ratings on a row that has no overall rating."""
+        if not self._sub_ratings:
+            return None
+        if columns["rating"]:
+            stated = (rating_in(value.partition("\n")[2]) for value in columns["rating"])
+            scales = {rating[1] for rating in stated if rating} | set(self.scales.values())
+            if len(scales := scales - {None}) == 1:
+                return scales.pop()
+        first = self._sub_ratings[0]
+        parts: Counter[str] = sum((columns[name] for name in self._sub_ratings), Counter())
+        known = self.table.shape.scale or scale_in_header(self.table.label_of(first))
+        try:
+            return self.options.scale or scale_of_values(
+                parts, self.table.header_of(first), known, self.earlier_scale("")
+            )
+        except UserError:
+            if columns["rating"] or "scale" in self.table:  # Its rows have scales of their own.
+                return None
+            raise
 
     def _decide_sub_ratings(self, columns: Columns) -> None:
         """A column named "location" or "rooms" may hold a city or a count. Ratings come in sets."""

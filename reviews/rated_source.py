@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import cache
 
+from hotelplatform.intake.rating_cells import MAX_CHARACTERS, scale_in_header, scale_of_site
 from hotelplatform.intake.source import Columns, Source
 from hotelplatform.intake.table import Row
 from hotelplatform.intake.values import clean_name, is_blank, parse_decimal
-from reviews.ratings import MAX_CHARACTERS, decide_scales, parse_rating
+from reviews.ratings import decide_scales, parse_rating
 
 MAX_SITES = 20  # A column of more holds something else, such as addresses.
 
@@ -17,9 +19,12 @@ class RatedSource(Source):
     def surveyed(self, row: Row, field: str) -> str:
         if field != "rating" or not row[field]:
             return super().surveyed(row, field)
-        scale = _stated_scale(row)
-        rating = row["rating"][: MAX_CHARACTERS + 1]
-        return f"{_site(row)}\n" + (f"0/{scale}" if scale else rating)
+        scale, cell = _stated_scale(row), row[field]
+        return f"{_site(row)}\n" + (f"0/{scale}" if scale else cell[: MAX_CHARACTERS + 1])
+
+    def earlier_scale(self, site: str) -> int | None:
+        """Gives the scale that earlier imports of the same kind had."""
+        return None
 
     def decide_scales(self, columns: Columns) -> None:
         ratings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -30,9 +35,9 @@ class RatedSource(Source):
             ratings = {"": sum(ratings.values(), Counter())}
         self.scales: dict[str, int | None] = {"": self.options.scale}
         if ratings and not self.options.scale:
-            self.scales = decide_scales(
-                ratings, self.table.header_of("rating"), self.table.shape.scale
-            )
+            known = self.table.shape.scale or scale_in_header(self.table.label_of("rating"))
+            header = self.table.header_of("rating")
+            self.scales = decide_scales(ratings, header, known, cache(self.earlier_scale))
             if self.scales_in_words:
                 self.note(f"Ratings are read as {self.scales_in_words}.")
 
@@ -49,7 +54,15 @@ class RatedSource(Source):
         return _stated_scale(row) or self.scales.get(_site(row), self.scales.get(""))
 
     def read_rating(self, row: Row) -> tuple[float, int] | None:
-        return self.read(row, "rating", lambda cell: parse_rating(cell, self.scale_of(row)))
+        return self.read(row, "rating", lambda cell: self._parse_rating(row, cell))
+
+    def _parse_rating(self, row: Row, cell: str) -> tuple[float, int] | None:
+        scale, shape = self.scale_of(row), self.table.shape
+        if rating := parse_rating(cell, scale):
+            return rating
+        # A survey's scale of 10 or more starts at 0. A review site's starts at 1.
+        is_survey = not (shape.name or scale_of_site(_site(row))) and (scale or 0) >= 10
+        return parse_rating(cell, scale, counts_zero=bool(scale) and (is_survey or shape.is_ours))
 
 
 def _site(row: Row) -> str:

@@ -1,44 +1,30 @@
 """Reads ratings, and decides a column's scale."""
 
-import re
-import unicodedata
+import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
 from hotelplatform.intake.options import MAX_SCALE
+from hotelplatform.intake.rating_cells import scale_of_site, split_rating
 from hotelplatform.intake.shapes import header_key
-from hotelplatform.intake.values import parse_decimal
 from mlcore.errors import UserError
 
 SCALE_BY_HEADER = {"reviewscore": 10, "reviewerscore": 10, "stars": 5, "starrating": 5}
-SCALE_BY_SITE = dict.fromkeys(("booking", "bookingcom", "agoda"), 10) | dict.fromkeys(
-    ("google", "tripadvisor", "airbnb", "ctrip", "携程"), 5
-)
 MIN_RATINGS = 3  # Out of 10, few ratings are 5 or less; three in a row point to a scale of 5.
 STRAY_SHARE = 0.05
-MAX_CHARACTERS = 60
-DECIMALS = 4
 
-_WORDS = {
-    word: float(number)
-    for words in ("one two three four five", "一星 二星 三星 四星 五星")
-    for number, word in enumerate(words.split(), start=1)
-} | {"star_rating_unspecified": 0.0}
-_DRAWN = re.compile("([★⭐]{1,10})(☆{0,9})")
-_RATING = re.compile(
-    r"[^\d<>−-]{0,20}?(?<![.,])(?P<number>\d+(?:[.,]\d+)?)\s*(?P<stars>stars?\b|星|★)?\s*"
-    r"(?:(?:/|out of|of|von|sur|de|su|van)\s*(?P<scale>\d+)(?:[.,]0)?|(?P<percent>%))?"
-    r"(?![-月]|[./] ?[^\W\d])\D*"  # A spreadsheet turns 4/5 into 5-Apr, and 8.5 into 08. Mai.
-)
+EarlierScale = Callable[[str], int | None]  # Of a site's ratings, in the hotel's earlier imports.
 
 
 @lru_cache(maxsize=4096)
-def parse_rating(value: str, column_scale: int | None) -> tuple[float, int] | None:
-    """The rating and its scale. None for 0, which sites use for no rating."""
-    number, own_scale = _split(value)
-    if number == 0:
+def parse_rating(
+    value: str, column_scale: int | None, *, counts_zero: bool = False
+) -> tuple[float, int] | None:
+    """Gives the rating and its scale. Sites write a bare 0 for no rating, but 0/10 is one."""
+    number, own_scale = split_rating(value)
+    if number == 0 and not (own_scale or counts_zero):
         return None
     scale = own_scale or column_scale
     if scale is None or not number <= scale <= MAX_SCALE:
@@ -47,19 +33,30 @@ def parse_rating(value: str, column_scale: int | None) -> tuple[float, int] | No
 
 
 def decide_scales(
-    values: Mapping[str, Counter[str]], header: str, known: int | None = None
+    values: Mapping[str, Counter[str]], header: str, known: int | None, earlier: EarlierScale
 ) -> dict[str, int | None]:
     """The scale of each site's bare numbers, if it has any. Raises where one is in doubt."""
     together: Counter[str] = sum(values.values(), Counter())
     bare, stated = _survey(together)
-    scales = stated | {SCALE_BY_SITE.get(header_key(site), 5) for site in values}
+    scales = stated | {scale_of_site(site) or earlier(site) or 5 for site in values}
     if known or len(values) < 2 or max([*bare, *scales]) <= 5:
         [site] = values if len(values) == 1 else [""]
-        return dict.fromkeys(values, _decide(together, header, known, site))
-    return {site: _decide(some, header, None, site) for site, some in values.items()}
+        return dict.fromkeys(values, _decide(together, header, known, site, earlier(site)))
+    return {
+        site: _decide(counts, header, None, site, earlier(site)) for site, counts in values.items()
+    }
 
 
-def _decide(values: Counter[str], header: str, known: int | None, site: str) -> int | None:
+def scale_of_values(
+    values: Counter[str], header: str, known: int | None, earlier: int | None
+) -> int | None:
+    """Gives one scale for some values, whether or not they state it."""
+    return _decide(values, header, known, "", earlier) or max(_survey(values)[1], default=None)
+
+
+def _decide(
+    values: Counter[str], header: str, known: int | None, site: str, earlier: int | None
+) -> int | None:
     bare, stated = _survey(values)
     if not bare:
         return None
@@ -75,12 +72,18 @@ def _decide(values: Counter[str], header: str, known: int | None, site: str) -> 
         return known
     if len(stated) == 1 and max(bare) <= min(stated):
         return stated.pop()
+    if earlier and share_over(earlier) < STRAY_SHARE:
+        return earlier
     if share_over(10) > 0.5:
         if max(bare) <= 50:
             raise ask("out of 20, 50 or 100")
         return 100
-    named, usual = SCALE_BY_HEADER.get(header_key(header)), SCALE_BY_SITE.get(header_key(site))
+    named, usual = SCALE_BY_HEADER.get(header_key(header)), scale_of_site(site)
+    if usual == 6 and not share_over(usual):
+        return usual
     high = share_over(5) - share_over(10)
+    if high >= 0.5 and max(bare) <= 7 and 10 not in (named, usual) and bare.total() >= 10:
+        raise ask(f"out of {math.ceil(max(bare))} or out of 10")
     if (
         high >= 0.5
         or (high >= 0.2 and high * bare.total() > 1.5)
@@ -101,25 +104,9 @@ def _survey(values: Counter[str]) -> tuple[Counter[float], set[int]]:
     stated = set()
     for value, count in values.items():
         with suppress(ValueError):
-            number, scale = _split(value)
+            number, scale = split_rating(value)
             if scale:
                 stated.add(scale)
             elif 0 < number <= MAX_SCALE:
                 bare[number] += count
     return bare, stated
-
-
-def _split(value: str) -> tuple[float, int | None]:
-    if len(value) > MAX_CHARACTERS:
-        raise ValueError(value)
-    plain = unicodedata.normalize("NFKC", value).lower().replace("\ufe0f", "")
-    if plain in _WORDS:
-        return _WORDS[plain], 5
-    if drawn := _DRAWN.fullmatch(plain):
-        return float(len(drawn[1])), 5 if len(plain) <= 5 else 10
-    if not (match := _RATING.fullmatch(plain)):
-        raise ValueError(value)
-    number = round(parse_decimal(match["number"]), DECIMALS)
-    if match["scale"]:
-        return number, int(match["scale"])
-    return number, 100 if match["percent"] else 5 if match["stars"] and number <= 5 else None

@@ -1,6 +1,7 @@
 """Reads CSV and TSV: finds the separator and the header, and survives broken quotes."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from hotelplatform.intake.text import Text
 from mlcore.errors import UserError
 
 SEPARATORS = ",\t;|"
+_FIGURES = re.compile(r"\d[-\d.,/:TZ+ ]*")
 
 Fit = Callable[[Sequence[str]], tuple[bool, int]]  # How well some cells would do as the header.
 Cells = tuple[int, list[str] | str]  # A record's number, and its cells or what is wrong with it.
@@ -25,19 +27,25 @@ class OtherTable(UserError):
 class CsvFile:
     def __init__(self, text: Text, fit: Fit, separators: str = SEPARATORS) -> None:
         self._text = text
-        candidates = []
+        candidates, widest = [], 0
         for separator in separators:
             early = list(islice(_records(text, separator), limits.HEADER_WITHIN_ROWS))
+            most = max((_filled(cells or ()) for _, cells in early), default=0)
             for (number, cells), (_, below) in zip_longest(early, early[1:], fillvalue=(0, None)):
+                widest = max(widest, len(cells or ()))
                 if cells and len(cells) <= limits.MAX_COLUMNS:
-                    # Where no name is known, a header is as wide as the row below; a title is not.
-                    width = sum(map(bool, cells)) if len(cells) == len(below or ()) else 0
-                    known = fit(cells)
-                    rank = (known, 0 if known[1] else width, -number)
-                    candidates.append((rank, separator, number, cells))
-        if not candidates:
-            raise UserError(f"It is not a table of at most {limits.MAX_COLUMNS:,} columns.")
-        _, self._separator, self._header_row, self.header = max(candidates, key=lambda one: one[0])
+                    rank = _rank(cells, below or [], most, fit)
+                    candidates.append(((*rank, -number), separator, number, cells))
+        best = max(candidates, key=lambda candidate: candidate[0], default=None)
+        if widest > limits.MAX_COLUMNS and (not best or len(best[3]) == 1):
+            raise UserError(f"It has {widest:,} columns; the limit is {limits.MAX_COLUMNS:,}.")
+        if not best:
+            raise UserError("It is not a table: a quotation mark is out of place in every row.")
+        _, self._separator, self._header_row, self.header = best
+        if len(self.header) > 1 and _has_date(self.header) and not fit(self.header)[0]:
+            # It has no header, and its first row must not be lost.
+            self.header = [f"Column {number + 1}" for number in range(len(self.header))]
+            self._header_row -= 1
 
     def records(self, lists: Sequence[int] = ()) -> Iterator[Cells]:
         """`lists` is for JSON: a CSV cell is text already."""
@@ -51,6 +59,29 @@ class CsvFile:
                 yield number, f"It has {len(cells)} cells; the header has {width}."
             elif cells != self.header and (len(cells) == width or "".join(cells).strip()):
                 yield number, cells
+
+
+def _rank(cells: list[str], below: list[str], most: int, fit: Fit) -> tuple[int, ...]:
+    """A header is about as wide as the widest row, and has few figures. A title is narrow."""
+    is_essential, known = fit(cells)
+    filled = _filled(cells)
+    if is_essential and (known > 1 or filled == most):
+        return 2 + (known > 1), known, 0
+    if filled < 2 or 2 * filled <= most:
+        return 2 * is_essential - 1, known, 0
+    is_wordy = not any(map(_FIGURES.fullmatch, cells)) and max(map(len, cells)) <= 300
+    is_above_figures = any(map(_FIGURES.fullmatch, below))
+    if is_essential or (is_wordy and len(cells) >= len(below) > 0):
+        return 1 + is_essential, known, filled if is_above_figures or filled == most else 1
+    return 0, known, len(cells) if len(cells) == len(below) else 0
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _has_date(cells: Sequence[str]) -> bool:
+    return any(_FIGURES.fullmatch(cell) and len(cell) >= 8 for cell in cells)
 
 
 def _records(text: Text, separator: str) -> Iterator[tuple[int, list[str] | None]]:

@@ -4,13 +4,14 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from typing import Any
 
 from hotelplatform.intake import limits
 from hotelplatform.intake.csv_file import Cells, Fit, OtherTable
+from hotelplatform.intake.cues import has_cue
 from hotelplatform.intake.json_records import Flat, Path, records_in, too_deep
 from hotelplatform.intake.text import Text
 from hotelplatform.intake.workbook import as_text
@@ -18,8 +19,13 @@ from mlcore.errors import UserError
 
 _START = re.compile(r"\s*(\{|\[\s*([{\]]|\[\s*[{\[]|$))")
 _SPACE = re.compile(r"\s*")
-_REPLIES = re.compile("repl|respon|answer|回复|回覆", re.IGNORECASE)
+_ASIDE = re.compile("repl|(owner|manage|host|hotel).*(respon|answer)|photo|image|回复|回覆", re.I)
+_ANSWERS = re.compile("respon|answer", re.IGNORECASE)  # A hotel's, unless they are all there is.
 _DAMAGED = object()
+SAMPLE_RECORDS = 30
+
+# Whether some rows hold texts, and how much their values look like the records that are sought.
+Evidence = Callable[[Sequence[str], Sequence[Sequence[str]]], tuple[bool, int]]
 
 
 def is_json(text: Text) -> bool:
@@ -27,12 +33,15 @@ def is_json(text: Text) -> bool:
 
 
 class JsonFile:
-    def __init__(self, text: Text, fit: Fit) -> None:
+    def __init__(self, text: Text, fit: Fit, evidence: Evidence) -> None:
         self._text = text
         own: dict[Path, Flat] = defaultdict(dict)
         listed: dict[Path, Flat] = defaultdict(dict)
+        samples: dict[Path, list[Flat]] = defaultdict(list)
         for _, document in self._documents():
             for path, record in records_in(document, limits.MAX_JSON_DEPTH):
+                if len(samples[path]) < SAMPLE_RECORDS:
+                    samples[path].append(record.own)
                 if len(own[path]) + len(listed[path]) <= limits.MAX_COLUMNS:
                     own[path].update(dict.fromkeys(record.own))
                     listed[path].update(dict.fromkeys(record.listed))
@@ -40,15 +49,32 @@ class JsonFile:
                     raise UserError(f"Its JSON holds over {limits.MAX_PARTS:,} kinds of list.")
         narrow = (path for path in own if len(own[path]) + len(listed[path]) <= limits.MAX_COLUMNS)
         fits = {path: fit(list(own[path])) for path in narrow}
+        if own and not fits:
+            raise UserError(f"Its JSON objects have over {limits.MAX_COLUMNS:,} fields.")
         if not fits:
-            raise OtherTable(f"It holds no JSON objects of at most {limits.MAX_COLUMNS:,} fields.")
-        # Where no name is known, the widest records are the likeliest.
-        best = max(fits, key=lambda p: (fits[p], 0 if fits[p][0] else len(own[p]), -len(p)))
+            raise OtherTable("It holds no JSON objects.")
+
+        def rank(path: Path) -> tuple[Any, ...]:
+            keys = list(own[path])
+            rows = [[_as_text(record.get(key)) for key in keys] for record in samples[path]]
+            has_text, weight = evidence(keys, rows)
+            is_named, known = fits[path]
+            is_aside = bool(_ASIDE.search("".join(path[-1:])))
+            is_list = weight > 0 and len(rows) > 1
+            # Where no name is known, the widest records are the likeliest.
+            width = 0 if is_named else len(keys)
+            is_kind = (has_text or is_named) and not is_aside
+            is_said = weight > 0 and has_cue("".join(path[-1:]), "text")
+            is_plain = not _ANSWERS.search("".join(path[-1:]))
+            return is_kind, weight, is_plain, is_named, is_list, is_said, known, width, -len(path)
+
+        ranks = {path: rank(path) if len(fits) > 1 else () for path in fits}
+        best = max(ranks, key=lambda path: ranks[path])
         # Lists side by side, such as pages or hotels, are all read.
         siblings = (
             path
             for path in fits
-            if len(path) == len(best) and fits[path][0] and not _REPLIES.search("".join(path[-1:]))
+            if path != best and len(path) == len(best) and ranks[path][0] and ranks[path][2]
         )
         self._paths = dict.fromkeys([best, *(p for p in siblings if _alike(own[p], own[best]))])
         self._depth = len(best)

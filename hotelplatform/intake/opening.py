@@ -59,16 +59,24 @@ def _tables(
         except OtherTable as error:
             others.append((part, Unreadable(part.name, error, table)))
         except UserError as error:
-            raise Unreadable(part.name, error, table) from error
+            if not (table and table.doubts and _is_slight(table) and len(parts) > 1):
+                raise Unreadable(part.name, error, table) from error
+            others.append((part, Unreadable(part.name, error, table)))
         else:
             tables.append(table)
     if not tables:
         raise max(others, key=lambda other: other[0].path.stat().st_size)[1]
     # Beside real tables, one column of lines is a note, such as a README with a line "Content".
-    kept = [table for table in tables if len(table.header) > 1] or tables
+    kept = [table for table in tables if len(table.header) > 1 and not _is_slight(table)]
+    kept = kept or [table for table in tables if len(table.header) > 1] or tables
     for part in [part for part, _ in others] + [one.part for one in tables if one not in kept]:
         report.note(part.name, "Passed over, as it is no table of this kind.")
     for table in kept:
         for note in table.notes:
             report.note(table.part.name, note)
     return kept
+
+
+def _is_slight(table: Table) -> bool:
+    """Prose with no date or rating beside it may be a sheet of notes."""
+    return table.is_guessed and not {"date", "rating"} & {*table.columns, *table.doubts}

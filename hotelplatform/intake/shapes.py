@@ -38,6 +38,7 @@ class Layout:
     essential: Sequence[str]  # A table of this kind has one of these fields.
     lists: Sequence[str]  # Fields that hold several values.
     shapes: Sequence[Shape]
+    reads_values: bool = False  # Its columns are chosen by their values as well as their names.
 
     def only(self, fields: Collection[str], **more: Sequence[str]) -> Self:
         return replace(self, headers={name: self.headers[name] for name in fields} | more)
@@ -60,4 +61,5 @@ class Layout:
 def layout_of(kind: str) -> Layout:
     data = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text("utf-8"))[kind]
     shapes = [Shape(**one) for one in data["shapes"]]
-    return Layout(data["headers"], data["essential"], data.get("lists", ()), shapes)
+    lists, reads_values = data.get("lists", ()), data.get("reads_values", False)
+    return Layout(data["headers"], data["essential"], lists, shapes, reads_values)

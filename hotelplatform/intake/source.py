@@ -132,6 +132,8 @@ class Source(ABC):
                 counts, value = columns[field], self.surveyed(row, field)
                 if value and (value in counts or len(counts) < SURVEYED_VALUES):
                     counts[value] += 1
+        for kind, count in self.table.left_out.items():
+            self.note(f"{kind}, which are left out: {count:,}.")
         return columns
 
     def _records(self, keep_repeats: bool, on_reject: OnReject) -> Iterator[Record]:

@@ -2,23 +2,28 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from hotelplatform.intake import limits
+from hotelplatform.intake.choosing import NameChooser
+from hotelplatform.intake.columns import SAMPLE_CHARACTERS, Column, columns_of
 from hotelplatform.intake.csv_file import CsvFile, OtherTable
 from hotelplatform.intake.formulas import unguarded
 from hotelplatform.intake.json_file import JsonFile, is_json
 from hotelplatform.intake.options import Options
-from hotelplatform.intake.shapes import RANKS, Layout, header_key
+from hotelplatform.intake.other_rows import OtherRows, extra_headers, has_summary_label
+from hotelplatform.intake.review_columns import ReviewChooser, review_evidence
+from hotelplatform.intake.shapes import Layout, header_key
 from hotelplatform.intake.text import Text, open_text
 from hotelplatform.intake.unpack import Part
 from mlcore.errors import UserError
 
 Remembered = Mapping[str, Mapping[str, str]]  # The user's earlier columns, by a header's digest.
-ASKED_ABOUT = ("text", "date")  # Even between two names that are marked as last resorts.
+SAMPLE_ROWS = 200
+CANDIDATES_SHOWN = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,38 +62,52 @@ class Table:
             self.notes.append(f"Columns as chosen before for this header: {', '.join(recalled)}.")
         self.chosen = earlier | dict(options.columns)
         self._positions: dict[str, list[int]] = {}
+        self._labels: list[list[str]] = []  # The header rows below the first.
+        self._other_rows: OtherRows | None = None
+        self.sample: list[Column] = []
+        self.doubts: dict[str, list[Column]] = {}  # The candidates that the user must choose among.
+        self.left_out: Counter[str] = Counter()  # By kind, in the last reading of the rows.
 
     def choose_columns(self) -> None:
-        """The user's choice first, then the known shape's, then the usual names."""
-        named = {n: h for n, h in self.shape.columns.items() if n in self.layout.headers}
-        taken = {header_key(header) for header in self.chosen.values()}
-        named = {n: [h for h in some if header_key(h) not in taken] for n, some in named.items()}
-        named |= {name: [header] if header else [] for name, header in self.chosen.items()}
-        for name, headers in named.items():
-            if found := [at for header in headers if (at := self._position(header)) is not None]:
-                self._positions[name] = found
-        taken |= {header_key(header) for headers in named.values() for header in headers}
-
-        rivals = defaultdict(list)
-        for at, key in enumerate(self._keys):
-            name, rank = self.layout.usual.get(key, ("", 0))
-            is_count = name == "text" and rank < RANKS["!"] and self._holds_numbers(at)
-            if name and name not in named and key not in taken and not is_count:
-                rivals[name].append((-rank, at))
-        self._positions |= {name: [min(some)[1]] for name, some in rivals.items()}
+        """The user's choice comes first, then the known shape's, then headers and values."""
+        rows = list(islice(self._cells(), SAMPLE_ROWS))
+        is_long = len(rows) == SAMPLE_ROWS
+        if self.layout.reads_values and isinstance(self._file, CsvFile):
+            self._labels = rows[: extra_headers(self.header, rows)]
+        chooser = self._choose(rows[len(self._labels) :])
+        if is_long and (chooser.doubts or not chooser.is_sure):  # The file may be sorted.
+            chooser = self._choose(_spread(self._cells()))
+        self._positions = {
+            name: [column.position for column in found] for name, found in chooser.found.items()
+        }
+        self.doubts = chooser.doubts
+        self.notes += chooser.notes
         missing = [header for name, header in self.chosen.items() if header and name not in self]
         # JSON has no key for what is absent, and a page of a known export may hold only stars.
-        if not (self.shape.name or any(name in self for name in self.layout.essential)):
+        if not (self.shape.name or self._has_essentials()):
             raise OtherTable(self.lacks(*self._essentials(missing)))
         if missing:
             raise self.lacks(f"column {missing[0]!r}")
-        for name, some in rivals.items():
-            (rank, first), *others = sorted(some)
-            if others and others[0][0] == rank and (rank or name in ASKED_ABOUT):
-                raise UserError(
-                    f"Both {self.header[first]!r} and {self.header[others[0][1]]!r} could be the "
-                    f"{name}. Choose with --column {name}=HEADER, or rename one."
-                )
+        for name, candidates in self.doubts.items():
+            listed = " or ".join(map(str, candidates[:CANDIDATES_SHOWN]))
+            raise UserError(f"The {name} could be {listed}. Choose with --column {name}=HEADER.")
+        if self.layout.reads_values and "hotel" in self.layout.headers and not self.shape.is_ours:
+            self._other_rows = OtherRows(self.sample, self._positions)
+        if guessed := [f"{n}={h}" for n, h in self.columns.items() if self._is_guessed(n, h)]:
+            self.notes.append(f"Columns chosen by their values: {', '.join(guessed)}.")
+        if self._labels:
+            self.notes.append(f"Further header rows, which are left out: {len(self._labels)}.")
+
+    @property
+    def is_guessed(self) -> bool:
+        """Tells whether only its values make it a table of this kind."""
+        found = [(name, self.header_of(name)) for name in self.layout.essential if name in self]
+        return not self.shape.name and all(self._is_guessed(*column) for column in found)
+
+    def label_of(self, name: str) -> str:
+        """Gives a field's header with the header rows below it."""
+        column = self.sample[self._positions[name][0]]
+        return f"{column.header} {column.label}".strip()
 
     def __contains__(self, name: str) -> bool:
         return name in self._positions
@@ -119,7 +138,8 @@ class Table:
         guarded = self.shape.is_ours and isinstance(self._file, CsvFile) and not self.part.is_sheet
         lists = [at for name, at in first if name in self.layout.lists]
         needed = max(at for some in self._positions.values() for at in some) + 1 if first else 0
-        for count, (number, cells) in enumerate(self._file.records(lists)):
+        self.left_out.clear()
+        for count, (number, cells) in enumerate(self._records(lists)):
             if count == limits.MAX_ROWS:
                 raise UserError(f"It has over {limits.MAX_ROWS:,} rows. Split it.")
             if isinstance(cells, str):
@@ -128,6 +148,8 @@ class Table:
                 yield Row(
                     number, {}, f"It has {len(cells)} cells; the header has {len(self.header)}."
                 )
+            elif self._other_rows and (kind := self._other_rows.kind_of(cells)):
+                self.left_out[kind] += 1
             else:
                 found = {name: cells[at] for name, at in first}
                 for name, at in spare:
@@ -141,19 +163,59 @@ class Table:
         self._file: CsvFile | JsonFile
         if self.part.is_sheet:
             self._file = CsvFile(text, self._fit, ",")
+        elif is_json(text):
+            self._file = JsonFile(text, self._fit, self._evidence)
         else:
-            self._file = (JsonFile if is_json(text) else CsvFile)(text, self._fit)
+            self._file = CsvFile(text, self._fit)
         self.header = self._file.header
         self._keys = list(map(header_key, self.header))
         self.shape = self.layout.shape_of(self._keys)
 
-    def _holds_numbers(self, position: int) -> bool:
-        """Such as "Review #", or the "Reviews" of a summary."""
-        early = (cells for _, cells in islice(self._file.records(), 20) if isinstance(cells, list))
-        filled = [
-            cell for cells in early if (cell := "".join(cells[position : position + 1]).strip())
-        ]
-        return bool(filled) and all(re.fullmatch(r"[\d,. ]+", cell) for cell in filled)
+    def _records(self, lists: Sequence[int] = ()) -> Iterator[tuple[int, list[str] | str]]:
+        records = self._file.records(lists)
+        if not self._labels:
+            return records
+        return (record for record in records if _start_of(record[1]) not in self._labels)
+
+    def _cells(self) -> Iterator[list[str]]:
+        """Gives the filled rows, with long cells cut."""
+        records = islice(self._records(), limits.MAX_ROWS)
+        return (row for _, cells in records if any(row := _start_of(cells)))
+
+    def _choose(self, rows: list[list[str]]) -> NameChooser:
+        if self.layout.reads_values:
+            rows = [row for row in rows if all(row) or not has_summary_label(row)] or rows
+        self.sample = columns_of(self.header, rows, self._labels)
+        named = {n: h for n, h in self.shape.columns.items() if n in self.layout.headers}
+        taken = {header_key(header) for header in self.chosen.values()}
+        named = {n: [h for h in some if header_key(h) not in taken] for n, some in named.items()}
+        named |= {name: [header] if header else [] for name, header in self.chosen.items()}
+        taken |= {header_key(header) for headers in named.values() for header in headers}
+        given = {
+            name: [self.sample[at] for at in map(self._position, headers) if at is not None]
+            for name, headers in named.items()
+        }
+        kind = ReviewChooser if self.layout.reads_values and not self.shape.name else NameChooser
+        chooser = kind(self.layout, self.sample, given, taken - {""})
+        chooser.choose()
+        return chooser
+
+    def _has_essentials(self) -> bool:
+        return any(name in self or name in self.doubts for name in self.layout.essential)
+
+    def _is_guessed(self, name: str, header: str) -> bool:
+        is_usual = self.layout.usual.get(header_key(header), ("",))[0] == name
+        return not (is_usual or name in self.chosen or self.shape.name)
+
+    def _evidence(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[bool, int]:
+        """Weighs a list in a JSON file by its values. A known shape or a choice outweighs them."""
+        keys = set(map(header_key, header))
+        if not self.layout.reads_values:
+            return False, 0
+        chosen = {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
+        if self.layout.shape_of(keys).name or not chosen.isdisjoint(self.layout.essential):
+            return True, 9
+        return review_evidence(columns_of(header, rows))
 
     def _position(self, header: str) -> int | None:
         if header in self.header:
@@ -173,3 +235,19 @@ class Table:
             return f"column {missing[0]!r}", ""
         *some, last = self.layout.essential
         return f"{', '.join(some)} or {last} column", f"Name it with --column {some[0]}=HEADER."
+
+
+def _start_of(cells: list[str] | str) -> list[str]:
+    return [] if isinstance(cells, str) else [cell[:SAMPLE_CHARACTERS] for cell in cells]
+
+
+def _spread(rows: Iterator[list[str]]) -> list[list[str]]:
+    """Samples the rows evenly, from the first to the last."""
+    kept: list[list[str]] = []
+    step = 1
+    for count, row in enumerate(rows):
+        if count % step == 0:
+            kept.append(row)
+            if len(kept) == 4 * SAMPLE_ROWS:
+                kept, step = kept[::2], 2 * step
+    return kept

@@ -1,0 +1,47 @@
+"""Tells what the words of a header point to. cues.toml lists them."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+LONG_STEM = 5
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=[A-Z])(?=[A-Z][a-z])")
+_UNMARKED = str.maketrans("łıđøæ", "lidoa")
+UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+def has_cue(text: str, *cues: str) -> bool:
+    words = _words(text[:300])
+    return any(_pattern(cue).search(words) for cue in cues)
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> str:
+    return " ".join(re.split(r"[\W_]+", _folded(_WORD_BREAK.sub(" ", text))))
+
+
+def _folded(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.category(letter).startswith("M"))
+    return unicodedata.normalize("NFC", bare).translate(_UNMARKED)
+
+
+@cache
+def _stems() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
+
+
+@cache
+def _pattern(cue: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(_expression, _folded(_stems()[cue]).split())))
+
+
+def _expression(stem: str) -> str:
+    letters = stem.strip("*").replace("_", " ")
+    if stem.endswith("*"):
+        return rf"\b{letters}"
+    if stem.startswith("*"):
+        return rf"{letters}\b"
+    return letters if len(stem) >= LONG_STEM or UNSPACED.match(stem) else rf"\b{letters}s?\b"
