@@ -6,10 +6,12 @@ from django.template import Library
 from django.utils import dateformat
 from django.utils.translation import pgettext
 
+from hotelplatform.intake.controls import for_page
 from hotelplatform.translating import translated
 
 register = Library()
 register.filter(translated)
+register.filter(for_page)
 
 
 @register.filter

@@ -14,10 +14,10 @@ from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.intake.dates import Date
 from hotelplatform.intake.importer import Importer, as_new
 from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.models import Import
+from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.intake.report import REJECTED, UNCHANGED, Report
 from hotelplatform.intake.source import Record, Source, settled
-from hotelplatform.intake.table import Row, Table
+from hotelplatform.intake.table import Row, Table, digest_of
 from mlcore.errors import UserError
 from reviews.erasing import delete_reviews, remove_hotel
 from reviews.import_traces import forget_hotel
@@ -28,12 +28,13 @@ from reviews.services import announce, score_soon
 from reviews.storing import DELETED, store_reviews
 
 HOTELS_SHOWN = 10
+HOTELS_COMPARED = 200
 
 
 class ReviewImporter(Importer):
     model, container = Review, Hotel
     container_field = "hotel"
-    target_label, target_help = _("Hotel"), _("--hotel: if the file does not name it.")
+    target_label, target_help = _("Hotel"), _("If the file does not name it.")
 
     def __init__(self, organisation: Organisation, target: str) -> None:
         super().__init__(organisation, target)
@@ -46,7 +47,7 @@ class ReviewImporter(Importer):
         for table in tables:
             place = table.part.place
             hotel = (place or self.target) if several else (self.target or place)
-            self._sources.append(ReviewSource(table, report, hotel, owners))
+            self._sources.append(ReviewSource(table, report, hotel, owners, self._stored_scale))
         settled(self._sources)
         named = [source.named_hotels for source in self._sources]
         if self.target and len({name for some in named for name in some}) > 1:
@@ -54,9 +55,23 @@ class ReviewImporter(Importer):
                 source.keep_hotels_apart()
         return self._sources
 
+    def _stored_scale(self, names: set[str], site: str) -> int | None:
+        """Gives the scale of these hotels' reviews from a site, if they all have the same."""
+        hotels = hotel_ids(self.organisation, sorted(names)[:HOTELS_COMPARED]).values()
+        rated = Review.objects.filter(hotel__in=hotels, source__iexact=site, scale__isnull=False)
+        scales = list(rated.values_list("scale", flat=True).distinct()[:2])
+        return scales[0] if len(scales) == 1 else None
+
     def begin(self, order: Import, source: Source) -> None:
         assert isinstance(source, ReviewSource)
         self._order, self._source, self._matcher = order, source, Matcher(Origin.FILE)
+        if "rating" in source.table:  # A later file under this header has the same scale.
+            ColumnChoice.objects.get_or_create(
+                organisation=self.organisation,
+                kind=order.kind,
+                header=digest_of([source.table.header_of("rating")]),
+                defaults={"columns": {}, "last_import": order},
+            )
 
     def store(self, records: list[Record], ledger: Ledger) -> list[str]:
         incoming = self._with_hotels(records, ledger)

@@ -1,7 +1,7 @@
 """What each row of a file of reviews must have. shapes.toml says what its columns are called."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from hotelplatform.hotels.models import MAX_NAME
 from hotelplatform.intake.columns import rating_in
 from hotelplatform.intake.options import MAX_SCALE
-from hotelplatform.intake.rating_cells import DECIMALS, scale_in_header
+from hotelplatform.intake.rating_cells import scale_in_header
 from hotelplatform.intake.report import Report
 from hotelplatform.intake.shapes import layout_of
 from hotelplatform.intake.source import Columns, Record
@@ -29,7 +29,7 @@ from mlcore.errors import UserError
 from reviews.identity import key_by_content, key_by_id, numbered
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
 from reviews.rated_source import RatedSource
-from reviews.ratings import parse_rating, scale_of_values
+from reviews.ratings import DECIMALS, parse_rating, scale_of_values
 
 LAYOUT = layout_of("reviews")
 SUB_RATINGS = tuple(name for name in LAYOUT.headers if name.startswith("sub_ratings."))
@@ -43,9 +43,16 @@ class ReviewSource(RatedSource):
     date_fields = ("date", "stay_date")
     surveyed_fields = ("hotel", "listing", "id", "rating", *SUB_RATINGS)
 
-    def __init__(self, table: Table, report: Report, hotel: str, owners: Mapping[str, str]) -> None:
-        """`owners` gives the hotel of each of the organisation's own offers."""
-        self._hotel, self._owners = hotel, owners
+    def __init__(
+        self,
+        table: Table,
+        report: Report,
+        hotel: str,
+        owners: Mapping[str, str],
+        stored_scale: Callable[[set[str], str], int | None] = lambda hotels, site: None,
+    ) -> None:
+        """`owners` gives each own offer's hotel, `stored_scale` the scale of hotels' reviews."""
+        self._hotel, self._owners, self._stored_scale = hotel, owners, stored_scale
         self._look_alikes: Counter[int] = Counter()
         super().__init__(table, report)
 
@@ -69,6 +76,12 @@ class ReviewSource(RatedSource):
         if field == "id":
             return "rounded" if is_rounded_id(row[field]) else ""
         return super().surveyed(row, field)
+
+    def earlier_scale(self, site: str) -> int | None:
+        if "rating" in self.table and self.table.is_new_header("rating"):
+            return None
+        hotels = self.named_hotels if len(self.named_hotels) > 1 else self.hotels
+        return self._stored_scale(hotels, site or self.table.shape.source)
 
     def decide(self, columns: Columns) -> None:
         self.named_hotels = set(map(clean_name, columns["hotel"]))
@@ -151,8 +164,7 @@ class ReviewSource(RatedSource):
         if columns["rating"]:
             stated = (rating_in(value.partition("\n")[2]) for value in columns["rating"])
             scales = {rating[1] for rating in stated if rating} | set(self.scales.values())
-            if len(scales := scales - {None}) == 1:
-                return scales.pop()
+            return scales.pop() if len(scales := scales - {None}) == 1 else None
         first = self._sub_ratings[0]
         parts: Counter[str] = sum((columns[name] for name in self._sub_ratings), Counter())
         known = self.table.shape.scale or scale_in_header(self.table.label_of(first))
@@ -161,7 +173,7 @@ class ReviewSource(RatedSource):
                 parts, self.table.header_of(first), known, self.earlier_scale("")
             )
         except UserError:
-            if columns["rating"] or "scale" in self.table:  # Its rows have scales of their own.
+            if "scale" in self.table:  # Its rows have scales of their own.
                 return None
             raise
 

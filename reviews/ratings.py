@@ -14,6 +14,8 @@ from mlcore.errors import UserError
 SCALE_BY_HEADER = {"reviewscore": 10, "reviewerscore": 10, "stars": 5, "starrating": 5}
 MIN_RATINGS = 3  # Out of 10, few ratings are 5 or less; three in a row point to a scale of 5.
 STRAY_SHARE = 0.05
+SURE_RATINGS = 20  # So many, and none above 5, are out of 5 whatever came before.
+DECIMALS = 4
 
 EarlierScale = Callable[[str], int | None]  # Of a site's ratings, in the hotel's earlier imports.
 
@@ -29,7 +31,7 @@ def parse_rating(
     scale = own_scale or column_scale
     if scale is None or not number <= scale <= MAX_SCALE:
         raise ValueError(value)
-    return number, scale
+    return round(number, DECIMALS), scale
 
 
 def decide_scales(
@@ -73,7 +75,9 @@ def _decide(
     if len(stated) == 1 and max(bare) <= min(stated):
         return stated.pop()
     if earlier and share_over(earlier) < STRAY_SHARE:
-        return earlier
+        is_plainly_lower = max(bare) <= 5 and bare.total() >= SURE_RATINGS
+        if not (is_plainly_lower or max(bare) <= 10 < earlier):
+            return earlier
     if share_over(10) > 0.5:
         if max(bare) <= 50:
             raise ask("out of 20, 50 or 100")

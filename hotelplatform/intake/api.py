@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.http import FileResponse
 from django.urls import path
@@ -10,8 +12,9 @@ from rest_framework.response import Response
 from hotelplatform.api.fields import Input, PageQuery, Shape, texts
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.intake import uploads
+from hotelplatform.intake.controls import for_api
 from hotelplatform.intake.dates import DATE_ORDERS
-from hotelplatform.intake.models import MAX_NAME, STATUS_NAMES
+from hotelplatform.intake.models import MAX_NAME, STATUS_NAMES, Import
 from hotelplatform.intake.options import MAX_SCALE, Options, parse_columns
 from hotelplatform.intake.queries import import_or_404, imports_of
 from hotelplatform.intake.undoing import request_undo
@@ -48,6 +51,10 @@ class ImportSerializer(Shape):
     notes = texts()
     problems = RowProblemSerializer(many=True, help_text="The first 200.")
     created_at = serializers.DateTimeField()
+
+    def to_representation(self, instance: Import) -> dict[str, Any]:
+        shown: dict[str, Any] = super().to_representation(instance)
+        return shown | {"error": for_api(instance.error), "notes": [*map(for_api, instance.notes)]}
 
 
 class NewImportSerializer(Input):
@@ -95,7 +102,7 @@ class ImportList(ImportView):
         try:
             # The survey reads the whole file, so it stays outside the transaction.
             if question := uploads.preview_of(order).question:
-                raise UserError(question).about("file")
+                raise UserError(for_api(question)).about("file")
             return self.once(start)
         finally:
             uploads.discard(order)  # Unless it has started.

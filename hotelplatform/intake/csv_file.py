@@ -38,7 +38,9 @@ class CsvFile:
                     candidates.append(((*rank, -number), separator, number, cells))
         best = max(candidates, key=lambda candidate: candidate[0], default=None)
         if widest > limits.MAX_COLUMNS and (not best or len(best[3]) == 1):
-            raise UserError(f"It has {widest:,} columns; the limit is {limits.MAX_COLUMNS:,}.")
+            raise UserError(
+                f"It has {widest:,} columns; the limit is {limits.MAX_COLUMNS:,} columns."
+            )
         if not best:
             raise UserError("It is not a table: a quotation mark is out of place in every row.")
         _, self._separator, self._header_row, self.header = best

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from hotelplatform.intake.controls import field_label
 from hotelplatform.intake.dates import DAY_FIRST, MONTH_FIRST
 from hotelplatform.intake.importer import importer_of
 from hotelplatform.intake.models import MAX_NAME, Import
@@ -10,7 +11,6 @@ from hotelplatform.intake.options import MAX_SCALE, Options
 from hotelplatform.intake.shapes import layout_of
 from hotelplatform.intake.table import Table
 from hotelplatform.intake.values import clean_name
-from hotelplatform.translating import translated
 
 NO_COLUMN = "-"
 ORDER_NAMES = {DAY_FIRST: _("Day first"), MONTH_FIRST: _("Month first")}
@@ -19,7 +19,9 @@ ENCODINGS = {
     "utf_16": "UTF-16",
     "gb18030": "GB18030 or GBK",
     "big5": "Big5",
-    "cp1252": "Windows-1252",
+    "cp932": "Shift-JIS",
+    "cp949": "CP949 or EUC-KR",
+    **{f"cp{number}": f"Windows-{number}" for number in (1250, 1251, 1252, 1256)},
 }
 
 
@@ -44,14 +46,14 @@ class UploadForm(forms.Form):
 
 
 class CorrectionForm(forms.Form):
-    """The answers to what an import may ask. Each names its option, as the questions do."""
+    """Takes the answers to what an import may ask."""
 
     scale = forms.IntegerField(
         required=False,
         min_value=2,
         max_value=MAX_SCALE,
         label=_("Scale"),
-        help_text=_("--scale: the top rating."),
+        help_text=_("The top rating."),
     )
     date_order = forms.ChoiceField(
         required=False,
@@ -60,13 +62,13 @@ class CorrectionForm(forms.Form):
             *ORDER_NAMES.items(),
         ],
         label=_("Date order"),
-        help_text=_("--date-order: as in 3/4/2024."),
+        help_text=_("As in 3/4/2024."),
     )
     encoding = forms.ChoiceField(
         required=False,
         choices=[("", _("As detected")), *ENCODINGS.items()],
         label=_("Encoding"),
-        help_text=_("--encoding: if text is garbled."),
+        help_text=_("If text is garbled."),
     )
 
     def __init__(self, order: Import, table: Table | None, data: Any = None) -> None:
@@ -84,28 +86,36 @@ class CorrectionForm(forms.Form):
         headers = dict.fromkeys(
             filter(str.strip, [*(table.header if table else ()), *chosen.values()])
         )
+        self._doubts = table.doubts if table else {}
+        samples = {column.header: str(column) for column in table.sample} if table else {}
         for name in self._names:
-            automatic = (
-                _("Automatic") if name in chosen else found.get(name, "")[:60] or _("Not found")
-            )
+            if name in self._doubts:
+                automatic, offered = _("Choose one"), [c.header for c in self._doubts[name]]
+            elif name in found and name not in chosen:
+                automatic, offered = _("Automatic: %(header)s") % {"header": found[name][:60]}, []
+            else:
+                automatic, offered = _("Automatic") if name in chosen else _("Not found"), []
             choices = [
                 ("", automatic),
+                *((f"={h}", samples[h]) for h in offered),
                 (NO_COLUMN, _("Use no column")),
-                *((f"={h}", h[:60]) for h in headers),
+                *((f"={h}", samples.get(h, h[:60])) for h in headers if h not in offered),
             ]
-            label = name.replace("sub_ratings.", "rating of ").replace("_", " ").capitalize()
             self.fields[f"column.{name}"] = forms.CharField(
                 required=False,
-                label=translated(label),
+                label=field_label(name),
                 max_length=1000,
                 widget=forms.Select(choices=choices),
             )
+
+    def questions(self) -> list[forms.BoundField]:
+        return [self[f"column.{name}"] for name in self._doubts]
 
     def settings(self) -> list[forms.BoundField]:
         return [field for field in self if not field.name.startswith("column.")]
 
     def columns(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("column.")]
+        return [self[f"column.{name}"] for name in self._names if name not in self._doubts]
 
     def answers(self) -> tuple[str, Options]:
         given = self.cleaned_data

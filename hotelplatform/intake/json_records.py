@@ -35,24 +35,27 @@ class Flattened:
         prefix = "".join(f"{key}." for key in keys)
         for key, inner in value.items():
             if isinstance(inner, dict):
-                if items := _keyed_items(inner):
-                    self._add_list(items, (*keys, key), is_listed)
-                if len(items) <= MAX_NAMED:
+                items = _keyed_items(inner)
+                is_named = items and self._add_list(items, (*keys, key), is_listed)
+                if not is_named and len(items) <= MAX_NAMED:
                     self.add(inner, (*keys, key), depth, is_listed or bool(items))
             elif isinstance(inner, list) and inner and isinstance(inner[0], dict | list):
-                self._add_list(inner, (*keys, key), is_listed)
-                if isinstance(inner[0], dict):
+                is_named = self._add_list(inner, (*keys, key), is_listed)
+                if not is_named and isinstance(inner[0], dict):
                     self.add(inner[0], (*keys, key), depth, is_listed=True)
             else:
                 # An empty list may be one of objects, so it must not pass for a text.
                 (self.listed if is_listed or inner == [] else self.own)[prefix + key] = inner
 
-    def _add_list(self, items: list[Any], keys: Path, is_listed: bool) -> None:
+    def _add_list(self, items: list[Any], keys: Path, is_listed: bool) -> bool:
+        """Returns whether its items are named values, which become columns."""
         if not is_listed:
             self.lists.append((keys, items))
         if len(items) <= MAX_NAMED and all(pairs := list(map(_named_value, items))):
             named = {".".join((*keys, name)): value for name, value in filter(None, pairs)}
             (self.listed if is_listed else self.own).update(named)
+            return True
+        return False
 
 
 def _keyed_items(value: dict[str, Any]) -> list[Any]:

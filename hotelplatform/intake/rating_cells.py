@@ -7,7 +7,6 @@ from hotelplatform.intake.shapes import header_key
 from hotelplatform.intake.values import parse_decimal
 
 MAX_CHARACTERS = 60
-DECIMALS = 4
 
 _SCALE_BY_SITE = {
     **dict.fromkeys(("booking", "agoda", "hostelworld", "zoover"), 10),
@@ -57,7 +56,7 @@ def split_rating(value: str) -> tuple[float, int | None]:
         return int(bubbles[1]) / 10, 5
     if not (match := _RATING.fullmatch(_DOUBLED.sub(r"\1", plain))):
         raise ValueError(value)
-    number = round(parse_decimal(match["number"]), DECIMALS)
+    number = parse_decimal(match["number"])
     if match["scale"]:
         return number, int(match["scale"])
     if _TIME_OR_COUNT.search(plain):

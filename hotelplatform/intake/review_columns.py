@@ -146,7 +146,7 @@ class ReviewChooser(NameChooser):
         originals = [column for column in prose if column.says("original")]
         if len(originals) == 1 and len(others := [c for c in best if c not in originals]) <= 1:
             self.found["text"] = originals + others  # Some sites fill it only when they translate.
-        elif best and set(best) & set(named) or not named:
+        elif (best and set(best) & set(named)) or not named:
             self.take("text", best)
         elif best and all(column.values for column in named):
             self.take("text", best)

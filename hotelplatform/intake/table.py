@@ -56,7 +56,8 @@ class Table:
             if self.shape.encoding:
                 self._read_header(text := Text(part.path, self.shape.encoding))
             self.notes.append(f"Read as {text.encoding} text; --encoding overrules that.")
-        self.digest = hashlib.sha256(repr(sorted(set(self._keys) - {""})).encode()).hexdigest()
+        self.digest = digest_of(self.header)
+        self._remembered = remembered
         earlier = {n: h for n, h in remembered.get(self.digest, {}).items() if n in layout.headers}
         if recalled := [f"{n}={h}" for n, h in earlier.items() if n not in options.columns]:
             self.notes.append(f"Columns as chosen before for this header: {', '.join(recalled)}.")
@@ -103,6 +104,10 @@ class Table:
         """Tells whether only its values make it a table of this kind."""
         found = [(name, self.header_of(name)) for name in self.layout.essential if name in self]
         return not self.shape.name and all(self._is_guessed(*column) for column in found)
+
+    def is_new_header(self, name: str) -> bool:
+        """Tells whether earlier imports are known to have headed this field otherwise."""
+        return bool(self._remembered) and digest_of([self.header_of(name)]) not in self._remembered
 
     def label_of(self, name: str) -> str:
         """Gives a field's header with the header rows below it."""
@@ -235,6 +240,10 @@ class Table:
             return f"column {missing[0]!r}", ""
         *some, last = self.layout.essential
         return f"{', '.join(some)} or {last} column", f"Name it with --column {some[0]}=HEADER."
+
+
+def digest_of(header: Sequence[str]) -> str:
+    return hashlib.sha256(repr(sorted(set(map(header_key, header)) - {""})).encode()).hexdigest()
 
 
 def _start_of(cells: list[str] | str) -> list[str]:

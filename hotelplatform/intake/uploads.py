@@ -53,7 +53,14 @@ def keep_upload(
 
 
 def correct(order: Import, target: str, options: Options) -> None:
+    is_recoded = options.columns and options.encoding != order.options["encoding"]
+    before = preview_of(order).table if is_recoded else None
     order.target, order.options = target, asdict(options)
+    if before and (after := preview_of(order).table) and len(after.header) == len(before.header):
+        # The headers read otherwise in the new encoding, but the columns are where they were.
+        renamed = dict(zip(before.header, after.header, strict=True))
+        columns = {name: renamed.get(header, header) for name, header in options.columns.items()}
+        order.options["columns"] = columns
     Import.objects.filter(pk=order.pk, state=Import.State.PREVIEW).update(
         target=order.target, options=order.options
     )

@@ -198,7 +198,7 @@ def test_the_api_takes_files_the_same_way(org, partner, drain):
             {"file": file, "kind": "reviews", "column": ["text=Was"], "target": "Inn", **options},
         )
 
-    assert "--scale" in send().json()["detail"]
+    assert "with `scale`." in send().json()["detail"]
     assert not Import.objects.exists()
     address = f"/api/v1/imports/{send(scale=5).json()['id']}/"
     drain()
