@@ -25,16 +25,21 @@ _MACHINE_MADE = re.compile(
     r"|(?=\S*[\d_/])[!-~]+$|(?:true|false|yes|no)$",
     re.IGNORECASE,
 )
+_CONTAINER = re.compile(
+    r"^parent\.|^(?:\w+\.)?(?:answers|responses)\.|(?<=open.ended) response", re.I
+)
 _CLAUSE_END = re.compile(r"[^\W\d]{3}[.!?…]|[。！？，、]")
 _REPLY = re.compile(
     r"^\W*(?:dear|hello|hi|sehr geehrte?r?|liebe?r? (?:gast|frau|herr)|hallo|guten tag|ch[eè]re?s?"
-    r"|bonjour|estimad[oa]s?|querid[oa]|hola|gentile|car[oa]|prezad[oa]|olá|beste|geachte|szanown\w+"
-    r"|vážen\w+|hej|sayın|değerli|уважаем\w+|здравствуйте)\b"
-    r"|thanks?(?: you)?(?: \w+){0,3} for (?:your|writing|sharing|staying|taking|choosing|the review)"
-    r"|we(?: are|'re) (?:\w+ )?(?:sorry|glad|delighted)|we apologi|welcom\w+ you|dank für ihr"
-    r"|merci (?:\w+ )?(?:pour|de) votre|gracias por (?:su|tu)|grazie (?:mille )?per (?:la sua|aver)"
-    r"|obrigad[oa] pel[oa] s|bedankt voor uw|dziękujemy|děkujeme|спасибо за (?:ваш|отзыв)"
-    r"|благодарим|尊敬的|亲爱的|感谢您|感謝您|ご(?:宿泊|利用|投稿)(?:いただ|頂)|고객님",
+    r"|bonjour|estimad[oa]s?|querid[oa]|hola|gentile (?:ospite|cliente|signor\w*)|prezad[oa]|olá"
+    r"|beste gast|geachte|szanown\w+|vážen\w+|hej|sayın|değerli|уважаем\w+|здравствуйте)\b"
+    r"|thanks?(?: you)?(?: \w+){0,3} for (?:your (?:\w+ )?(?:review|feedback|comments?|words|stay)"
+    r"|writing|sharing|staying|taking|choosing|the review)"
+    r"|we(?: are|'re) (?:\w+ )?(?:sorry|glad you|delighted)|we apologi|welcom\w+ you|dank für ihre"
+    r"|merci (?:\w+ )?(?:pour|de) votre (?:avis|commentaire|retour)|gracias por (?:su|tu) (?:op|co)"
+    r"|grazie (?:mille )?per (?:la sua|aver)|obrigad[oa] pel[oa] s|bedankt voor uw|dziękujemy za"
+    r"|děkujeme za|спасибо за (?:ваш|отзыв)|尊敬的|亲爱的|感谢您|感謝您"
+    r"|ご(?:宿泊|利用|投稿)(?:いただ|頂)|고객님",
     re.IGNORECASE,
 )
 
@@ -47,7 +52,7 @@ class Column:
     label: str = ""  # What further header rows say.
 
     def says(self, *cues: str) -> bool:
-        return has_cue(f"{self.header.removeprefix('parent.')} {self.label}", *cues)
+        return has_cue(self.wording, *cues)
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(value)) for value in self.values) / max(len(self.values), 1)
@@ -62,6 +67,11 @@ class Column:
     def is_inherited(self) -> bool:
         """Tells whether it belongs to the JSON record above, such as the hotel."""
         return self.header.startswith("parent.")
+
+    @cached_property
+    def wording(self) -> str:
+        """Gives its header rows, less the name of a JSON container that says nothing of it."""
+        return _CONTAINER.sub("", f"{self.header} {self.label}").strip()
 
     @cached_property
     def values(self) -> list[str]:
@@ -204,4 +214,5 @@ def _is_phrase(value: str) -> bool:
         return True
     if value.lower() == value.upper() or UNSPACED.search(value):  # Its script has no capitals.
         return count >= 4
-    return count >= 7 if value.isupper() else 2 * sum(map(str.islower, words)) >= len(words) > 1
+    small = sum(map(str.islower, words))
+    return count >= 7 if value.isupper() else len(words) > 1 and small >= min(len(words) / 2, 2)

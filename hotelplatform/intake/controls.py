@@ -9,7 +9,8 @@ from hotelplatform.translating import translated
 # A translation keeps the options, and has its own word for HEADER.
 _OPTION = re.compile(
     r"--column (?P<field>[a-z_.]+)=(?:HEADER|列名)"
-    r"|--(?P<option>scale|encoding|hotel|date-order)\b(?P<values> day-first \S+ month-first)?"
+    r"|(?P<its>its )?--(?P<option>scale|encoding|hotel|date-order)\b"
+    r"(?P<values> day-first \S+ month-first)?"
 )
 
 
@@ -29,7 +30,8 @@ def for_page(message: str) -> str:
             "hotel": gettext("Hotel"),
             "date-order": gettext("Date order"),
         }
-        return gettext("the “%(name)s” field") % {"name": labels[match["option"]]}
+        field = gettext("the “%(name)s” field") % {"name": labels[match["option"]]}
+        return f"its {match['option']} in {field}" if match["its"] else field
 
     return _OPTION.sub(control, translated(message))
 
@@ -39,6 +41,8 @@ def for_api(message: str) -> str:
         if match["field"]:
             return f"`column` set to {match['field']}=HEADER"
         name = "target" if match["option"] == "hotel" else match["option"].replace("-", "_")
-        return f"`{name}`" + (f" set to{match['values']}" if match["values"] else "")
+        return f"{match['its'] or ''}`{name}`" + (
+            f" set to{match['values']}" if match["values"] else ""
+        )
 
     return _OPTION.sub(parameter, message)

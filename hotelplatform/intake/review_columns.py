@@ -90,6 +90,8 @@ class ReviewChooser(NameChooser):
         titles = [c for c in written if c.says("title") and c.length < 3 * TITLE_WORDS]
         if self._is_open("text"):
             self._choose_text([column for column in written if column not in titles])
+        if self._is_open("liked") and self.found.keys() & {"text", "disliked"}:
+            self.take("liked", [c for c in liked if c.is_prose and c in self._free()][:1])
         if not self._is_usual and self._is_open("title") and self.found.keys() & {"text", "liked"}:
             self.take("title", _best(titles, lambda column: column.variety)[:1])
         if self._is_open("reply"):
@@ -100,16 +102,14 @@ class ReviewChooser(NameChooser):
         if self._rank("text", column):
             return column.is_words
         is_original = column.says("original")
-        if column.says("reply", "owner") and not has_cue(column.header + column.label, "survey"):
+        if column.says("reply", "owner"):
             return False
         if not column.is_words or (column.says(*NOT_TEXT) and not is_original):
             return False
         is_a_name = column.says("name") or (
             column.says("guest") and not column.says("text", "title")
         )
-        is_question = (
-            column.says("liked", "disliked") or len(f"{column.header} {column.label}") > 30
-        )
+        is_question = column.says("liked", "disliked") or len(column.wording) > 30
         if is_a_name and not is_question:
             return False
         is_of_hotel = column.says("description") and column.says("hotel", "room", "guest")
@@ -136,9 +136,11 @@ class ReviewChooser(NameChooser):
         longest = max((column.length for column in prose if column.is_prose), default=0)
 
         def evidence(column: Column) -> float:
-            if column.length < min(TITLE_WORDS, longest / 2) and column not in named:
+            is_sentences = column.share(lambda value: value[-1] in ".。") >= MOST
+            is_short = column.length < min(TITLE_WORDS, longest / (3 if is_sentences else 1.5))
+            if is_short and column not in named and not (is_sentences and column.says("text")):
                 return 0.5 + column.says("text")  # It is a title or a label beside the text.
-            if column in named and (column.is_prose or column.variety > MOST or not longest):
+            if column in named and (column.is_prose or column.length >= 2 or not longest):
                 return 3 + named[column]
             return 1 + column.is_prose * (0.75 + column.says("text") - column.says("detail") / 2)
 
@@ -165,7 +167,9 @@ class ReviewChooser(NameChooser):
             self.take_named("date")
             if self._is_usual:
                 return
-        dates = [c for c in self._own() if c.is_dates and (c.says("date") or not c.is_numeric)]
+        # A bare number, such as a booking's, is a day or a moment only if its header says so.
+        dates = [c for c in self._own() if c.says("date", "written") or not c.share(_is_count)]
+        dates = [column for column in dates if column.is_dates and not column.says("id")]
         dates = [column for column in dates if not column.says("other_date") and column.length < 9]
         stays = [c for c in dates if c.says("stay", "departure") and not c.says("written")]
         if self._is_open("date"):
@@ -190,7 +194,10 @@ class ReviewChooser(NameChooser):
         named = self.named.get("rating", {})
         numeric = [c for c in self._own() if c.is_ratings and (c in named or self._may_rate(c))]
         varied = [c for c in numeric if c.repeats_within(self._hotel) < 0]
-        has_rival = any(column.says("rating", "overall") for column in varied)
+        has_rival = any(
+            c.says("rating", "overall") or (len(c.numbers) > 3 and _is_mostly_high(c))
+            for c in varied
+        )
         hotels_own = [c for c in numeric if c not in varied and self._is_hotels(c, has_rival)]
         for column in set(hotels_own) & set(named):
             self.notes.append(
@@ -214,7 +221,7 @@ class ReviewChooser(NameChooser):
     def _may_rate(self, column: Column) -> bool:
         """Judges a column of small numbers that has no usual name of the rating."""
         is_said = column.says("rating", "overall", "recommend")
-        is_question = is_said and len(f"{column.header} {column.label}".split()) > 4
+        is_question = is_said and len(column.wording.split()) > 4
         is_other = column.says("id", "count", "scale", "reply", "detail", "date")
         if (is_other and not is_question) or self._part(column):
             return False
@@ -247,7 +254,7 @@ class ReviewChooser(NameChooser):
     def _rating_evidence(self, column: Column) -> float:
         if rank := self._rank("rating", column):
             return 5 + rank
-        is_stated = column.states_scale or bool(scale_in_header(f"{column.header} {column.label}"))
+        is_stated = column.states_scale or bool(scale_in_header(column.wording))
         is_rating = column.says("rating", "overall")
         evidence = (
             1 + 2 * is_rating + column.says("overall") + column.says("recommend") * (not is_rating)
@@ -294,7 +301,7 @@ class ReviewChooser(NameChooser):
 def review_evidence(columns: Sequence[Column]) -> tuple[bool, int]:
     """Tells whether JSON records hold words, and how many of a text, date and rating they hold."""
     own = [column for column in columns if column.values and not column.is_inherited]
-    own = [column for column in own if not column.says("reply") or column.says("survey")]
+    own = [column for column in own if not column.says("reply")]
     has_text = any(c.is_prose or (c.is_words and c.says("text", "liked", "disliked")) for c in own)
     has_date = any(column.says("date", "written") and column.is_dates for column in own)
     has_rating = any(column.is_ratings and column.says("rating", "overall") for column in own)
@@ -312,7 +319,7 @@ def _hotel_evidence(column: Column) -> float:
     is_near = column.says("hotel", "name", "title") or column.is_inherited
     if not column.is_words or column.length > 10 or column.filled < 0.9:
         return 0
-    if column.says("detail", "id", "rating", "reply", "description", "owner", "room", "date"):
+    if column.says("detail", "id", "rating", "reply", "description", "owner", "room"):
         return 0
     is_said = column.says("hotel")
     if (column.says("guest") and not is_said) or column.header == "parent.list":
@@ -323,9 +330,13 @@ def _hotel_evidence(column: Column) -> float:
     sounds_so = column.share(lambda value: has_cue(value, "hotel_value")) >= 0.5
     is_named = column.says("name", "title") and (is_said or column.is_inherited)
     is_only_word = is_said and len(column.header.split()) == 1 and len(column.header) < 16
-    if is_named or (is_only_word and not column.says("guest")):
+    if is_named or (is_said and (is_only_word or repeats) and not column.says("guest")):
         return 2 + is_said + sounds_so
     return sounds_so and (is_said or repeats) and 1 + is_near / 2
+
+
+def _is_count(value: str) -> bool:
+    return value.replace(".", "", 1).isdecimal() and len(value.partition(".")[0]) > 4
 
 
 def _is_label(column: Column) -> bool:

@@ -111,8 +111,7 @@ class Table:
 
     def label_of(self, name: str) -> str:
         """Gives a field's header with the header rows below it."""
-        column = self.sample[self._positions[name][0]]
-        return f"{column.header} {column.label}".strip()
+        return self.sample[self._positions[name][0]].wording
 
     def __contains__(self, name: str) -> bool:
         return name in self._positions

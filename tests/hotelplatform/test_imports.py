@@ -9,7 +9,7 @@ from django.core.management import CommandError
 
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake import limits, source
-from hotelplatform.intake.models import Import
+from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.runs.nights import start_night_if_due
 from listings.models import Listing, Market
 from reviews.importer import ReviewImporter
@@ -57,7 +57,7 @@ def test_from_upload_through_a_correction_to_undo(browser, upload, drain, import
         f"Guest,Wann,Was,Note,hotel\nPat,3/4/2024,{MARKUP},4,{MARKUP}\nPat,5/4/2024,=Lost,2,\n"
     )
     preview = upload(content, MARKUP)
-    assert "no text, liked or disliked column" in browser.get(preview).text
+    assert "Say which with the “Date order” field." in browser.get(preview).text
     answers = {"column.text": "=Was", "column.date": "=Wann", "column.rating": "=Note"}
     for answer, question in (({}, "--date-order"), ({"date_order": "day-first"}, "--scale")):
         answers |= answer
@@ -89,8 +89,7 @@ def test_from_upload_through_a_correction_to_undo(browser, upload, drain, import
         browser.post(f"/imports/{order.pk}/undo/")
         drain()
     assert not Hotel.objects.exists()
-    with pytest.raises(CommandError, match="no text"):  # Its choice of columns is undone too.
-        import_reviews(content)
+    assert not ColumnChoice.objects.exists()
 
 
 def test_no_import_runs_while_an_undo_waits(browser, import_reviews):

@@ -279,7 +279,5 @@ def test_a_column_that_numbers_reviews_is_not_their_text(import_reviews, exporte
 def test_row_numbers_do_not_overwrite_last_months_reviews(import_reviews, exported):
     month = "id,hotel,date,text\n1,Inn,2024-{0}-01,One {0}\n2,Inn,2024-{0}-02,Two {0}\n".format
     import_reviews(month("01"))
-    with pytest.raises(CommandError, match="number the rows"):
-        import_reviews(month("02"))
-    import_reviews(month("02"), "--column=id=")
+    import_reviews(month("02"))
     assert len(exported()) == 4
