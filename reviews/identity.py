@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 _as_json = json.JSONEncoder(default=str, check_circular=False).encode
+_ESCAPED_AGAIN = re.compile("&(?:amp;)+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,500}>")
 
 DETAIL_FIELDS = ("title", "rating", "trip_type", "room_type", "sub_ratings")
@@ -72,8 +73,8 @@ def digest(*parts: object) -> str:
 def bare_words(text: str) -> str:
     """Drop the spacing and markup, in which two exports of one review may differ."""
     if "&" in text or "<" in text:
-        text = _TAG.sub("", html.unescape(html.unescape(text)))
-    return "".join(text.split())
+        text = _TAG.sub("", html.unescape(_ESCAPED_AGAIN.sub("&", text)))
+    return "".join(text.replace("_x000D_", "").split())
 
 
 def _wording(text: str) -> str:

@@ -97,6 +97,8 @@ def _is_empty(values: dict[str, Any]) -> bool:
 
 
 def _as_update(review: Review, values: dict[str, Any]) -> dict[str, Any]:
+    if review.sub_ratings and values.get("scale") is None:  # They need it without a rating too.
+        values = values | {"scale": review.scale}
     if values.get("is_translation") and review.language:  # The guest's own words stay.
         return {name: value for name, value in values.items() if name not in SCORED_FIELDS}
     before = {name: getattr(review, name) for name in SCORED_FIELDS}

@@ -15,6 +15,7 @@ from reviews.results import review_fields
 
 STATUSES = ("scored", "pending", "failed", "no_text")
 OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
+MOST_STARS = 6
 
 
 class SentimentSerializer(Shape):
@@ -120,6 +121,8 @@ class NewReviewSerializer(Input):
             raise serializers.ValidationError({"scale": "A rating needs its scale."})
         if rating is not None and rating > scale:
             raise serializers.ValidationError({"rating": f"It must be between 0 and {scale}."})
+        if rating == 0 and scale <= MOST_STARS:  # No site gives no stars, so it means no rating.
+            rating = None
         if "rating" in attrs:
             attrs["rating"] = None if rating is None else round(rating, DECIMALS)
             attrs["scale"] = None if rating is None else scale

@@ -2,8 +2,10 @@ import pytest
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import probability
-from reviews.models import Score
+from reviews.models import Review, Score
+from tests.figures import add
 
 
 def migrate(target=None):
@@ -31,3 +33,19 @@ def test_stored_probabilities_survive_as_log_odds():
     scores = Score.objects.order_by("pk")
     assert [probability(s.log_odds, 0.9) for s in scores] == pytest.approx(stored, abs=1e-6)
     assert [(s.opinions, s.topics, s.tags) for s in scores] == [([opinion], [], "|-food|c|")] * 5
+
+
+@pytest.mark.django_db(transaction=True)
+def test_what_is_not_the_guests_words_loses_its_score():
+    migrate(("reviews", "0010_index_fingerprints"))
+    owner = Organisation.objects.create(slug="acme")
+    for text in ("No comment", "Nice bed.<br>Nice bath.", "Nice bed."):
+        add(owner, "Inn", text=text)
+
+    migrate()
+    rows = Review.objects.order_by("pk").values_list("language", "scores__basis")
+    assert [(language, basis and "kept") for language, basis in rows] == [
+        ("", None),
+        ("en", ""),
+        ("en", "kept"),
+    ]
