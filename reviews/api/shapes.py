@@ -15,7 +15,7 @@ from reviews.results import review_fields
 
 STATUSES = ("scored", "pending", "failed", "no_text")
 OPTIONAL: dict[str, Any] = {"required": False, "allow_blank": True, "allow_null": True}
-MOST_STARS = 6
+MOST_STARS = 6  # No site gives no stars, so on such a scale 0 means no rating.
 
 
 class SentimentSerializer(Shape):
@@ -121,11 +121,10 @@ class NewReviewSerializer(Input):
             raise serializers.ValidationError({"scale": "A rating needs its scale."})
         if rating is not None and rating > scale:
             raise serializers.ValidationError({"rating": f"It must be between 0 and {scale}."})
-        if rating == 0 and scale <= MOST_STARS:  # No site gives no stars, so it means no rating.
-            rating = None
         if "rating" in attrs:
-            attrs["rating"] = None if rating is None else round(rating, DECIMALS)
-            attrs["scale"] = None if rating is None else scale
+            is_zero = rating == 0 and scale > MOST_STARS
+            rating = round(rating or 0, DECIMALS)
+            attrs["rating"], attrs["scale"] = (rating, scale) if rating or is_zero else (None, None)
         for name in attrs.keys() & {"date", "stay_date"}:
             if attrs[name] and attrs[name].year not in YEARS:
                 raise serializers.ValidationError({name: "The year is out of range."})
