@@ -73,6 +73,11 @@ class Column:
         """Gives its header rows, less the name of a JSON container that says nothing of it."""
         return _CONTAINER.sub("", f"{self.header} {self.label}").strip()
 
+    @property
+    def is_question(self) -> bool:
+        """Tells a survey's question, whose words are about the stay and not about the column."""
+        return self.wording.endswith(("?", "？")) or self.says("asking")
+
     @cached_property
     def values(self) -> list[str]:
         return [cell for cell in self.cells if cell]

@@ -17,6 +17,10 @@ def has_cue(text: str, *cues: str) -> bool:
     return any(_pattern(cue).search(words) for cue in cues)
 
 
+def word_count(header: str) -> int:
+    return len(_words(header[:300]).split())
+
+
 @lru_cache(maxsize=4096)
 def _words(text: str) -> str:
     return " ".join(re.split(r"[\W_]+", _folded(_WORD_BREAK.sub(" ", text))))
@@ -39,9 +43,10 @@ def _pattern(cue: str) -> re.Pattern[str]:
 
 
 def _expression(stem: str) -> str:
-    letters = stem.strip("*").replace("_", " ")
+    letters = stem.strip("*=").replace("_", " ")
     if stem.endswith("*"):
         return rf"\b{letters}"
     if stem.startswith("*"):
         return rf"{letters}\b"
-    return letters if len(stem) >= LONG_STEM or UNSPACED.match(stem) else rf"\b{letters}s?\b"
+    is_anywhere = stem[0] != "=" and (len(stem) >= LONG_STEM or UNSPACED.match(stem))
+    return letters if is_anywhere else rf"\b{letters}s?\b"

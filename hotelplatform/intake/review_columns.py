@@ -1,17 +1,19 @@
 """Chooses the columns of a file of reviews by their headers and their values together."""
 
+import re
 import statistics
 from collections.abc import Callable, Iterable, Sequence
 
 from hotelplatform.intake.choosing import NameChooser
 from hotelplatform.intake.columns import MOST, Column
-from hotelplatform.intake.cues import has_cue
+from hotelplatform.intake.cues import has_cue, word_count
 from hotelplatform.intake.rating_cells import is_site, scale_in_header
 from hotelplatform.intake.shapes import header_key
 
 BY_VALUES = ("hotel", "text", "date", "rating")  # Even where a usual name is there.
 TITLE_WORDS = 8
-NOT_TEXT = ("translation", "internal", "id")
+NAME_WORDS = 5
+NOT_TEXT = ("translation", "internal")
 
 
 class ReviewChooser(NameChooser):
@@ -65,7 +67,8 @@ class ReviewChooser(NameChooser):
         named = self.named.get("hotel", {})
         is_named = any(rank or (self._is_usual and "/" not in "".join(column.values[:1]))
                        for column, rank in named.items())  # fmt: skip
-        guesses = [] if is_named else _best(self._free("title"), _hotel_evidence)
+        free = self._free("title") if self._is_usual else self._free("title", "source")
+        guesses = [] if is_named else _best(free, _hotel_evidence)
         if guesses:
             self._move("hotel", guesses)
         else:
@@ -82,6 +85,10 @@ class ReviewChooser(NameChooser):
         disliked = [column for column in boxes if column.says("disliked")]
         liked = [column for column in boxes if column.says("liked") and column not in disliked]
         is_pair = (liked or "liked" in self.found) and (disliked or "disliked" in self.found)
+        # The only text, under "Comments, or what could we improve?", holds praise as well.
+        is_alone = sum(column.is_prose for column in written) == 1 and not self._is_usual
+        if is_alone and not is_pair:
+            disliked = [column for column in disliked if word_count(column.wording) < 3]
         if self._is_open("disliked"):
             self.take("disliked", [column for column in disliked if is_pair or column.is_prose])
         if is_pair and self._is_open("liked"):
@@ -99,22 +106,23 @@ class ReviewChooser(NameChooser):
             self.take("reply", _best(replies, lambda c: c.is_prose and c.length)[:1])
 
     def _may_be_guests(self, column: Column) -> bool:
-        if self._rank("text", column):
+        if not column.is_words or self._rank("text", column):
             return column.is_words
-        is_original = column.says("original")
+        is_hotels_own = self._hotel and column.repeats_within(self._hotel) > 1
+        if is_hotels_own or column.replies >= MOST or column.is_dates:
+            return False
+        if column.says(*NOT_TEXT) and not column.says("original"):
+            return False
+        if column.is_question:
+            return column.is_prose or not column.says("name")
         if column.says("reply", "owner"):
             return False
-        if not column.is_words or (column.says(*NOT_TEXT) and not is_original):
+        if column.says("description") and column.says("hotel", "room", "guest"):
             return False
         is_a_name = column.says("name") or (
-            column.says("guest") and not column.says("text", "title")
+            column.says("guest", "id") and not column.says("text", "title", "liked", "disliked")
         )
-        is_question = column.says("liked", "disliked") or len(column.wording) > 30
-        if is_a_name and not is_question:
-            return False
-        is_of_hotel = column.says("description") and column.says("hotel", "room", "guest")
-        is_hotels_own = self._hotel and column.repeats_within(self._hotel) > 1
-        return not (is_of_hotel or is_hotels_own or column.replies >= MOST or column.is_dates)
+        return not is_a_name or (column.is_prose and column.length >= NAME_WORDS)
 
     def _choose_text(self, written: list[Column]) -> None:
         boxes = [column for field in ("liked", "disliked") for column in self.found.get(field, ())]
@@ -142,6 +150,8 @@ class ReviewChooser(NameChooser):
                 return 0.5 + column.says("text")  # It is a title or a label beside the text.
             if column in named and (column.is_prose or column.length >= 2 or not longest):
                 return 3 + named[column]
+            if any(_is_in_language_of(column, other) for other in prose):
+                return 1.6
             return 1 + column.is_prose * (0.75 + column.says("text") - column.says("detail") / 2)
 
         best = _best(prose, evidence)
@@ -162,7 +172,8 @@ class ReviewChooser(NameChooser):
     def _choose_dates(self) -> None:
         if not self._is_open("date"):
             return
-        if named := {c: rank for c, rank in self.named.get("date", {}).items() if c.is_dates}:
+        ranks = self.named.get("date", {}).items()
+        if named := {c: rank for c, rank in ranks if c.is_dates and (rank or not _is_one_day(c))}:
             self.named["date"] = named
             self.take_named("date")
             if self._is_usual:
@@ -181,9 +192,11 @@ class ReviewChooser(NameChooser):
             self.take("stay_date", _best(stays, lambda column: 1 + column.says("stay"))[:1])
 
     def _date_evidence(self, column: Column) -> float:
-        is_replys = column.says("owner") or "reply" in self.found or column.filled < 0.9
-        is_one_moment = len(column.values) > 2 and len(set(column.days)) == 1
-        if (column.says("reply") and is_replys) or (is_one_moment and not column.says("written")):
+        replies = self.found.get("reply", ())
+        is_replys = column.says("owner", "hotel") or column.filled < 0.9
+        is_replys = is_replys or any(reply.filled == column.filled for reply in replies)
+        is_exports = _is_one_day(column) and not column.says("written")
+        if is_exports or (column.says("reply") and is_replys):
             return 0
         against = column.says("edited") + column.says("reply") + 2 * column.says("guest", "stay")
         return 5 + 2 * column.says("written") - 1.5 * against + (column.filled > 0.9)
@@ -221,9 +234,11 @@ class ReviewChooser(NameChooser):
     def _may_rate(self, column: Column) -> bool:
         """Judges a column of small numbers that has no usual name of the rating."""
         is_said = column.says("rating", "overall", "recommend")
-        is_question = is_said and len(column.wording.split()) > 4
-        is_other = column.says("id", "count", "scale", "reply", "detail", "date")
-        if (is_other and not is_question) or self._part(column):
+        if self._part(column) or (column.says("scale") and len(set(column.numbers)) == 1):
+            return False
+        if column.says("count", "reply") and not (is_said and column.is_question):
+            return False
+        if column.says("id", "detail", "date") and not (is_said and max(column.numbers) <= 10):
             return False
         if column.states_scale or is_said:
             return max(column.numbers) > 1
@@ -253,7 +268,9 @@ class ReviewChooser(NameChooser):
 
     def _rating_evidence(self, column: Column) -> float:
         if rank := self._rank("rating", column):
-            return 5 + rank
+            # Beside "user rating", a "rating" such as 4.3 is a mean, and one of 0.9 a model's.
+            is_mean = column.share(lambda value: re.fullmatch(r"\d[.,]\d*[1-46-9]", value)) >= MOST
+            return 3.75 if is_mean or max(column.numbers) <= 1 else 5 + rank
         is_stated = column.states_scale or bool(scale_in_header(column.wording))
         is_rating = column.says("rating", "overall")
         evidence = (
@@ -280,6 +297,11 @@ class ReviewChooser(NameChooser):
         for field in self.named:
             if field.startswith("sub_ratings."):
                 self.take_named(field)
+        texts = self.found.get("text", ())
+        for ids in self.found.get("id", ()) if "id" not in self.given else ():
+            is_shared = any(text.repeats_within(ids) < 0 for text in texts)
+            if is_shared and ids.repeats_within(self._hotel) > 1:  # It is the hotel's.
+                self.found.pop("id", None)
         rating = next(iter(self.found.get("rating", ())), None)
         # In a file of several sites, each one's scale depends on knowing them apart.
         has_high_ratings = rating and max(rating.numbers, default=0) > 5
@@ -329,10 +351,20 @@ def _hotel_evidence(column: Column) -> float:
         return 0
     sounds_so = column.share(lambda value: has_cue(value, "hotel_value")) >= 0.5
     is_named = column.says("name", "title") and (is_said or column.is_inherited)
-    is_only_word = is_said and len(column.header.split()) == 1 and len(column.header) < 16
-    if is_named or (is_said and (is_only_word or repeats) and not column.says("guest")):
+    is_asked = is_said and (word_count(column.wording) == 1 or column.says("which"))
+    is_verdicts = not sounds_so and column.share(lambda value: has_cue(value, "verdict")) >= 0.5
+    if is_named or (is_asked and not column.says("guest") and not is_verdicts):
         return 2 + is_said + sounds_so
     return sounds_so and (is_said or repeats) and 1 + is_near / 2
+
+
+def _is_in_language_of(column: Column, other: Column) -> bool:
+    """Tells a translation headed as the original with a language's code, as in "body_en"."""
+    return bool(re.fullmatch(rf"{re.escape(other.header)}\W*_?[a-zA-Z]{{2}}\W*", column.header))
+
+
+def _is_one_day(column: Column) -> bool:
+    return len(column.values) > 2 and len(set(column.days)) == 1
 
 
 def _is_count(value: str) -> bool:

@@ -78,6 +78,22 @@ LAYOUTS = {
     "a hotel's class and average": table(
         hotel=INN, stars=[4] * 4, rating=[4.3] * 4, given=RATINGS, date=DATES, text=TEXTS
     ),
+    "a hotel's id and the export's time": table(
+        id=[77] * 4, hotel=INN, timestamp=[DATES[3]] * 4, posted_on=DATES, stars=RATINGS, text=TEXTS
+    ),
+    "a translation named by its language": table(
+        hotel=INN, date=DATES, rating=RATINGS, voice_de=GERMAN, voice=TEXTS
+    ),
+    "a form's questions": table(
+        **{
+            "Sent": DATES,
+            "Your name": GUESTS,
+            "Business or leisure?": ["Business", "Leisure"] * 2,
+            "Which of our houses?": INN,
+            "Score out of 5": RATINGS,
+            "Please explain your answer, or what we could improve": TEXTS,
+        }
+    ),
     "a survey": as_csv(
         [
             ["Q0", "End Date", "Q1", "Q2", "Q3"],
@@ -132,6 +148,14 @@ def test_each_layout_gives_the_guests_reviews(import_reviews, exported, layout):
     assert import_reviews(LAYOUTS[layout])["problems"] == []
     found = [(r["hotel"], r["body"], r["date"], r["rating"], r["scale"]) for r in exported()]
     assert found == list(zip(INN, TEXTS, DATES, RATINGS, [5] * 4, strict=True))
+
+
+def test_a_guessed_column_does_not_split_the_named_hotel(import_reviews, exported):
+    verdicts = ["Good", "Poor", "Good", "Good"]
+    import_reviews(
+        table(text=TEXTS, Accommodation=verdicts, Business_trip=["Work", "Fun"] * 2), "--hotel=Inn"
+    )
+    assert {row["hotel"] for row in exported()} == {"Inn"}
 
 
 def test_a_script_without_spaces(import_reviews, exported):
