@@ -7,10 +7,10 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import ApiKey, Organisation
+from hotelplatform.hotels.creating import create_hotels
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import hotel_ids, name_keys_deleted_since
-from hotelplatform.hotels.services import get_or_create_hotel
 from hotelplatform.intake.dates import Date
 from hotelplatform.intake.importer import Importer, as_new
 from hotelplatform.intake.ledger import Ledger
@@ -94,12 +94,10 @@ class ReviewImporter(Importer):
             self._has_lost_hotel = True
             self._source.note("A hotel was deleted during the import, so its rows are left out.")
         ids = hotel_ids(self.organisation, kept)
-        for name in kept:
-            if ledger and name not in ids:
-                hotel, is_new = get_or_create_hotel(self.organisation, name)
-                ids[name] = hotel.pk
-                if is_new:
-                    ledger.made(hotel)
+        if ledger and (new := [name for name in kept if name not in ids]):
+            for hotel in create_hotels(self.organisation, new):
+                ledger.made(hotel)
+            ids |= hotel_ids(self.organisation, new)
         return [(ids[record.key[0]], record.values) for record in records if record.key[0] in ids]
 
     def rejected_cells(self, row: Row) -> dict[str, str]:

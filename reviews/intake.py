@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import count
 from typing import Any
 
 from hotelplatform.hotels.models import MAX_NAME
@@ -26,7 +27,6 @@ from hotelplatform.intake.values import (
     whole_id,
 )
 from mlcore.errors import UserError
-from reviews.identity import key_by_content, key_by_id, numbered
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
 from reviews.rated_source import RatedSource
 from reviews.ratings import DECIMALS, parse_rating, scale_of_values
@@ -53,7 +53,7 @@ class ReviewSource(RatedSource):
     ) -> None:
         """`owners` gives each own offer's hotel, `stored_scale` the scale of hotels' reviews."""
         self._hotel, self._owners, self._stored_scale = hotel, owners, stored_scale
-        self._look_alikes: Counter[int] = Counter()
+        self._unnamed = count()
         super().__init__(table, report)
 
     @property
@@ -132,12 +132,10 @@ class ReviewSource(RatedSource):
             values["source"] = source
 
         if is_blank(row["id"]) or (self._has_rounded_ids and is_rounded_id(row["id"])):
-            # Two guests can write the same words on one day, so look-alikes are numbered.
-            content = key_by_content(values)
-            self._look_alikes[mark := hash((hotel, content))] += 1
-            return Record((hotel, numbered(content, self._look_alikes[mark])), values)
+            # Two guests can write the same words on one day, so such a row repeats no other.
+            return Record((hotel, str(next(self._unnamed))), values)
         values["external_id"] = whole_id(row["id"], MAX_LABEL)
-        return Record((hotel, key_by_id(source, values["external_id"])), values)
+        return Record((hotel, source.casefold(), values["external_id"]), values)
 
     def hotel_of(self, row: Row) -> str:
         hotel = self._hotel if self._takes_all else row["hotel"] or self._hotel

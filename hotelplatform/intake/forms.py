@@ -88,6 +88,7 @@ class CorrectionForm(forms.Form):
         )
         self._doubts = table.doubts if table else {}
         samples = {column.header: str(column) for column in table.sample} if table else {}
+        automatic: object
         for name in self._names:
             if name in self._doubts:
                 automatic, offered = _("Choose one"), [c.header for c in self._doubts[name]]

@@ -12,7 +12,7 @@ from typing import Any
 from hotelplatform.intake import limits
 from hotelplatform.intake.csv_file import Cells, Fit, OtherTable
 from hotelplatform.intake.cues import has_cue
-from hotelplatform.intake.json_records import Flat, Path, records_in, too_deep
+from hotelplatform.intake.json_records import Flat, Path, keyed_items, records_in, too_deep
 from hotelplatform.intake.text import Text
 from hotelplatform.intake.workbook import as_text
 from mlcore.errors import UserError
@@ -89,7 +89,8 @@ class JsonFile:
         """
         order = count(1)
         for line, document in self._documents():
-            by_line = line and not self._depth and not isinstance(document, list)
+            is_one = isinstance(document, dict) and not keyed_items(document)
+            by_line = line and not self._depth and is_one
             if not isinstance(document, dict | list):
                 yield line, "The line is not a JSON object."
             for path, record in records_in(document, self._depth):

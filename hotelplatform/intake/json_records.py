@@ -35,7 +35,7 @@ class Flattened:
         prefix = "".join(f"{key}." for key in keys)
         for key, inner in value.items():
             if isinstance(inner, dict):
-                items = _keyed_items(inner)
+                items = keyed_items(inner)
                 is_named = items and self._add_list(items, (*keys, key), is_listed)
                 if not is_named and len(items) <= MAX_NAMED:
                     self.add(inner, (*keys, key), depth, is_listed or bool(items))
@@ -58,7 +58,7 @@ class Flattened:
         return False
 
 
-def _keyed_items(value: dict[str, Any]) -> list[Any]:
+def keyed_items(value: dict[str, Any]) -> list[Any]:
     """Gives the items of a list that is written as an object, keyed by numbers or ids."""
     is_list = all(isinstance(item, dict) and _ID.fullmatch(key) for key, item in value.items())
     return list(value.values()) if is_list else []
@@ -92,7 +92,7 @@ def records_in(
     if depth > limits.MAX_JSON_DEPTH:
         raise too_deep()
     if isinstance(value, dict) and not depth:
-        value = _keyed_items(value) or value
+        value = keyed_items(value) or value
     if isinstance(value, list):
         for item in value:
             if isinstance(item, dict | list):

@@ -62,7 +62,7 @@ class OtherRows:
             if position < len(cells) and pattern.fullmatch(cells[position].strip()):
                 return HOSTS
         for position in self._dates:
-            if cells[position][:1].isdecimal() and not has_cue(cells[position][10:], "summary"):
+            if (date := cells[position])[:1].isdecimal() and date[-2:-1].isdecimal():
                 return ""
         for position in self._texts:
             if len(cells[position]) > 40:
@@ -74,12 +74,13 @@ class OtherRows:
         if any(map(is_figure, dates)):
             return False
         if words := [cells[at] for at in self._texts if any(map(str.isalpha, cells[at]))]:
-            if not any(re.search(r"\d", cell) for cell in words):
-                # A guest can write "Average", but then the row has a hotel or a date too.
-                is_bare = self._hotels or self._is_dated
-                is_bare = is_bare and not any(cells[at].strip() for at in self._hotels)
-                return bool(is_bare) and len(words[0].split()) <= 2 and has_cue(words[0], "summary")
-            return self._is_dated and has_summary_label(cells) and cells[0] not in words
+            # A guest can write "Average", but then the row has a hotel or a date too.
+            has_hotel = any(cells[at].strip() for at in self._hotels)
+            is_labelled = self._is_dated and has_summary_label(cells)
+            if (has_hotel and not is_labelled) or not (self._is_dated or self._hotels):
+                return False
+            is_counted = is_labelled and re.search(r"\d", words[0])  # "12 reviews"
+            return bool(is_counted) or (len(words[0].split()) <= 2 and has_cue(words[0], "summary"))
         if has_summary_label(cells) or any(has_cue(cell, "summary") for cell in dates):
             return True
         ratings = filter(None, (rating_in(cells[position]) for position in self._ratings))

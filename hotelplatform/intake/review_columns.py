@@ -307,7 +307,10 @@ class ReviewChooser(NameChooser):
         has_high_ratings = rating and max(rating.numbers, default=0) > 5
         if self._is_open("source") and (not self._is_usual or has_high_ratings):
             sites = [column for column in self._own() if column.share(is_site) >= 0.5]
-            self.take("source", [c for c in sites if not self._is_usual or _splits(c, rating)][:1])
+            self.take(
+                "source",
+                [c for c in sites if not self._is_usual or (rating and _splits(c, rating))][:1],
+            )
         if self._is_usual and rating:
             return
         for column in self._own():
@@ -359,7 +362,7 @@ def _hotel_evidence(column: Column) -> float:
 
 
 def _is_in_language_of(column: Column, other: Column) -> bool:
-    """Tells a translation headed as the original with a language's code, as in "body_en"."""
+    """Tells a translation by the language code after its header, as in "body_en"."""
     return bool(re.fullmatch(rf"{re.escape(other.header)}\W*_?[a-zA-Z]{{2}}\W*", column.header))
 
 

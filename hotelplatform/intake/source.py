@@ -93,7 +93,7 @@ class Source(ABC):
 
     def read(self, row: Row, field: str, parser: Callable[[str], Value]) -> Value | None:
         """A cell's value. One that cannot be read is reported, and does not cost the row."""
-        if not (cell := row[field]) or is_blank(cell):
+        if field not in row.cells or not (cell := row[field]) or is_blank(cell):
             return None
         try:
             return parser(cell)

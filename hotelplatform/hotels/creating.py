@@ -1,0 +1,25 @@
+"""Creates many hotels at once, for a file that names thousands."""
+
+from collections.abc import Sequence
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel, HotelName
+from hotelplatform.hotels.names import name_key
+
+
+def create_hotels(organisation: Organisation, names: Sequence[str]) -> list[Hotel]:
+    """Call it under the organisation's lock, with clean names that find no hotel."""
+    by_key: dict[str, Hotel] = {}
+    for name in names:
+        by_key.setdefault(name_key(name), Hotel(organisation=organisation, name=name))
+    hotels = Hotel.objects.bulk_create(by_key.values())
+    HotelName.objects.bulk_create(
+        [
+            HotelName(organisation=organisation, key=key, hotel=hotel, name=hotel.name)
+            for key, hotel in by_key.items()
+        ],
+        update_conflicts=True,  # A deleted hotel may have had the name.
+        update_fields=["hotel", "name"],
+        unique_fields=["organisation", "key"],
+    )
+    return hotels
