@@ -1,7 +1,7 @@
-"""Chooses the column of each field by its usual names."""
+"""Chooses the column of each field by its usual names, and is the base for choosing by values."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from hotelplatform.intake.columns import Column
 from hotelplatform.intake.shapes import RANKS, Layout, header_key
@@ -51,3 +51,43 @@ class NameChooser:
             self.doubts[field] = sorted(different, key=lambda column: column.position)
         elif candidates:
             self.found[field] = list(filled or candidates)
+
+
+class ValueChooser(NameChooser):
+    """The values rule columns out, the header's words rank the rest, and a tie is a question."""
+
+    is_usual = False  # Whether a usual name or the user gives an essential field.
+
+    def is_open(self, field: str) -> bool:
+        is_settled = field in self.given or field in self.found or field in self.doubts
+        return field in self.layout.headers and not is_settled
+
+    def free(self, *also: str) -> list[Column]:
+        """Gives the filled columns that no field has, or only one of `also`."""
+        chosen = {**self.found, **self.doubts}
+        used = {column for field in chosen.keys() - set(also) for column in chosen[field]}
+        return [column for column in self.columns if column.values and column not in used]
+
+    def own(self, *also: str) -> list[Column]:
+        return [column for column in self.free(*also) if not column.is_inherited]
+
+    def move(self, field: str, candidates: Sequence[Column]) -> None:
+        """Gives a field its column, which a usual name may have given to another field."""
+        for other in [name for name, had in self.found.items() if set(had) & set(candidates)]:
+            del self.found[other]
+        self.take(field, candidates)
+
+    def rank(self, field: str, column: Column) -> int:
+        """Is 0 for a header that is not a usual name of the field."""
+        return self.named.get(field, {}).get(column, -1) + 1
+
+    @property
+    def hotel(self) -> Column | None:
+        return next(iter(self.found.get("hotel", ())), None)
+
+
+def best_of(columns: Iterable[Column], evidence: Callable[[Column], float]) -> list[Column]:
+    """Gives those with the most evidence, if any has some, in the file's order."""
+    weighed = {column: evidence(column) for column in sorted(columns, key=lambda c: c.position)}
+    most = max(weighed.values(), default=0)
+    return [column for column, weight in weighed.items() if weight == most > 0]
