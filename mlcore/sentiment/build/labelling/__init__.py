@@ -1,0 +1,1 @@
+"""Draws sheets of real clauses for labellers, and stores and loads their answers."""
