@@ -37,6 +37,7 @@ MAX_HOTELS = 20_000
 MIN_NUMERIC_SHARE = 0.9
 
 _label = lru_cache(maxsize=1024)(clean_name)
+_hotel_name = lru_cache(maxsize=1024)(partial(required_name, what="hotel's name", limit=MAX_NAME))
 
 
 class ReviewSource(RatedSource):
@@ -131,10 +132,10 @@ class ReviewSource(RatedSource):
         if source := _label(limited(row["source"], "source", MAX_LABEL)) or self.table.shape.source:
             values["source"] = source
 
-        if is_blank(row["id"]) or (self._has_rounded_ids and is_rounded_id(row["id"])):
+        if is_blank(given_id := row["id"]) or (self._has_rounded_ids and is_rounded_id(given_id)):
             # Two guests can write the same words on one day, so such a row repeats no other.
             return Record((hotel, str(next(self._unnamed))), values)
-        values["external_id"] = whole_id(row["id"], MAX_LABEL)
+        values["external_id"] = whole_id(given_id, MAX_LABEL)
         return Record((hotel, source.casefold(), values["external_id"]), values)
 
     def hotel_of(self, row: Row) -> str:
@@ -143,7 +144,7 @@ class ReviewSource(RatedSource):
             listing = whole_id(row["listing"], MAX_LABEL)
             if not (hotel := self._owners.get(listing, "")):
                 raise UserError(f"Listing {listing} is not an offer of yours.")
-        return required_name(hotel, "hotel's name", MAX_NAME)
+        return _hotel_name(hotel)
 
     def _words(self, row: Row) -> dict[str, Any]:
         """Nothing for a row with none, so that a stored text stays."""

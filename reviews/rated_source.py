@@ -66,11 +66,11 @@ class RatedSource(Source):
 
 
 def _site(row: Row) -> str:
-    return clean_name(site[:40]) if (site := row["source"]) else ""
+    return clean_name(site.strip()[:40]) if (site := row.cells.get("source")) else ""
 
 
 def _stated_scale(row: Row) -> int | None:
-    if (cell := row["scale"]) and not is_blank(cell):
+    if "scale" in row.cells and (cell := row["scale"]) and not is_blank(cell):
         with suppress(ValueError):
             if (scale := parse_decimal(cell)).is_integer() and scale >= 2:
                 return int(scale)

@@ -5,6 +5,8 @@ from functools import partial
 from hotelplatform.intake.choosing import ValueChooser, best_of
 from hotelplatform.intake.columns import Column
 
+DATED = ("date", "written", "stay", "departure")
+
 
 def choose_dates(chooser: ValueChooser) -> None:
     if not chooser.is_open("date"):
@@ -16,7 +18,7 @@ def choose_dates(chooser: ValueChooser) -> None:
         if chooser.is_usual:
             return
     # A bare number, such as a booking's, is a day or a moment only if its header says so.
-    dates = [c for c in chooser.own() if c.says("date", "written") or not c.share(_is_count)]
+    dates = [c for c in chooser.own() if c.says(*DATED) or not c.share(_is_count)]
     dates = [column for column in dates if column.is_dates and not column.says("id")]
     dates = [column for column in dates if not column.says("other_date") and column.length < 9]
     stays = [c for c in dates if c.says("stay", "departure") and not c.says("written")]

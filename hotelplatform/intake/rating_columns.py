@@ -69,6 +69,8 @@ def _is_hotels(chooser: ValueChooser, column: Column, has_rival: bool) -> bool:
             return True
     if has_rival and repeats:
         return True
+    if column.states_scale:  # That is how a review gives its rating.
+        return repeats >= 20 and any(2 * number % 1 for number in numbers)
     if any(2 * number % 1 for number in numbers):
         return repeats >= 2
     if len(numbers) > 1 or "star" in header_key(column.header):

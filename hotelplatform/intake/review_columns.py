@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hotelplatform.intake.choosing import ValueChooser, best_of
-from hotelplatform.intake.columns import Column
+from hotelplatform.intake.columns import MOST, Column
 from hotelplatform.intake.cues import has_cue, word_count
 from hotelplatform.intake.date_columns import choose_dates
 from hotelplatform.intake.rating_cells import is_site
@@ -56,7 +56,7 @@ def _choose_hotel(chooser: ValueChooser) -> None:
 
 def _hotel_evidence(column: Column) -> float:
     is_near = column.says("hotel", "name", "title") or column.is_inherited
-    if not column.is_words or column.length > 10 or column.filled < 0.9:
+    if not column.is_words or column.length > 10 or column.filled < MOST:
         return 0
     if column.says("detail", "id", "rating", "reply", "description", "owner", "room"):
         return 0

@@ -148,7 +148,7 @@ class Source(ABC):
                 if row.damage:
                     raise UserError(row.damage)
                 record = self.parse(row)
-                content = hash(repr(record.values))
+                content = _fingerprint(record.values)
                 first = seen.setdefault(hash(record.key), content << _ROW_BITS | row.number)
                 first_content, first_row = divmod(first, 1 << _ROW_BITS)
                 if content != first_content and not keep_repeats:
@@ -165,6 +165,13 @@ class Source(ABC):
                 yield record
             else:
                 self.report.counts[UNCHANGED] += 1
+
+
+def _fingerprint(values: dict[str, Any]) -> int:
+    try:
+        return hash(tuple(values.items()))
+    except TypeError:  # It holds a list or a dict.
+        return hash(repr(values))
 
 
 def settled(sources: list[Kind]) -> list[Kind]:

@@ -86,6 +86,8 @@ class Table:
         missing = [header for name, header in self.chosen.items() if header and name not in self]
         # JSON has no key for what is absent, and a page of a known export may hold only stars.
         if not (self.shape.name or self._has_essentials()):
+            if not rows and len(self.header) > 1 and not missing and self.layout.reads_values:
+                raise OtherTable("It has a header, but no rows that fit it.")
             raise OtherTable(self.lacks(*self._essentials(missing)))
         if missing:
             raise self.lacks(f"column {missing[0]!r}")

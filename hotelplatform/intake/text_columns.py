@@ -115,7 +115,8 @@ def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:
 
 def _is_in_language_of(column: Column, other: Column) -> bool:
     """Tells a translation by the language code after its header, as in "body_en"."""
-    return bool(re.fullmatch(rf"{re.escape(other.header)}\W*_?[a-zA-Z]{{2}}\W*", column.header))
+    rest = column.header.removeprefix(other.header)
+    return rest != column.header and bool(re.fullmatch(r"\W*_?[a-zA-Z]{2}\W*", rest))
 
 
 def _is_label(column: Column) -> bool:
