@@ -2,6 +2,7 @@
 
 import ast
 import csv
+import datetime as dt
 import json
 import re
 from collections import Counter
@@ -30,6 +31,7 @@ from mlcore.errors import UserError
 
 MAX_LABEL = 200
 MAX_TEXT = 50_000
+MAX_HOST_YEARS = 100
 _PYTHON_LIST = re.compile(r"""\[(?:"[^"]*", )*'""")  # As pandas saves one.
 LAYOUT = layout_of("listings")
 
@@ -100,6 +102,7 @@ WITHHELD = (
     "description price instant_bookable host_since host_listings_anywhere response_rate "
     "acceptance_rate superhost"
 )
+SUBSTITUTES = {"price": "quoted_price", "host_since": "host_years"}
 MIN_ROWS_TO_WITHHOLD = 20  # In a shorter file, empty cells may be meant to clear their values.
 
 
@@ -145,6 +148,7 @@ class ListingSource(Source):
         values["rating"] = self.read(row, "rating", partial(_out_of_five, self.scale))
         part_scale = min(self.scale, 10)  # Beside a rating out of 100, its parts are out of 10.
         values["value_rating"] = self.read(row, "value_rating", partial(_out_of_five, part_scale))
+        substitutes = self._substitutes(row, values)
         values = {field: value for field, value in values.items() if field in self.table}
 
         if "bathrooms" in self.table or "bathrooms_text" in self.table:
@@ -153,12 +157,26 @@ class ListingSource(Source):
             values["bathrooms"] = number if worded is None else worded
         unstated = {*self.unread, *self._withheld}
         stated = {field: value for field, value in values.items() if field not in unstated}
-        return Record((external_id,), {"external_id": external_id, **stated})
+        return Record((external_id,), {"external_id": external_id, **stated, **substitutes})
+
+    def _substitutes(self, row: Row, values: dict[str, Any]) -> dict[str, Any]:
+        """Inside Airbnb's newer files give a quote for one stay, and a host's years and months."""
+        found: dict[str, Any] = {}
+        if not values["price"] and (quote := self.read(row, "quoted_price", parse_price)):
+            found["price"] = quote
+        years, months = (
+            self.read(row, f"host_{unit}", parse_amount) for unit in ("years", "months")
+        )
+        if not values["host_since"] and values["scraped_on"] and years is not None:
+            days = min(years + (months or 0) / 12, MAX_HOST_YEARS) * 365.25
+            found["host_since"] = values["scraped_on"] - dt.timedelta(days=round(days))
+        return found
 
     def _empty_fields(self) -> list[str]:
         empty = [field for field in WITHHELD.split() if field in self.table]
         for row in self.table.rows():
-            if not (empty := [field for field in empty if is_blank(row[field])]):
+            empty = [f for f in empty if is_blank(row[f]) and is_blank(row[SUBSTITUTES.get(f, f)])]
+            if not empty:
                 break
         return empty
 

@@ -35,3 +35,13 @@ def test_an_offer_far_outside_its_market_gets_no_probabilities(
     import_listings([row | {"price": 900_000}])
     lines("score", "--json")
     assert {"id": far["id"], **lines("export_listings", *TOWN)[0]["prediction"]} == far
+
+
+def test_a_quote_and_a_hosts_years_fill_their_gaps(import_listings):
+    import_listings(
+        "id,name,last_scraped,price,price_quote_price_per_night,host_since,"
+        "hosts_time_as_user_years,hosts_time_as_user_months\n"
+        "1,Loft,2026-04-15,,120.5,,4,0\n2,Hut,2026-04-15,$80.00,95,2020-01-02,6,3\n"
+    )
+    found = [(row.price, str(row.host_since)) for row in Listing.objects.order_by("pk")]
+    assert found == [(120.5, "2022-04-15"), (80, "2020-01-02")]
