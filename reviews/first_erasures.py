@@ -1,11 +1,11 @@
 """Recognises the reviews that were deleted under 0.4.0, of which only one digest is left."""
 
+import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from reviews.identity import Traits, digest
 from reviews.models import TEXT_FIELDS, Erased
 
 
@@ -22,14 +22,15 @@ class FirstErasures:
         for hotel, first_hotel, identity in erased.values_list("hotel", "first_hotel", "identity"):
             self._digests[hotel][first_hotel].add(identity)
 
-    def hold(self, hotel: int, values: Mapping[str, Any], traits: Traits) -> bool:
+    def hold(self, hotel: int, values: Mapping[str, Any]) -> bool:
         if hotel not in self._digests:
             return False
         content = _content_key(values)
         self._look_alikes[mark := hash((hotel, content))] += 1
-        keys = (traits.id_key, f"{content}:{self._look_alikes[mark]}")
+        id_key = _digest("id", values.get("source", "").casefold(), values.get("external_id"))
+        keys = (id_key, f"{content}:{self._look_alikes[mark]}")
         return any(
-            digest(first_hotel, key) in digests
+            _digest(first_hotel, key) in digests
             for first_hotel, digests in self._digests[hotel].items()
             for key in keys
         )
@@ -40,4 +41,8 @@ def _content_key(values: Mapping[str, Any]) -> str:
     source, date = values.get("source", ""), values.get("date") or values.get("stay_date")
     details = [values.get(name) or None for name in ("trip_type", "room_type", "sub_ratings")]
     others = [json.dumps(details, sort_keys=True)] if any(details) and not any(texts) else []
-    return digest("content", source.casefold(), date, values.get("rating"), *texts, *others)
+    return _digest("content", source.casefold(), date, values.get("rating"), *texts, *others)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]

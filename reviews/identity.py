@@ -2,12 +2,10 @@
 
 import hashlib
 import html
-import json
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-_as_json = json.JSONEncoder(default=str, check_circular=False).encode
 _ESCAPED_AGAIN = re.compile("&(?:amp;)+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,500}>")
 
@@ -26,7 +24,7 @@ class Traits(NamedTuple):
     details: Details
 
     def identity(self, hotel: int) -> str:
-        return digest(hotel, self.id_key) if self.id_key else ""
+        return f"{hotel}:{self.id_key}" if self.id_key else ""
 
     def fingerprint(self, hotel: int) -> int:
         """Return the number that it shares with its look-alikes at the hotel."""
@@ -41,10 +39,10 @@ class Traits(NamedTuple):
 
 def traits_of(values: Mapping[str, Any]) -> Traits:
     source, external_id = values.get("source", "").casefold(), values.get("external_id")
-    body = [values.get(name, "") for name in ("text", "liked", "disliked")]
+    body = values.get("text", ""), values.get("liked", ""), values.get("disliked", "")
     rating = values.get("rating")
     return Traits(
-        id_key=key_by_id(source, external_id) if external_id else "",
+        id_key=_short_hash(f"{external_id}\x00{source}").hex() if external_id else "",
         source=source,
         date=str(values.get("date") or values.get("stay_date") or ""),
         wording=_wording("\x00".join(body) if any(body) else values.get("title", "")),
@@ -56,18 +54,14 @@ def traits_of(values: Mapping[str, Any]) -> Traits:
 def details_of(
     title: Any, rating: Any, trip_type: Any, room_type: Any, sub_ratings: Any
 ) -> Details:
-    parts = sorted((name, float(number)) for name, number in (sub_ratings or {}).items())
+    parts = sub_ratings and sorted((name, float(number)) for name, number in sub_ratings.items())
     return (
-        _wording(title or ""),
+        _wording(title) if title else "",
         "" if rating is None else str(float(rating)),
         (trip_type or "").casefold(),
         (room_type or "").casefold(),
         str(parts or ""),
     )
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(_as_json(parts).encode()).hexdigest()[:32]
 
 
 def bare_words(text: str) -> str:
@@ -78,21 +72,9 @@ def bare_words(text: str) -> str:
 
 
 def _wording(text: str) -> str:
-    words = text and bare_words(text)
+    words = bare_words(text)
     return _short_hash(words).hex() if words else ""
 
 
 def _short_hash(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="replace")).digest()[:8]
-
-
-def key_by_id(source: str, external_id: str) -> str:
-    return digest("id", source.casefold(), external_id)
-
-
-def key_by_content(values: Mapping[str, Any]) -> str:
-    return ""
-
-
-def numbered(content_key: str, number: int) -> str:
-    return f"{content_key}:{number}"

@@ -66,7 +66,7 @@ class Matcher:
         self._match_ids(matches)
         self._first_erasures.load({match.hotel for match in matches})
         for match in matches:
-            if self._first_erasures.hold(match.hotel, match.values, match.traits) and match.is_new:
+            if self._first_erasures.hold(match.hotel, match.values) and match.is_new:
                 match.is_deleted = True
         unmatched = [match for match in matches if match.is_new]
         if self.origin is Origin.PARTNER:
@@ -87,7 +87,7 @@ class Matcher:
         found = [
             (match, row, traits)
             for match in matches
-            if (row := known.get(match.identity)) and (traits := row.traits)
+            if (row := known.get(match.identity)) and (traits := _traits_of(row, match))
         ]
         if self.origin is Origin.FILE and _number_rows([(new, old) for new, _, old in found]):
             self.ids_number_rows = True
@@ -138,6 +138,11 @@ class Matcher:
         for match, key in taken.values():
             match.review = reviews.get(key)
             match.is_deleted = match.review is None
+
+
+def _traits_of(row: Review | Erased, match: Match) -> Traits | None:
+    """Most rows of a file that comes again are unchanged, and need no second digest."""
+    return match.traits if row.fingerprint == match.traits.fingerprint(match.hotel) else row.traits
 
 
 def _match_erasures(matches: list[Match]) -> None:

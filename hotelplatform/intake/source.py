@@ -26,7 +26,7 @@ Kind = TypeVar("Kind", bound="Source")
 Columns = dict[str, Counter[str]]
 OnReject = Callable[[Problem, Row], object]
 
-BATCH_ROWS = 500
+BATCH_ROWS = 2000
 SURVEYED_VALUES = 200_000  # Distinct ones, in a column.
 SURVEYED_CHARACTERS = 250
 _ROW_BITS = 32

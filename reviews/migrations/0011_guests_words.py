@@ -2,15 +2,16 @@ from typing import Any
 
 from django.db import migrations
 
-from mlcore.text.language import detect_language
-from mlcore.text.reading import Reading, join_parts
-
 PARTS = ("title", "text", "liked", "disliked")
 BATCH = 5000
 
 
 def read_again(apps: Any, schema_editor: Any) -> None:
     """Have reviews scored again where a site or the hotel added to the guest's words."""
+    # Every command loads the migrations, and most need neither of these.
+    from mlcore.text.language import detect_language
+    from mlcore.text.reading import Reading, join_parts
+
     reviews = apps.get_model("reviews", "Review").objects
     scores = apps.get_model("reviews", "Score").objects
     rows, last = reviews.exclude(language="").order_by("pk").values("id", *PARTS), 0

@@ -75,7 +75,7 @@ def test_rejected_rows_go_with_their_hotel_after_a_later_import_too(
 
 def test_another_hotels_rejected_rows_stay(org, import_reviews, login):
     rows = "".join(f"a,{name},One\na,{name},={name} words\n" for name in ("Secret Inn", "Lodge"))
-    number = import_reviews(f"id,hotel,text\n{rows}")["import"]
+    number = import_reviews(f"id,hotel,text\n{rows}b,Lodge,Two\nc,Lodge,Three\n")["import"]
     delete_inn()
     download = login(org).get(f"/imports/{number}/rejected/").getvalue().decode()
     assert "Secret" not in download
