@@ -4,8 +4,8 @@ import numpy as np
 import torch
 import transformers
 
-from mlcore.encoder import load_encoder
-from mlcore.engine import Engine, best_device, padded_batches
+from mlcore.inference.encoder import load_encoder
+from mlcore.inference.engine import Engine, best_device, padded_batches
 
 MAX_TOKENS = 512
 CLASSIFIER = transformers.AutoModelForSequenceClassification

@@ -9,10 +9,10 @@ from tables import head, row
 
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
+from mlcore.offers.advice.whatif import effects_of
 from mlcore.offers.labels import Labelling
 from mlcore.offers.predictor import Predictor
 from mlcore.offers.training import fit_model, read_listings
-from mlcore.offers.whatif import effects_of
 
 MARKETS, LISTINGS, BASE_RATE = 40, 1000, 0.25
 EFFECTS = {"Hair dryer": 0.3, "Crib": 0.1} | dict.fromkeys(

@@ -10,10 +10,10 @@ from markets import read_market
 from sklearn.metrics import roc_auc_score
 from tables import head, row
 
-from mlcore.embedding import TextEmbedder
 from mlcore.graph.amenities import Amenities
 from mlcore.graph.coverage import amenity_coverage
 from mlcore.graph.knowledge import Knowledge
+from mlcore.inference.embedding import TextEmbedder
 from mlcore.offers.baselines import BASELINES, baseline_chances
 from mlcore.offers.encoders import DEFAULT_ENGLISH_ENCODER, ENGLISH
 from mlcore.offers.evaluation import calibration_error, host_draws

@@ -7,12 +7,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from mlcore.fitting import Tracker
 from mlcore.sentiment.datasets import read_rated, read_reviews
 from mlcore.sentiment.own.model import OwnModel
 from mlcore.sentiment.own.recipe import CHINESE_BERT, Recipe
 from mlcore.sentiment.own.splits import Splits
 from mlcore.sentiment.own.trainer import train
+from mlcore.training.fitting import Tracker
 
 RECIPES = {
     "BERT": Recipe("bert", CHINESE_BERT, epochs=1),

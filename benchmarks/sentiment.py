@@ -8,13 +8,13 @@ import paper_models
 from scipy.stats import binomtest
 from tables import head, row
 
-from mlcore.intervals import wilson
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
 from mlcore.sentiment.datasets import SITES, read_rated, read_reviews, read_sentences
 from mlcore.sentiment.metrics import polarity_metrics
 from mlcore.sentiment.model import SentimentModel
 from mlcore.sentiment.prior import DEFAULT_PRIOR, label_of, prior_from
 from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
+from mlcore.statistics.intervals import wilson
 from mlcore.text.guest_words import guest_words
 
 RESAMPLES = 1000

@@ -3,10 +3,10 @@
 import numpy as np
 
 from benchmarks.tables import head, row
-from mlcore.insight.change import explain_change
-from mlcore.insight.costs import complaint_costs
-from mlcore.insight.sample import Sample
 from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.change import explain_change
+from mlcore.statistics.costs import complaint_costs
+from mlcore.statistics.sample import Sample
 from tests.simulated import PENALTIES, guests, ratings
 
 ROUNDS = 2000

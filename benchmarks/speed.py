@@ -25,14 +25,14 @@ import torch
 
 from benchmarks import contenders
 from benchmarks.tables import head, row
-from mlcore.engine import best_device, best_precision
-from mlcore.fitting import Tracker
+from mlcore.inference.engine import best_device, best_precision
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
 from mlcore.sentiment.model import SentimentModel
 from mlcore.sentiment.own.recipe import Recipe
 from mlcore.sentiment.own.splits import Labelled, split_reviews
 from mlcore.sentiment.own.trainer import train
 from mlcore.sentiment.prior import DEFAULT_PRIOR, label_of
+from mlcore.training.fitting import Tracker
 
 PEER_MODEL = "nlptown/bert-base-multilingual-uncased-sentiment"
 WHOLE_JOB, COMPARED = 15_000, 5000

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from hotelplatform.filters import percent
 from hotelplatform.runs.nights import trouble_of
-from mlcore.intervals import Share
+from mlcore.statistics.intervals import Share
 
 register = Library()
 register.simple_tag(trouble_of, name="night_trouble")

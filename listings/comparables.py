@@ -9,14 +9,14 @@ from django.db.models.functions import Abs
 
 from listings.models import Listing
 from mlcore.graph.amenities import Amenities
-from mlcore.offers.comparables import (
+from mlcore.offers.advice.comparables import (
     PriceComparison,
     compare_price,
     distance_between,
     guest_range,
     nearest,
 )
-from mlcore.offers.gaps import Gap, amenity_gaps
+from mlcore.offers.advice.gaps import Gap, amenity_gaps
 
 CANDIDATES = 500
 

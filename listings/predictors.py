@@ -12,7 +12,7 @@ from mlcore.linking.choice import Spotlight
 from mlcore.offers.encoders import ENGLISH
 
 if TYPE_CHECKING:
-    from mlcore.embedding import TextEmbedder
+    from mlcore.inference.embedding import TextEmbedder
     from mlcore.offers.predictor import Predictor, Tools
 
 
@@ -37,7 +37,7 @@ def predictor_of(version: ModelVersion) -> "Predictor":
 
 @lru_cache(maxsize=2)
 def _embedder(encoder: str) -> "TextEmbedder":
-    from mlcore.embedding import TextEmbedder
+    from mlcore.inference.embedding import TextEmbedder
 
     return TextEmbedder(encoder)
 

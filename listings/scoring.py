@@ -88,8 +88,8 @@ def _store(
 
 
 def _advise(version: ModelVersion, prediction: Prediction) -> None:
-    from mlcore.offers.drivers import drivers_of
-    from mlcore.offers.suggestions import suggestions_for
+    from mlcore.offers.advice.drivers import drivers_of
+    from mlcore.offers.advice.suggestions import suggestions_for
 
     predictor, offer = predictor_of(version), prediction.listing.offer
     drivers = {} if prediction.outside else drivers_of(predictor, offer)

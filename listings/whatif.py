@@ -18,7 +18,7 @@ from mlcore.errors import UserError
 
 def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
     """`edits` holds new values of an offer's fields, and `add_amenities` and `remove_amenities`."""
-    from mlcore.offers.whatif import effects_of
+    from mlcore.offers.advice.whatif import effects_of
 
     version, offer, edits = require_version(listing.market), listing.offer, dict(edits)
     labels = list(edits.pop("amenities", offer.amenities))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.filters import percent, points
-from mlcore.intervals import Share
+from mlcore.statistics.intervals import Share
 from reviews.models import Alert, Handling, Review
 from reviews.names import name_of
 from reviews.queries import handling_of, score_of, scored_reviews

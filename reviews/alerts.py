@@ -15,7 +15,7 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
 from hotelplatform.hotels.models import Hotel
-from mlcore.insight.change import explain_change
+from mlcore.statistics.change import explain_change
 from reviews.digests import Headline, make_digests, store_digests
 from reviews.facts import facts_in, sample_of
 from reviews.models import Alert, Handling, Review, Score

@@ -16,8 +16,8 @@ from django.db.models import F, Min, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
-from mlcore.insight.change import explain_change
-from mlcore.intervals import Estimate, Share
+from mlcore.statistics.change import explain_change
+from mlcore.statistics.intervals import Estimate, Share
 from reviews.facts import Fact, read_facts, sample_of
 from reviews.models import Alert, Digest, Handling
 from reviews.scope import (

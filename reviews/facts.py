@@ -8,9 +8,9 @@ import numpy as np
 from django.db.models import F, Q
 
 from hotelplatform.accounts.models import Organisation
-from mlcore.insight.sample import Sample
 from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.sample import Sample
 from reviews.models import Handling
 from reviews.queries import GOOD_RATING, STARS, joined
 from reviews.scope import Scope

@@ -11,8 +11,8 @@ from django.db.models import Q
 
 from hotelplatform.hotels.models import Hotel
 from mlcore.errors import UserError
-from mlcore.insight.change import Change, explain_change
-from mlcore.insight.costs import MIN_REVIEWS, Cost, complaint_costs
+from mlcore.statistics.change import Change, explain_change
+from mlcore.statistics.costs import MIN_REVIEWS, Cost, complaint_costs
 from reviews.facts import Fact, facts_in, read_facts, sample_of, scored
 from reviews.quotes import Quote, quotes_by_aspect
 from reviews.scope import Period, Scope

@@ -12,8 +12,8 @@ from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
-from mlcore.intervals import Share
 from mlcore.sentiment.results import POSITIVE_RATING
+from mlcore.statistics.intervals import Share
 from reviews.digests import Headline, PeriodFigures, make_digests, outdated_hotels, store_digests
 from reviews.facts import read_facts
 from reviews.models import Digest

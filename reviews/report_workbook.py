@@ -9,7 +9,7 @@ import xlsxwriter
 from django.utils.translation import gettext as _
 
 from hotelplatform.intake.writers import write_cell
-from mlcore.intervals import Estimate, Share
+from mlcore.statistics.intervals import Estimate, Share
 from reviews.meanings import figure_meanings
 from reviews.names import name_of
 from reviews.report import Report

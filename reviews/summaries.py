@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mlcore.intervals import Estimate, Share, bounded_mean
 from mlcore.sentiment.results import ASPECTS, POLARITIES
+from mlcore.statistics.intervals import Estimate, Share, bounded_mean
 from reviews.facts import Fact, scored
 from reviews.scope import Period
 from reviews.tags import aspect_tag, topic_in, topic_tag

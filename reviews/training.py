@@ -168,9 +168,9 @@ def _keep(order: Order, run: Run) -> None:
 
 
 def _train(run: Run) -> None:
-    from mlcore.fitting import Tracker
     from mlcore.sentiment.own.model import OwnModel
     from mlcore.sentiment.own.trainer import train
+    from mlcore.training.fitting import Tracker
 
     order = _order_of(run)
     # The comparison needs the active models: better to fail now than after hours.

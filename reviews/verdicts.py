@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from mlcore.insight.change import Change
+from mlcore.statistics.change import Change
 
 
 def verdict_words(change: Change | None) -> tuple[str, str]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlcore.insight.sample import Sample
 from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.sample import Sample
 
 GROUPS = [("booking", "en"), ("ctrip", "zh"), ("google", "en")]
 HARSHNESS = np.array([1.8, 0.5, 1.0])  # Multiplies each group's complaints.

@@ -20,8 +20,8 @@ from hotelplatform.runs.leases import Superseded, held, holding
 from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import Chunk, ChunkQuerySet, Run
 from hotelplatform.runs.services import SURVEY, announce_end
-from mlcore.cards import is_card_broken
 from mlcore.errors import UserError
+from mlcore.inference.gpu import is_card_broken
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from mlcore.errors import UserError
 from mlcore.linking.entities import Linker
 from mlcore.linking.gazetteer import market_gazetteer
 from mlcore.linking.offline import OfflineLinker
-from mlcore.linking.spotlight import SpotlightLinker
+from mlcore.linking.spotlight.linker import SpotlightLinker
 
 
 @dataclass(frozen=True)

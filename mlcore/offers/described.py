@@ -15,7 +15,7 @@ from mlcore.graph.offer import Offer, plain_text, without_standing
 from mlcore.graph.queries import NUMBERS, WORDS, Facts, draw_facts
 
 if TYPE_CHECKING:
-    from mlcore.embedding import TextEmbedder
+    from mlcore.inference.embedding import TextEmbedder
 
 TEXTS = ("name", "description")
 FIELDS = (*WORDS, *NUMBERS, "amenities")

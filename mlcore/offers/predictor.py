@@ -17,7 +17,7 @@ from mlcore.offers.labels import TASKS
 from mlcore.offers.model import OfferModel
 
 if TYPE_CHECKING:
-    from mlcore.embedding import TextEmbedder
+    from mlcore.inference.embedding import TextEmbedder
 
 
 @dataclass(frozen=True)

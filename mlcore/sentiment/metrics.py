@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.intervals import wilson
 from mlcore.sentiment.results import POLARITIES
+from mlcore.statistics.intervals import wilson
 
 ONE_SIDED_Z = 1.645  # 95%.
 

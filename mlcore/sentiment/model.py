@@ -11,9 +11,9 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from mlcore.encoder import Encoder, load_encoder
-from mlcore.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.errors import UserError
+from mlcore.inference.encoder import Encoder, load_encoder
+from mlcore.inference.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.card import CARD_FILE, WEIGHTS_FILE, read_card
 from mlcore.sentiment.network import (

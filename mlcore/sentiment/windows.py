@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.encoder import Encoder
+from mlcore.inference.encoder import Encoder
 from mlcore.text.reading import CUES, Reading
 from mlcore.text.segments import Span, clauses
 

@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 
 from hotelplatform import tags
 from hotelplatform.filters import day, month, percent
-from mlcore.intervals import Estimate, Share
+from mlcore.statistics.intervals import Estimate, Share
 from reviews.meanings import figure_meanings
 from reviews.names import name_of, value_name
 from reviews.scope import DAY, Period, Scope, month_start

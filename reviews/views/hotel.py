@@ -16,8 +16,8 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import hotel_or_404
 from hotelplatform.pages import paged, posted
 from mlcore.errors import UserError
-from mlcore.insight.costs import MIN_COMPLAINTS, MIN_REVIEWS
 from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.costs import MIN_COMPLAINTS, MIN_REVIEWS
 from reviews import erasing, insight
 from reviews.facts import facts_in
 from reviews.forms import PickForm, ScopeForm

@@ -26,10 +26,10 @@ from listings.positioning import CAVEAT
 from listings.templatetags.offers import advice
 from mlcore.errors import UserError
 from mlcore.graph.offer import Offer
+from mlcore.offers.advice.drivers import FIELD_LABELS
+from mlcore.offers.advice.suggestions import _candidates
 from mlcore.offers.described import FIELDS
-from mlcore.offers.drivers import FIELD_LABELS
 from mlcore.offers.labels import Labelling
-from mlcore.offers.suggestions import _candidates
 from mlcore.offers.training import train
 from mlcore.sentiment.own.splits import Labelled, split_reviews
 from reviews.intake import LAYOUT, ReviewSource

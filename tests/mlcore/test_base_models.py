@@ -13,9 +13,9 @@ import pytest
 import safetensors.torch
 import transformers
 
-from mlcore.embedding import TextEmbedder
-from mlcore.encoder import Encoder, load_encoder
 from mlcore.errors import UserError
+from mlcore.inference.embedding import TextEmbedder
+from mlcore.inference.encoder import Encoder, load_encoder
 from mlcore.offers.encoders import DEFAULT_ENGLISH_ENCODER
 from mlcore.offers.paper.recipe import Recipe as OfferRecipe
 from mlcore.sentiment.blend import Blend
@@ -99,7 +99,7 @@ def test_a_stored_model_that_knows_no_words_is_refused(tiny_encoder):
 
 
 def test_every_default_is_pinned():
-    from mlcore.base_models import REVISIONS
+    from mlcore.inference.base_models import REVISIONS
 
     defaults = {DEFAULT_ENCODER, DEFAULT_ENGLISH_ENCODER, OfferRecipe.encoder}
     defaults |= {recipe.CHINESE_BERT, recipe.MULTILINGUAL_BERT, recipe.ERNIE}

@@ -7,10 +7,10 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore import engine
-from mlcore.embedding import TextEmbedder
-from mlcore.encoder import load_encoder
 from mlcore.errors import UserError
+from mlcore.inference import engine
+from mlcore.inference.embedding import TextEmbedder
+from mlcore.inference.encoder import load_encoder
 from mlcore.sentiment.own.heads import PaperNetwork
 from tests import tiny
 

@@ -1,10 +1,10 @@
 import pytest
 import torch
 
-from mlcore.encoder import load_encoder, prepare_for_training
 from mlcore.errors import UserError
-from mlcore.fitting import PATIENCE, Schedule, Tracker, fit
+from mlcore.inference.encoder import load_encoder, prepare_for_training
 from mlcore.sentiment.own.heads import PaperNetwork
+from mlcore.training.fitting import PATIENCE, Schedule, Tracker, fit
 
 IDS = torch.tensor([[2, 7, 8, 3]])
 

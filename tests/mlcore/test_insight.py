@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.stats import fisher_exact
 
-from mlcore.insight.change import explain_change
-from mlcore.insight.costs import complaint_costs
-from mlcore.insight.exact import holm, p_value
-from mlcore.insight.sample import Sample
-from mlcore.intervals import Share, bounded_mean, weighted_sum
 from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.change import explain_change
+from mlcore.statistics.costs import complaint_costs
+from mlcore.statistics.exact import holm, p_value
+from mlcore.statistics.intervals import Share, bounded_mean, weighted_sum
+from mlcore.statistics.sample import Sample
 from tests.simulated import EVEN, PENALTIES, guests, ratings
 
 HARSHER = (0.8, 0.1, 0.1)

@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mlcore.embedding import TextEmbedder
 from mlcore.errors import UserError
 from mlcore.graph.amenities import Amenities
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
-from mlcore.offers.drivers import drivers_of
+from mlcore.inference.embedding import TextEmbedder
+from mlcore.offers.advice.drivers import drivers_of
+from mlcore.offers.advice.gaps import lacked_amenities
+from mlcore.offers.advice.suggestions import suggestions_for
+from mlcore.offers.advice.whatif import effects_of
 from mlcore.offers.encoders import encoder_kind
 from mlcore.offers.evaluation import calibration_error
-from mlcore.offers.gaps import lacked_amenities
 from mlcore.offers.labels import TASKS, Labelling
 from mlcore.offers.model import OfferModel
 from mlcore.offers.predictor import Predictor, Tools
-from mlcore.offers.suggestions import suggestions_for
 from mlcore.offers.training import train
-from mlcore.offers.whatif import effects_of
 from tests import tiny
 
 IDLE_AMENITIES = ["Iron", "Hangers", "Shampoo", "Toaster", "Microwave", "Crib"]

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 from hotelplatform.sample.reviews import sample_reviews
-from mlcore.encoder import load_encoder
 from mlcore.errors import UserError
-from mlcore.fitting import Tracker
+from mlcore.inference.encoder import load_encoder
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.metrics import beats, polarity_metrics
 from mlcore.sentiment.ngrams import hashed_ngrams
@@ -28,6 +27,7 @@ from mlcore.sentiment.own.splits import Labelled, never_held_out, split_of, spli
 from mlcore.sentiment.own.trainer import train
 from mlcore.sentiment.results import is_positive
 from mlcore.text.reading import Reading
+from mlcore.training.fitting import Tracker
 from tests import tiny
 
 FILLER = ["the", "room", "bed", "breakfast", "was", "and", "we", "hotel"]

@@ -8,9 +8,9 @@ import pytest
 from urllib3 import Timeout
 
 from mlcore.errors import UserError
-from mlcore.linking import endpoint
 from mlcore.linking.choice import Spotlight, linker_for_market, recorded_linker
 from mlcore.linking.entities import Entity
+from mlcore.linking.spotlight import endpoint
 from tests.spotlight_server import HANG, HANG_UP, PLACE, spotlight_server
 
 TEXT = "Near Old Trafford"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlcore.intervals import wilson
+from mlcore.statistics.intervals import wilson
 from mlcore.text.guest_words import guest_words
 from mlcore.text.language import detect_language
 from mlcore.text.segments import clauses, sentences

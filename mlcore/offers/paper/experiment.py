@@ -12,7 +12,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support
 
 from mlcore.errors import UserError
-from mlcore.fitting import Tracker
 from mlcore.graph.knowledge import Knowledge
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
@@ -21,6 +20,7 @@ from mlcore.offers.labels import TASKS
 from mlcore.offers.paper.network import train_and_score
 from mlcore.offers.paper.recipe import Recipe
 from mlcore.offers.paper.sets import Sets, balanced_sets, graph_features, paper_labels
+from mlcore.training.fitting import Tracker
 
 MIN_BALANCED = 200
 FIGURES = ("precision", "recall", "f1")

@@ -7,16 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from mlcore.encoder import load_encoder, prepare_for_training
-from mlcore.engine import (
-    TRAINING_BUDGETS,
-    best_device,
-    best_precision,
-    padded_batches,
-)
 from mlcore.errors import UserError
-from mlcore.fitting import Schedule, Tracker, fit
+from mlcore.inference.encoder import load_encoder, prepare_for_training
+from mlcore.inference.engine import TRAINING_BUDGETS, best_device, best_precision, padded_batches
 from mlcore.offers.paper.recipe import Recipe
+from mlcore.training.fitting import Schedule, Tracker, fit
 
 WIDTH = 1024
 DROPOUT = 0.1

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import torch
 
-from mlcore.encoder import load_encoder
-from mlcore.fitting import Tracker
+from mlcore.inference.encoder import load_encoder
 from mlcore.sentiment.build.calibration import calibrate
 from mlcore.sentiment.build.examples import TrainingData
 from mlcore.sentiment.build.training import Recipe, new_network, train
@@ -17,6 +16,7 @@ from mlcore.sentiment.ngrams import Ngrams
 from mlcore.sentiment.own.recipe import make_recipe
 from mlcore.sentiment.own.splits import Splits
 from mlcore.sentiment.own.trainer import fit_ngrams
+from mlcore.training.fitting import Tracker
 
 CREDITS = [
     "Chinese reviews: Tan Songbo's ChnSentiCorp, and online_shopping_10_cats, "

@@ -9,9 +9,8 @@ from pathlib import Path
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from mlcore.encoder import Encoder, prepare_for_training
-from mlcore.engine import forward_in_batches
-from mlcore.fitting import Schedule, Tracker, fit
+from mlcore.inference.encoder import Encoder, prepare_for_training
+from mlcore.inference.engine import forward_in_batches
 from mlcore.sentiment.build.labels import Example
 from mlcore.sentiment.network import (
     OPINIONS,
@@ -23,6 +22,7 @@ from mlcore.sentiment.network import (
 )
 from mlcore.sentiment.results import OPINION_KINDS
 from mlcore.sentiment.windows import Document, to_documents
+from mlcore.training.fitting import Schedule, Tracker, fit
 
 Step = list[tuple[Example, Document]]
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import torch
 
-from mlcore.encoder import Encoder, prepare_for_training
-from mlcore.engine import TRAINING_BUDGETS, best_device, padded_batches
 from mlcore.errors import UserError
-from mlcore.fitting import Curve, Schedule, Tracker, fit
+from mlcore.inference.encoder import Encoder, prepare_for_training
+from mlcore.inference.engine import TRAINING_BUDGETS, best_device, padded_batches
 from mlcore.sentiment.own.phrases import Unit, phrase_units
 from mlcore.sentiment.own.recipe import Recipe
+from mlcore.training.fitting import Curve, Schedule, Tracker, fit
 
 MASKED_SHARE = 0.15
 NOT_MASKED = -1

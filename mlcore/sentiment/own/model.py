@@ -14,9 +14,9 @@ import safetensors.torch
 import torch
 import transformers
 
-from mlcore.encoder import Encoder, tokenizer_fits
-from mlcore.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.errors import UserError
+from mlcore.inference.encoder import Encoder, tokenizer_fits
+from mlcore.inference.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.ngrams import Ngrams
 from mlcore.sentiment.own.cleaning import clean

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from mlcore.encoder import Encoder
+from mlcore.inference.encoder import Encoder
 from mlcore.text.segments import HAN
 
 Unit = tuple[int, ...]

@@ -12,16 +12,16 @@ import torch
 import transformers
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from mlcore.encoder import Encoder, load_encoder, prepare_for_training
-from mlcore.engine import TRAINING_BUDGETS, best_device, padded_batches
 from mlcore.errors import UserError
-from mlcore.fitting import MAX_STEPS_BETWEEN_CHECKS, Curve, Schedule, Tracker, fit
+from mlcore.inference.encoder import Encoder, load_encoder, prepare_for_training
+from mlcore.inference.engine import TRAINING_BUDGETS, best_device, padded_batches
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.ngrams import Ngrams
 from mlcore.sentiment.own.masking import pretrain
 from mlcore.sentiment.own.model import OwnModel, PaperClassifier
 from mlcore.sentiment.own.recipe import BLEND, Recipe
 from mlcore.sentiment.own.splits import Labelled, Splits
+from mlcore.training.fitting import MAX_STEPS_BETWEEN_CHECKS, Curve, Schedule, Tracker, fit
 
 CHECKS_PER_EPOCH = 3
 MIN_STEPS_BETWEEN_CHECKS = 10

@@ -9,7 +9,7 @@ from hotelplatform.installation_lock import installation_lock
 from hotelplatform.local_address import DEFAULT_PORT, record_port
 from hotelplatform.runs.supervisor import LOOPBACK, listen, serve
 from hotelplatform.stored_secrets import require_readable_secrets
-from mlcore.cards import visible_cards, wanted_device
+from mlcore.inference.gpu import visible_cards, wanted_device
 
 
 class Command(PlatformCommand):

@@ -13,7 +13,7 @@ from hotelplatform.commands import PlatformCommand
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.local import work_forever
 from hotelplatform.runs.supervisor import work_on_cards
-from mlcore.cards import visible_cards, wanted_device
+from mlcore.inference.gpu import visible_cards, wanted_device
 
 
 class Command(PlatformCommand):

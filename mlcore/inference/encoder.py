@@ -9,9 +9,9 @@ from typing import Any
 import torch
 import transformers
 
-from mlcore.base_models import cached_folder, revision_of
-from mlcore.engine import best_device
 from mlcore.errors import UserError
+from mlcore.inference.base_models import cached_folder, revision_of
+from mlcore.inference.engine import best_device
 
 # The library reports each layer that we leave out on purpose.
 transformers.logging.set_verbosity_error()

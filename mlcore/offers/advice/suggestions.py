@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mlcore.graph.offer import Offer
-from mlcore.offers.gaps import lacked_amenities
+from mlcore.offers.advice.gaps import lacked_amenities
+from mlcore.offers.advice.whatif import Change, Effect, effects_of
 from mlcore.offers.predictor import Predictor
-from mlcore.offers.whatif import Change, Effect, effects_of
 
 SHOWN = 4
 MIN_AMENITY_SHARE = 0.05  # Of the market: rarer ones give too little to go on.

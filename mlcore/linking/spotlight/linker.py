@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
 from mlcore.errors import UserError
-from mlcore.linking.cache import Cache
-from mlcore.linking.endpoint import CONNECTIONS, Endpoint
 from mlcore.linking.entities import Entity
+from mlcore.linking.spotlight.cache import Cache
+from mlcore.linking.spotlight.endpoint import CONNECTIONS, Endpoint
 
 # Cadeddu et al.'s settings.
 CONFIDENCE = 0.6

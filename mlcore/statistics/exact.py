@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from mlcore.intervals import Share
+from mlcore.statistics.intervals import Share
 
 NEGLIGIBLE = 1e-18
 

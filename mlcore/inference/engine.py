@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from mlcore.cards import NO_CARD, wanted_device
 from mlcore.errors import UserError
-from mlcore.packed import PackedEncoder, can_pack
+from mlcore.inference.gpu import NO_CARD, wanted_device
+from mlcore.inference.packed import PackedEncoder, can_pack
 
 CPU_BUDGET = 1024
 MOST_CARD_BUDGET = 65_536  # A card is fully busy well before this.

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import torch
 from tqdm import tqdm
 
-from mlcore.engine import best_device, best_precision
 from mlcore.errors import UserError
+from mlcore.inference.engine import best_device, best_precision
 
 Step = TypeVar("Step")
 Curve = list[dict[str, float]]

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from mlcore.encoder import load_encoder
-from mlcore.engine import Engine
+from mlcore.inference.encoder import load_encoder
+from mlcore.inference.engine import Engine
 
 MAX_TOKENS = 126  # With its two special tokens, the length that the default encoder was tuned on.
 MAX_CHARACTERS = 16 * MAX_TOKENS

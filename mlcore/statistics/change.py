@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from mlcore.insight.exact import holm, p_value
-from mlcore.insight.sample import Group, Sample
-from mlcore.intervals import Estimate, Share, weighted_sum
 from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.exact import holm, p_value
+from mlcore.statistics.intervals import Estimate, Share, weighted_sum
+from mlcore.statistics.sample import Group, Sample
 
 # With no real change, a comparison may claim one 5% of the time. The overall share's two tests
 # and the aspects divide that between them.

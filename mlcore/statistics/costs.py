@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from mlcore.insight.sample import Sample
-from mlcore.intervals import Estimate
 from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.intervals import Estimate
+from mlcore.statistics.sample import Sample
 
 MIN_REVIEWS = 30
 MIN_COMPLAINTS = 5  # And as many reviews without it.

@@ -7,10 +7,10 @@ import numpy as np
 
 from mlcore.graph.amenities import Amenities
 from mlcore.graph.offer import Offer
+from mlcore.offers.advice.whatif import Change
 from mlcore.offers.described import Described
 from mlcore.offers.halves import MEMBERS, mean_of
 from mlcore.offers.predictor import Predictor
-from mlcore.offers.whatif import Change
 
 SHOWN = 6
 SMALLEST = 0.002

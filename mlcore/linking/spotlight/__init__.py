@@ -1,0 +1,1 @@
+"""Links entities through a DBpedia Spotlight server."""

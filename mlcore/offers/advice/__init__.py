@@ -1,0 +1,1 @@
+"""Explains one offer's prediction, and tries changes to the offer."""

@@ -1,0 +1,1 @@
+"""Intervals, comparisons of two periods, and what complaints cost in rating."""
