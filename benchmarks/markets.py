@@ -3,10 +3,10 @@
 from dataclasses import fields
 from pathlib import Path
 
-from hotelplatform.intake.opening import open_tables
-from hotelplatform.intake.options import Options
-from hotelplatform.intake.report import Report
-from hotelplatform.intake.source import settled
+from hotelplatform.intake.columns.opening import open_tables
+from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.columns.reader import settled
+from hotelplatform.intake.columns.report import Report
 from listings.intake import LAYOUT, ListingSource
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome

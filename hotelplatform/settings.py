@@ -9,9 +9,9 @@ import environ
 import platformdirs
 from django.utils.functional import lazy
 
-from hotelplatform import data_folder
-from hotelplatform.local_address import local_address
-from hotelplatform.secret_key import read_or_create_secret_key
+from hotelplatform.common import data_folder
+from hotelplatform.common.local_address import local_address
+from hotelplatform.common.secret_key import read_or_create_secret_key
 from mlcore.offers.encoders import DEFAULT_ENGLISH_ENCODER
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
 
@@ -77,21 +77,21 @@ JOBS = {
     "score_listings": "listings.tasks.SCORE_LISTINGS",
     "train_sentiment": "reviews.tasks.TRAIN_SENTIMENT",
     "train_offers": "listings.tasks.TRAIN_OFFERS",
-    "import_file": "hotelplatform.intake.tasks.IMPORT_FILE",
-    "undo_import": "hotelplatform.intake.tasks.UNDO_IMPORT",
+    "import_file": "hotelplatform.intake.imports.jobs.IMPORT_FILE",
+    "undo_import": "hotelplatform.intake.imports.jobs.UNDO_IMPORT",
 }
 NIGHTLY_CHORES = [
-    "hotelplatform.intake.uploads.delete_abandoned_uploads",
+    "hotelplatform.intake.imports.uploads.delete_abandoned_uploads",
     "hotelplatform.accounts.services.forget_expired",
     "hotelplatform.accounts.submissions.delete_old_submissions",
     "hotelplatform.api.idempotency.delete_old_answers",
     "hotelplatform.events.feed.delete_old_events",
-    "hotelplatform.wiping.rebuild_after_deletions",
+    "hotelplatform.common.wiping.rebuild_after_deletions",
 ]
 ERRANDS = [
     "reviews.alert_mail.send_due_mail",
     "hotelplatform.events.webhooks.send_due_webhooks",
-    "hotelplatform.wiping.finish_wiping",
+    "hotelplatform.common.wiping.finish_wiping",
 ]
 IMPORTERS = {
     "reviews": "reviews.importer.ReviewImporter",
@@ -161,20 +161,21 @@ INSTALLED_APPS = [
     "hotelplatform.registry",
     "hotelplatform.runs",
     "hotelplatform.sample",
+    "hotelplatform.server",
     "reviews",
     "listings",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "hotelplatform.middleware.content_security_policy",
-    "hotelplatform.middleware.whole_page_login",
+    "hotelplatform.web.middleware.content_security_policy",
+    "hotelplatform.web.middleware.whole_page_login",
     "hotelplatform.intake.middleware.refuse_large_bodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "hotelplatform.middleware.never_stored",
+    "hotelplatform.web.middleware.never_stored",
     "django.middleware.locale.LocaleMiddleware",
     "hotelplatform.accounts.submissions.submit_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "hotelplatform.middleware.Common",
+    "hotelplatform.web.middleware.Common",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
@@ -193,8 +194,8 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "django.templatetags.static",
-                "hotelplatform.filters",
-                "hotelplatform.tags",
+                "hotelplatform.web.filters",
+                "hotelplatform.web.tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -273,7 +274,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "hotelplatform.logs.PrivateFormatter",
+            "class": "hotelplatform.common.logs.PrivateFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
         }
     },

@@ -1,10 +1,10 @@
 from django.urls import include, path
 
 from hotelplatform.api.urls import docs
-from hotelplatform.health import healthz, metrics, readyz
+from hotelplatform.server.health import healthz, metrics, readyz
 
 API = (
-    *("reviews.api", "listings.api", "hotelplatform.intake.api", "hotelplatform.runs.api"),
+    *("reviews.api", "listings.api", "hotelplatform.intake.imports.api", "hotelplatform.runs.api"),
     *("hotelplatform.events.api", "hotelplatform.api.urls"),
 )
 

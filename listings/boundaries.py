@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hotelplatform.intake.values import clean_name
+from hotelplatform.common.cleaning import clean_name
 from mlcore.errors import UserError
 
 MAX_BYTES = 20_000_000  # Unpacked.

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Prefetch
 
-from hotelplatform.intake.writers import Export
+from hotelplatform.intake.exports.writers import Export
 from listings.models import OFFER_FIELDS, OUTCOME_FIELDS, Listing, Market, Prediction
 from listings.queries import market_versions
 

@@ -4,9 +4,9 @@ from typing import Any, Self
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from hotelplatform.common.cleaning import clean_id, clean_name, clean_text
 from hotelplatform.hotels.models import MAX_NAME
-from hotelplatform.intake.values import clean_id, clean_name, clean_text
-from hotelplatform.pages import Form
+from hotelplatform.web.pages import Form
 from listings.inputs import MAX_AMENITIES, MAX_NUMBER
 from listings.intake import MAX_LABEL, MAX_TEXT
 from listings.models import Listing

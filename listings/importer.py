@@ -4,11 +4,11 @@ from typing import Any
 from django.db.models import Max, Q
 from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.intake.importer import Importer, as_new
-from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.report import CREATED, Report
-from hotelplatform.intake.source import Record, settled
-from hotelplatform.intake.table import Table
+from hotelplatform.intake.columns.reader import Record, settled
+from hotelplatform.intake.columns.report import CREATED, Report
+from hotelplatform.intake.columns.table import Table
+from hotelplatform.intake.imports.importer import Importer, as_new
+from hotelplatform.intake.imports.writer import Ledger
 from listings.intake import ListingSource
 from listings.models import Listing, Market
 from listings.services import score_soon

@@ -11,22 +11,19 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from hotelplatform.intake.shapes import layout_of
-from hotelplatform.intake.source import Record, Source
-from hotelplatform.intake.table import Row
-from hotelplatform.intake.values import (
+from hotelplatform.common.cleaning import clean_id, clean_lines, clean_name, limited
+from hotelplatform.intake.cells.values import (
     POINT_AND_THREE_DIGITS,
-    clean_id,
-    clean_lines,
-    clean_name,
     is_blank,
     is_rounded_id,
-    limited,
     parse_amount,
     parse_boolean,
     parse_decimal,
     whole_id,
 )
+from hotelplatform.intake.columns.formats import layout_of
+from hotelplatform.intake.columns.reader import Record, Source
+from hotelplatform.intake.columns.table import Row
 from mlcore.errors import UserError
 
 MAX_LABEL = 200

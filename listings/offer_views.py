@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.services import get_or_create_hotel
-from hotelplatform.pages import is_partial, posted, refusal_shown
+from hotelplatform.web.pages import is_partial, posted, refusal_shown
 from listings.forms import ChoiceForm, OfferForm, WhatIfForm
 from listings.models import Listing
 from listings.positioning import CAVEAT, position_of

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.intake.values import clean_name
+from hotelplatform.common.cleaning import clean_name
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import active_versions
 from listings.models import Listing, Market, Ontology, Prediction

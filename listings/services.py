@@ -9,9 +9,9 @@ from django.db import transaction
 from django.db.models import Q
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.cleaning import clean_name
 from hotelplatform.hotels.models import MAX_NAME, Hotel
 from hotelplatform.hotels.services import get_or_create_hotel
-from hotelplatform.intake.values import clean_name
 from hotelplatform.registry import services as registry
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import read_model_file

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
+from hotelplatform.common.cleaning import clean_name
+from hotelplatform.common.searching import contains
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake.values import clean_name
-from hotelplatform.intake.views import download
-from hotelplatform.pages import paged, refusal_shown
-from hotelplatform.searching import contains
+from hotelplatform.intake.exports.views import download
+from hotelplatform.web.pages import paged, refusal_shown
 from listings import services
 from listings.boundaries import read_boundaries
 from listings.exports import listing_export

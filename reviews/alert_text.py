@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.filters import percent, points
+from hotelplatform.web.filters import percent, points
 from mlcore.statistics.intervals import Share
 from reviews.models import Alert, Handling, Review
 from reviews.names import name_of

@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.api.idempotency import forget_words_of
+from hotelplatform.common.wiping import wipe_deleted_data
 from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.names import name_key
 from hotelplatform.intake.models import Change, Import
-from hotelplatform.wiping import wipe_deleted_data
 from reviews.import_traces import forget_hotel
 from reviews.models import Erased, Review
 from reviews.services import announce

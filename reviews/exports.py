@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake.writers import Export
+from hotelplatform.intake.exports.writers import Export
 from reviews.intake import SUB_RATINGS
 from reviews.models import Review
 from reviews.queries import scored_reviews

@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.pages import Form
+from hotelplatform.web.pages import Form
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL, Handling

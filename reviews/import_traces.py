@@ -5,8 +5,8 @@ from functools import cache
 
 from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import find_hotel
+from hotelplatform.intake.imports.rejected import drop_rejected_rows
 from hotelplatform.intake.models import Import
-from hotelplatform.intake.rejected import drop_rejected_rows
 
 
 def forget_hotel(order: Import, keys: Collection[str], *, was_filled: bool = False) -> None:

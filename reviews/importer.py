@@ -11,13 +11,13 @@ from hotelplatform.hotels.creating import create_hotels
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import hotel_ids, name_keys_deleted_since
-from hotelplatform.intake.dates import Date
-from hotelplatform.intake.importer import Importer, as_new
-from hotelplatform.intake.ledger import Ledger
+from hotelplatform.intake.cells.dates import Date
+from hotelplatform.intake.columns.reader import Record, Source, settled
+from hotelplatform.intake.columns.report import REJECTED, UNCHANGED, Report
+from hotelplatform.intake.columns.table import Row, Table, digest_of
+from hotelplatform.intake.imports.importer import Importer, as_new
+from hotelplatform.intake.imports.writer import Ledger
 from hotelplatform.intake.models import ColumnChoice, Import
-from hotelplatform.intake.report import REJECTED, UNCHANGED, Report
-from hotelplatform.intake.source import Record, Source, settled
-from hotelplatform.intake.table import Row, Table, digest_of
 from mlcore.errors import UserError
 from reviews.erasing import delete_reviews, remove_hotel
 from reviews.import_traces import forget_hotel

@@ -1,4 +1,4 @@
-"""What each row of a file of reviews must have. shapes.toml says what its columns are called."""
+"""What each row of a file of reviews must have. formats.toml says what its columns are called."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -7,25 +7,16 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import Any
 
+from hotelplatform.common.cleaning import clean_id, clean_name, clean_text, limited, required_name
 from hotelplatform.hotels.models import MAX_NAME
-from hotelplatform.intake.columns import rating_in
-from hotelplatform.intake.options import MAX_SCALE
-from hotelplatform.intake.rating_cells import scale_in_header
-from hotelplatform.intake.report import Report
-from hotelplatform.intake.shapes import layout_of
-from hotelplatform.intake.source import Columns, Record
-from hotelplatform.intake.table import Row, Table
-from hotelplatform.intake.values import (
-    clean_id,
-    clean_name,
-    clean_text,
-    is_blank,
-    is_rounded_id,
-    limited,
-    parse_boolean,
-    required_name,
-    whole_id,
-)
+from hotelplatform.intake.cells.ratings import scale_in_header
+from hotelplatform.intake.cells.values import is_blank, is_rounded_id, parse_boolean, whole_id
+from hotelplatform.intake.columns.formats import layout_of
+from hotelplatform.intake.columns.options import MAX_SCALE
+from hotelplatform.intake.columns.profiles import rating_in
+from hotelplatform.intake.columns.reader import Columns, Record
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.columns.table import Row, Table
 from mlcore.errors import UserError
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
 from reviews.rated_source import RatedSource

@@ -8,12 +8,13 @@ from itertools import chain
 from typing import IO
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.intake.opening import open_tables
-from hotelplatform.intake.options import Options
-from hotelplatform.intake.report import Report
-from hotelplatform.intake.source import Record, settled
-from hotelplatform.intake.table import Row
-from hotelplatform.intake.values import clean_text, is_blank, limited
+from hotelplatform.common.cleaning import clean_text, limited
+from hotelplatform.intake.cells.values import is_blank
+from hotelplatform.intake.columns.opening import open_tables
+from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.columns.reader import Record, settled
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.columns.table import Row
 from mlcore.errors import UserError
 from mlcore.sentiment.own.splits import Labelled
 from mlcore.sentiment.results import is_positive

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Max, Q
 
-from hotelplatform.bulk import listed
+from hotelplatform.common.bulk import listed
 from reviews.identity import DETAIL_FIELDS, Details, Traits, details_of
 from reviews.models import Erased, Review
 

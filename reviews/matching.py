@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from hotelplatform.bulk import listed
+from hotelplatform.common.bulk import listed
 from reviews.first_erasures import FirstErasures
 from reviews.identity import Traits, traits_of
 from reviews.look_alikes import Key, LookAlikes

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from hotelplatform.bulk import update_rows
+from hotelplatform.common.bulk import update_rows
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import remember_name, save_hotel
-from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.source import BATCH_ROWS
+from hotelplatform.intake.columns.reader import BATCH_ROWS
+from hotelplatform.intake.imports.writer import Ledger
 from mlcore.errors import UserError
 from reviews.erasing import delete_reviews, remove_hotel
 from reviews.matching import Match, Matcher, Origin

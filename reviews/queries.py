@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import LessThan
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.searching import contains
+from hotelplatform.common.searching import contains
 from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
 from mlcore.topics.vocabulary import Vocabulary

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cache
 
-from hotelplatform.intake.rating_cells import MAX_CHARACTERS, scale_in_header, scale_of_site
-from hotelplatform.intake.source import Columns, Source
-from hotelplatform.intake.table import Row
-from hotelplatform.intake.values import clean_name, is_blank, parse_decimal
+from hotelplatform.common.cleaning import clean_name
+from hotelplatform.intake.cells.ratings import MAX_CHARACTERS, scale_in_header, scale_of_site
+from hotelplatform.intake.cells.values import is_blank, parse_decimal
+from hotelplatform.intake.columns.reader import Columns, Source
+from hotelplatform.intake.columns.table import Row
 from reviews.ratings import decide_scales, parse_rating
 
 MAX_SITES = 20  # A column of more holds something else, such as addresses.

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from hotelplatform.intake.options import MAX_SCALE
-from hotelplatform.intake.rating_cells import scale_of_site, split_rating
-from hotelplatform.intake.shapes import header_key
+from hotelplatform.intake.cells.ratings import scale_of_site, split_rating
+from hotelplatform.intake.columns.options import MAX_SCALE
+from hotelplatform.intake.files.cues import header_key
 from mlcore.errors import UserError
 
 SCALE_BY_HEADER = {"reviewscore": 10, "reviewerscore": 10, "stars": 5, "starrating": 5}

@@ -8,7 +8,7 @@ from typing import Any
 import xlsxwriter
 from django.utils.translation import gettext as _
 
-from hotelplatform.intake.writers import write_cell
+from hotelplatform.intake.exports.writers import write_cell
 from mlcore.statistics.intervals import Estimate, Share
 from reviews.meanings import figure_meanings
 from reviews.names import name_of

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from hotelplatform.intake.dates import Date
+from hotelplatform.intake.cells.dates import Date
 from mlcore.sentiment.prior import label_of, probability
 from mlcore.sentiment.results import Analysis
 from mlcore.text.reading import Reading

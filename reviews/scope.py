@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from django.db.models import Count, Max, Q
 from django.utils import timezone
 
+from hotelplatform.common.searching import equals
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.searching import equals
 from reviews.models import Review
 
 SPLITS = ("language", "source", "trip_type", "room_type")

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.bulk import listed
-from hotelplatform.intake.ledger import Ledger
-from hotelplatform.intake.report import CREATED, REJECTED, UNCHANGED, UPDATED
+from hotelplatform.common.bulk import listed
+from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
+from hotelplatform.intake.imports.writer import Ledger
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
 from reviews.identity import traits_of

@@ -9,7 +9,7 @@ from django.db.models import FileField, Model
 from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Member, Organisation, User
-from hotelplatform.wiping import wipe_deleted_data
+from hotelplatform.common.wiping import wipe_deleted_data
 
 BATCH = 2000
 # What could add rows goes first. Members go last, so that an interrupted deletion can be repeated.

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.keys import MAX_DAYS
 from hotelplatform.accounts.models import Organisation, Role, User
-from hotelplatform.pages import Form
+from hotelplatform.web.pages import Form
 
 
 class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]

@@ -21,9 +21,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.models import Submission
-from hotelplatform.api.errors import is_api
-from hotelplatform.middleware import Handler, leads_to_login
-from hotelplatform.pages import SecretPage, is_partial
+from hotelplatform.web.middleware import Handler, leads_to_login
+from hotelplatform.web.pages import SecretPage, is_api, is_partial
 
 KEPT_FOR = dt.timedelta(days=30)  # Longer than a login, whose end makes its pages' forms invalid.
 DOUBLE_CLICK = dt.timedelta(seconds=10)

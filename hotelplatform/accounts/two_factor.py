@@ -5,7 +5,7 @@ from typing import Any
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.core.signing import JSONSerializer
 
-from hotelplatform import encryption
+from hotelplatform.common import encryption
 
 
 class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]

@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
 from rest_framework.exceptions import APIException, Throttled, ValidationError
 
+from hotelplatform.web.pages import is_api
 from mlcore.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -27,10 +28,6 @@ class Problem(APIException):
 
 class BadParameters(ValidationError):
     """In the query string, where a plain ValidationError is about the body."""
-
-
-def is_api(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/v1/")
 
 
 def problem(status: int, code: str, detail: str, errors: Any = ()) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail
 from rest_framework.fields import empty
 
-from hotelplatform.intake.values import clean_id, clean_name, clean_text
+from hotelplatform.common.cleaning import clean_id, clean_name, clean_text
 
 MAX_ID = 2**63 - 1
 MAX_LABEL = 200

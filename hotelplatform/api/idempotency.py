@@ -20,7 +20,7 @@ from hotelplatform.accounts.models import ApiKey
 from hotelplatform.api import errors
 from hotelplatform.api.errors import Problem
 from hotelplatform.api.models import Answer
-from hotelplatform.encryption import decrypt, encrypt, is_encrypted
+from hotelplatform.common.encryption import decrypt, encrypt, is_encrypted
 
 HEADER = "Idempotency-Key"
 FORM = r"^[ -~]{1,255}$"

@@ -16,7 +16,7 @@ from rest_framework.response import Response
 
 from hotelplatform.api.fields import Shape
 from hotelplatform.api.views import ApiView, operation
-from hotelplatform.middleware import POLICY
+from hotelplatform.web.middleware import POLICY
 
 
 class KeySerializer(Shape):

@@ -27,11 +27,15 @@ from django.db.migrations.loader import MigrationLoader
 
 from hotelplatform.backups import archive
 from hotelplatform.backups.sequences import set_last_id
-from hotelplatform.bulk import insert_rows
-from hotelplatform.data_folder import make_private
-from hotelplatform.encryption import adopt_keys, can_decrypt, read_keys
-from hotelplatform.stored_secrets import COST_OF_FORGETTING, holds_secrets, unreadable_secrets
-from hotelplatform.wiping import wipe_deleted_data
+from hotelplatform.common.bulk import insert_rows
+from hotelplatform.common.data_folder import make_private
+from hotelplatform.common.encryption import adopt_keys, can_decrypt, read_keys
+from hotelplatform.common.stored_secrets import (
+    COST_OF_FORGETTING,
+    holds_secrets,
+    unreadable_secrets,
+)
+from hotelplatform.common.wiping import wipe_deleted_data
 from mlcore.errors import UserError
 
 SIGNS_OF_USE = ("accounts_organisation", "accounts_user")

@@ -18,8 +18,8 @@ from django.utils import timezone
 
 from hotelplatform.backups import archive
 from hotelplatform.backups.sequences import last_id
-from hotelplatform.data_folder import PRIVATE_FILE
-from hotelplatform.stored_secrets import stored_secrets
+from hotelplatform.common.data_folder import PRIVATE_FILE
+from hotelplatform.common.stored_secrets import stored_secrets
 from mlcore.errors import UserError
 
 ORGANISATIONS = "accounts_organisation"

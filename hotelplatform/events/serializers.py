@@ -4,7 +4,7 @@ from drf_spectacular.utils import OpenApiResponse, OpenApiWebhook, extend_schema
 from rest_framework import serializers
 
 from hotelplatform.api.fields import DEFAULT_PAGE, MAX_PAGE, Flag, Id, Input, Items, Shape
-from hotelplatform.encryption import decrypt
+from hotelplatform.common.encryption import decrypt
 from hotelplatform.events.models import MAX_URL, Event, Webhook
 
 TYPES = Event.Type.values

@@ -15,7 +15,7 @@ from django.db import connection
 from django.utils import timezone
 
 from hotelplatform.accounts.models import ApiKey
-from hotelplatform.encryption import WrongKeyError, decrypt, encrypt
+from hotelplatform.common.encryption import WrongKeyError, decrypt, encrypt
 from hotelplatform.events import targets
 from hotelplatform.events.feed import live_webhooks
 from hotelplatform.events.models import Delivery, Event, Webhook

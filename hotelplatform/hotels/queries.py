@@ -4,9 +4,9 @@ from collections.abc import Collection
 from django.shortcuts import get_object_or_404
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.cleaning import clean_name
 from hotelplatform.hotels.models import Hotel, HotelName
 from hotelplatform.hotels.names import name_key
-from hotelplatform.intake.values import clean_name
 from mlcore.errors import UserError
 
 

@@ -5,10 +5,10 @@ from django.db import transaction
 from django.db.models import F
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.cleaning import required_name
 from hotelplatform.hotels.models import MAX_NAME, Hotel, HotelName
 from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import find_hotel
-from hotelplatform.intake.values import required_name
 from mlcore.errors import UserError
 
 

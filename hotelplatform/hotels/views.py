@@ -8,7 +8,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import MAX_NAME, Hotel
 from hotelplatform.hotels.queries import earlier_names, hotel_or_404
 from hotelplatform.hotels.services import save_hotel
-from hotelplatform.pages import Form, posted
+from hotelplatform.web.pages import Form, posted
 
 
 class HotelForm(Form):

@@ -2,8 +2,9 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from hotelplatform.api.errors import is_api, problem_response
-from hotelplatform.intake import limits
+from hotelplatform.api.errors import problem_response
+from hotelplatform.intake.files import limits
+from hotelplatform.web.pages import is_api
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

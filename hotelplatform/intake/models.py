@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Owned
-from hotelplatform.intake.report import totals
+from hotelplatform.intake.columns.report import totals
 from hotelplatform.runs.models import Run
 
 MAX_NAME = 200

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from hotelplatform.intake import views
+from hotelplatform.intake.imports import views
 
 urlpatterns = [
     path("reviews/import/", views.upload, {"kind": "reviews"}, name="upload-reviews"),

@@ -9,9 +9,9 @@ from django.db.models import Sum
 from tqdm import tqdm
 
 from hotelplatform.runs.jobs import SCORING
-from hotelplatform.runs.messages import require_worker, resend
 from hotelplatform.runs.models import Chunk, Run
 from hotelplatform.runs.services import request_all_scoring
+from hotelplatform.runs.waking import require_worker, resend
 from hotelplatform.runs.worker import claim, perform, work_once
 from mlcore.errors import UserError
 

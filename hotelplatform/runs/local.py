@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from hotelplatform.runs.errands import start_errands
 from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.nights import start_night_if_due
+from hotelplatform.runs.periodic_tasks import start_errands
 from hotelplatform.runs.worker import work_once
 
 logger = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
 from hotelplatform.runs.jobs import job_of, scoring_kinds
 from hotelplatform.runs.leases import CANCELLED
-from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import Run
+from hotelplatform.runs.waking import wake_workers
 from mlcore.errors import UserError
 
 SURVEY = {"survey": True}

@@ -7,8 +7,8 @@ from celery.signals import worker_ready, worker_shutting_down
 
 from hotelplatform.celery import app
 from hotelplatform.runs.jobs import QUEUES
-from hotelplatform.runs.messages import resend
 from hotelplatform.runs.nights import start_night_if_due
+from hotelplatform.runs.waking import resend
 from hotelplatform.runs.worker import work_once
 
 logger = logging.getLogger(__name__)

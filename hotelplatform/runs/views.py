@@ -5,10 +5,10 @@ from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
-from hotelplatform.pages import paged, refusal_shown
 from hotelplatform.runs import services
 from hotelplatform.runs.jobs import job_of
 from hotelplatform.runs.models import Run
+from hotelplatform.web.pages import paged, refusal_shown
 
 
 @for_members

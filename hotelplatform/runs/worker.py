@@ -17,9 +17,9 @@ from django.utils import timezone
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import SCORING, job_of, scoring_kinds
 from hotelplatform.runs.leases import Superseded, held, holding
-from hotelplatform.runs.messages import wake_workers
 from hotelplatform.runs.models import Chunk, ChunkQuerySet, Run
 from hotelplatform.runs.services import SURVEY, announce_end
+from hotelplatform.runs.waking import wake_workers
 from mlcore.errors import UserError
 from mlcore.inference.gpu import is_card_broken
 

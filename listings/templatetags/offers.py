@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from hotelplatform.filters import percent
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.translating import translated
+from hotelplatform.web.filters import percent
+from hotelplatform.web.translating import translated
 from listings.comparables import our_amenities
 from listings.landscape import Landscape, Point
 from listings.positioning import Position, hotel_positioning

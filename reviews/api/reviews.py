@@ -13,7 +13,7 @@ from hotelplatform.api.errors import Problem, problem_of
 from hotelplatform.api.fields import ExactId, Id, Input, Items, Label, OutsideId, PageQuery, Shape
 from hotelplatform.api.schema import ProblemSerializer
 from hotelplatform.api.views import ApiView, operation
-from hotelplatform.intake.report import CREATED, REJECTED, UNCHANGED, UPDATED
+from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.api.shapes import STATUSES, NewReviewSerializer, ReviewSerializer, ScopeQuery

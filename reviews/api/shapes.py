@@ -5,9 +5,9 @@ from typing import Any
 from rest_framework import serializers
 
 from hotelplatform.api.fields import ExactId, Id, Input, Label, Number, OutsideId, Shape, Text
-from hotelplatform.intake.dates import YEARS
-from hotelplatform.intake.options import MAX_SCALE
-from hotelplatform.intake.values import is_blank
+from hotelplatform.intake.cells.dates import YEARS
+from hotelplatform.intake.cells.values import is_blank
+from hotelplatform.intake.columns.options import MAX_SCALE
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
 from reviews.ratings import DECIMALS

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import migrations
 from django.db.models import F
 
-from hotelplatform.bulk import update_rows
+from hotelplatform.common.bulk import update_rows
 from reviews.identity import traits_of
 
 BATCH = 5000

@@ -10,8 +10,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from hotelplatform import tags
-from hotelplatform.filters import day, month, percent
+from hotelplatform.web import tags
+from hotelplatform.web.filters import day, month, percent
 from mlcore.statistics.intervals import Estimate, Share
 from reviews.meanings import figure_meanings
 from reviews.names import name_of, value_name

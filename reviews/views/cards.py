@@ -13,8 +13,8 @@ from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
 from hotelplatform.accounts.queries import members_of
 from hotelplatform.hotels.queries import hotel_or_404
-from hotelplatform.intake.views import download
-from hotelplatform.pages import is_partial
+from hotelplatform.intake.exports.views import download
+from hotelplatform.web.pages import is_partial
 from mlcore.sentiment.results import is_positive
 from reviews import inbox
 from reviews.erasing import erase_review

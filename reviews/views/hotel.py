@@ -14,7 +14,7 @@ from hotelplatform.accounts.forms import DeletionForm
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import hotel_or_404
-from hotelplatform.pages import paged, posted
+from hotelplatform.web.pages import paged, posted
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS
 from mlcore.statistics.costs import MIN_COMPLAINTS, MIN_REVIEWS

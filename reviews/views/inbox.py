@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.pages import paged
+from hotelplatform.web.pages import paged
 from reviews.alert_text import shown
 from reviews.alerts import alerts_of
 from reviews.forms import InboxForm

@@ -9,7 +9,7 @@ from hotelplatform.accounts.access import for_editors
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import hotel_or_404
-from hotelplatform.pages import Form, posted
+from hotelplatform.web.pages import Form, posted
 from reviews.merging import merge_hotels
 
 

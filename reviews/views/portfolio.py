@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from hotelplatform.accounts.access import for_members
 from hotelplatform.accounts.models import Member
-from hotelplatform.pages import paged
+from hotelplatform.web.pages import paged
 from mlcore.statistics.intervals import Share
 from reviews.forms import PRESETS, PortfolioForm
 from reviews.portfolio import MIN_RANKED, SORTS, portfolio_of, ranked

@@ -6,7 +6,7 @@ from django.utils.http import content_disposition_header
 from hotelplatform.accounts.access import for_members
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.queries import hotel_or_404
-from hotelplatform.intake.writers import CONTENT_TYPES
+from hotelplatform.intake.exports.writers import CONTENT_TYPES
 from reviews.forms import ScopeForm
 from reviews.models import Review
 from reviews.report import report_on

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
-from hotelplatform.pages import refusal_shown
+from hotelplatform.web.pages import refusal_shown
 from mlcore.errors import UserError
 from mlcore.sentiment.own.recipe import ARCHITECTURES
 from reviews.models import Activation, Handling

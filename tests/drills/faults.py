@@ -28,7 +28,7 @@ class Faults(AppConfig):
 
     def ready(self):
         from hotelplatform.accounts.models import Organisation
-        from hotelplatform.intake import tasks as importing
+        from hotelplatform.intake.imports import jobs as importing
         from reviews import scoring, training
         from reviews.models import Score
 

@@ -3,7 +3,7 @@ from django.core.management import CommandError
 
 from hotelplatform.accounts.services import add_member
 from hotelplatform.intake.models import Import
-from hotelplatform.runs.management.commands import serve
+from hotelplatform.server.management.commands import serve
 from listings.models import Market, Prediction
 from reviews.models import Review, Score
 

@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake import limits, source
+from hotelplatform.intake.columns import reader as source
+from hotelplatform.intake.files import limits
 from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.runs.nights import start_night_if_due
 from listings.models import Listing, Market

@@ -5,7 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake import importing, source
+from hotelplatform.intake.columns import reader as source
+from hotelplatform.intake.imports import importing
 from hotelplatform.intake.models import Import
 from reviews.erasing import delete_hotel
 from reviews.models import Review

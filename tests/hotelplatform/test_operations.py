@@ -12,12 +12,12 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from prometheus_client.parser import text_string_to_metric_families
 
-from hotelplatform import health
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.runs.models import Night, Run
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
+from hotelplatform.server import health
 from reviews import backlog, scoring
 from reviews.models import Review, Score
 

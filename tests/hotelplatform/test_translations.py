@@ -13,14 +13,14 @@ import pytest
 from django.core.management import call_command
 from django.utils import translation
 
-from hotelplatform.intake.forms import CorrectionForm
+from hotelplatform.intake.columns.opening import open_tables
+from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.columns.reader import settled
+from hotelplatform.intake.columns.report import Report, totals
+from hotelplatform.intake.imports.forms import CorrectionForm
 from hotelplatform.intake.models import Import
-from hotelplatform.intake.opening import open_tables
-from hotelplatform.intake.options import Options
-from hotelplatform.intake.report import Report, totals
-from hotelplatform.intake.source import settled
-from hotelplatform.stored_messages import MESSAGES
-from hotelplatform.translating import PLACEHOLDER, translated
+from hotelplatform.web.stored_messages import MESSAGES
+from hotelplatform.web.translating import PLACEHOLDER, translated
 from listings.comparables import our_amenities
 from listings.positioning import CAVEAT
 from listings.templatetags.offers import advice

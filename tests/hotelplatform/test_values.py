@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hotelplatform.intake.dates import DAY_FIRST, MONTH_FIRST, Date, decide_order, parse_date
-from hotelplatform.intake.values import clean_id, parse_amount
+from hotelplatform.common.cleaning import clean_id
+from hotelplatform.intake.cells.dates import DAY_FIRST, MONTH_FIRST, Date, decide_order, parse_date
+from hotelplatform.intake.cells.values import parse_amount
 from listings.intake import parse_amenities
 from mlcore.errors import UserError
 from reviews.ratings import parse_rating

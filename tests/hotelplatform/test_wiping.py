@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from django.db import connection, transaction
 
-from hotelplatform import wiping
 from hotelplatform.accounts.erasing import delete_organisation
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.accounts.services import create_organisation
+from hotelplatform.common import wiping
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),

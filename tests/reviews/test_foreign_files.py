@@ -1,8 +1,9 @@
 import pytest
 from django.core.management import CommandError
 
-from hotelplatform.intake.dates import DAY_FIRST, parse_date
-from hotelplatform.intake.values import clean_name, clean_text, is_rounded_id
+from hotelplatform.common.cleaning import clean_name, clean_text
+from hotelplatform.intake.cells.dates import DAY_FIRST, parse_date
+from hotelplatform.intake.cells.values import is_rounded_id
 
 PLAIN = "Inn,The room was clean and the staff were kind to us\n"
 TEXTS = {

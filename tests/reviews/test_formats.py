@@ -9,10 +9,10 @@ from contextlib import suppress
 import pytest
 from django.core.management import CommandError
 
-from hotelplatform.intake import limits, text
-from hotelplatform.intake.opening import open_tables
-from hotelplatform.intake.options import Options
-from hotelplatform.intake.report import Report
+from hotelplatform.intake.columns.opening import open_tables
+from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.files import limits, text
 from mlcore.errors import UserError
 from reviews.intake import LAYOUT
 from reviews.models import Review

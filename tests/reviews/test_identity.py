@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake import source
+from hotelplatform.intake.columns import reader as source
 from reviews import look_alikes
 from reviews.erasing import erase_review
 from reviews.models import Review

@@ -6,7 +6,8 @@ from django.core.management import CommandError
 from django.db import connection
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.intake import limits, source
+from hotelplatform.intake.columns import reader as source
+from hotelplatform.intake.files import limits
 from reviews.models import Review
 
 CLEAN = (

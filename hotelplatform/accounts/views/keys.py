@@ -6,7 +6,7 @@ from hotelplatform.accounts.access import for_owners
 from hotelplatform.accounts.forms import KeyForm
 from hotelplatform.accounts.keys import create_api_key, revoke_api_key
 from hotelplatform.accounts.models import ApiKey, Member
-from hotelplatform.pages import SecretPage, posted
+from hotelplatform.web.pages import SecretPage, posted
 
 
 @for_owners

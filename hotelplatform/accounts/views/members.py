@@ -10,7 +10,7 @@ from hotelplatform.accounts.access import ORGANISATION, for_owners
 from hotelplatform.accounts.forms import InvitationForm, JoiningForm, RoleForm
 from hotelplatform.accounts.models import Invitation, Member, Role, User
 from hotelplatform.accounts.queries import digest_of, members_of, open_invitations
-from hotelplatform.pages import SecretPage, posted, refusal_shown
+from hotelplatform.web.pages import SecretPage, posted, refusal_shown
 
 
 @for_owners

@@ -7,7 +7,7 @@ from hotelplatform.accounts.access import for_owners
 from hotelplatform.accounts.erasing import delete_organisation
 from hotelplatform.accounts.forms import DeletionForm, OrganisationForm
 from hotelplatform.accounts.models import Member
-from hotelplatform.pages import posted
+from hotelplatform.web.pages import posted
 
 
 @for_owners

@@ -12,7 +12,7 @@ from hotelplatform.accounts.access import ORGANISATION, memberships, switch_to
 from hotelplatform.accounts.forms import ProfileForm
 from hotelplatform.accounts.models import Member, User
 from hotelplatform.accounts.services import set_email
-from hotelplatform.pages import posted, redirect_back
+from hotelplatform.web.pages import posted, redirect_back
 
 
 @require_POST

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.db import migrations, models
 
-from hotelplatform import encryption
-from hotelplatform.wiping import rebuild_database
+from hotelplatform.common import encryption
+from hotelplatform.common.wiping import rebuild_database
 
 
 def convert_secrets(apps: Any, convert: Callable[[str], str]) -> int:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.intake.commands import add_export_options, print_export
+from hotelplatform.intake.exports.commands import add_export_options, print_export
 from listings.commands import MarketCommand
 from listings.exports import listing_export
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.intake.commands import add_import_options, import_files
+from hotelplatform.intake.imports.commands import add_import_options, import_files
 from listings.commands import MarketCommand
 
 

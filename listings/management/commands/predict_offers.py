@@ -3,11 +3,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.intake.commands import add_file_options, file_options, print_remarks
-from hotelplatform.intake.opening import open_tables
-from hotelplatform.intake.queries import remembered_columns
-from hotelplatform.intake.report import Report
-from hotelplatform.intake.source import settled
+from hotelplatform.intake.columns.opening import open_tables
+from hotelplatform.intake.columns.reader import settled
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.imports.commands import add_file_options, file_options, print_remarks
+from hotelplatform.intake.imports.queries import remembered_columns
 from hotelplatform.registry.models import ModelVersion
 from listings.commands import MarketCommand
 from listings.intake import LAYOUT, ListingSource

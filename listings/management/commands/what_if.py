@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.intake.values import clean_name
+from hotelplatform.common.cleaning import clean_name
 from listings.commands import MarketCommand
 from listings.inputs import EditSerializer
 from listings.queries import listing_with_id

@@ -3,13 +3,13 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.commands import PlatformCommand
-from hotelplatform.intake.commands import print_remarks
-from hotelplatform.intake.opening import Unreadable, open_tables
-from hotelplatform.intake.options import Options, parse_columns
-from hotelplatform.intake.report import Report
-from hotelplatform.intake.table import Table
-from hotelplatform.intake.values import limited
+from hotelplatform.common.cleaning import limited
+from hotelplatform.common.commands import PlatformCommand
+from hotelplatform.intake.columns.opening import Unreadable, open_tables
+from hotelplatform.intake.columns.options import Options, parse_columns
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.columns.table import Table
+from hotelplatform.intake.imports.commands import print_remarks
 from hotelplatform.runs.jobs import CHUNK_SIZE
 from mlcore.errors import UserError
 from mlcore.sentiment.prior import DEFAULT_PRIOR

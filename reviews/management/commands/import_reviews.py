@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from hotelplatform.accounts.commands import OrganisationCommand
-from hotelplatform.intake.commands import add_import_options, import_files
+from hotelplatform.intake.imports.commands import add_import_options, import_files
 
 
 class Command(OrganisationCommand):

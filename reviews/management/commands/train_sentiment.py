@@ -7,8 +7,8 @@ from django.core.management import CommandParser
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.accounts.queries import organisation_named
-from hotelplatform.intake.commands import add_file_options, file_options, print_remarks
-from hotelplatform.intake.report import Report
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.imports.commands import add_file_options, file_options, print_remarks
 from mlcore.sentiment.own.recipe import ARCHITECTURES, make_recipe
 from mlcore.sentiment.own.splits import never_held_out, split_reviews
 from reviews.labelled import Corpus, file_corpus, stored_corpus

@@ -1,7 +1,7 @@
 import shutil
 from typing import Any
 
-from hotelplatform.commands import PlatformCommand
+from hotelplatform.common.commands import PlatformCommand
 from mlcore.topics.vocabulary import DEFAULT_VOCABULARY
 from reviews.vocabulary import current_vocabulary, own_vocabulary_path
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from hotelplatform.accounts.services import create_organisation
-from hotelplatform.commands import PlatformCommand
+from hotelplatform.common.commands import PlatformCommand
 
 
 class Command(PlatformCommand):

@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from hotelplatform.accounts.models import User
 from hotelplatform.accounts.services import reset_login
-from hotelplatform.commands import PlatformCommand
+from hotelplatform.common.commands import PlatformCommand
 from mlcore.errors import UserError
 
 

@@ -5,8 +5,8 @@ from django.conf import settings
 from django.core.management import CommandParser
 
 from hotelplatform.backups.writing import back_up, needs_key
-from hotelplatform.commands import PlatformCommand
-from hotelplatform.installation_lock import installation_lock
+from hotelplatform.common.commands import PlatformCommand
+from hotelplatform.common.installation_lock import installation_lock
 
 
 class Command(PlatformCommand):

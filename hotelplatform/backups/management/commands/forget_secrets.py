@@ -1,7 +1,7 @@
 from typing import Any
 
-from hotelplatform.commands import PlatformCommand
-from hotelplatform.stored_secrets import forget_unreadable_secrets
+from hotelplatform.common.commands import PlatformCommand
+from hotelplatform.common.stored_secrets import forget_unreadable_secrets
 
 
 class Command(PlatformCommand):

@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from hotelplatform.backups.restoring import RestoreOptions, restore
-from hotelplatform.commands import PlatformCommand
-from hotelplatform.installation_lock import installation_lock
-from hotelplatform.stored_secrets import forget_unreadable_secrets
+from hotelplatform.common.commands import PlatformCommand
+from hotelplatform.common.installation_lock import installation_lock
+from hotelplatform.common.stored_secrets import forget_unreadable_secrets
 
 
 class Command(PlatformCommand):

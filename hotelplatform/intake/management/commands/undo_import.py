@@ -4,8 +4,8 @@ from django.core.management import CommandParser
 
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
-from hotelplatform.intake.queries import imports_of
-from hotelplatform.intake.undoing import request_undo
+from hotelplatform.intake.imports.queries import imports_of
+from hotelplatform.intake.imports.undoing import request_undo
 from hotelplatform.runs.foreground import run_here
 from mlcore.errors import UserError
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from hotelplatform.commands import PlatformCommand
+from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.runs.foreground import score_everything
 from hotelplatform.runs.jobs import job_of, scoring_kinds
 

@@ -12,10 +12,10 @@ from hotelplatform.accounts.services import add_member, create_organisation, res
 from hotelplatform.intake.models import Import
 from hotelplatform.registry.queries import active_versions
 from hotelplatform.runs.foreground import run_here
-from hotelplatform.runs.management.commands.serve import Command as Serve
 from hotelplatform.runs.services import request_run
 from hotelplatform.sample.market import sample_listings
 from hotelplatform.sample.reviews import HOTELS, sample_reviews
+from hotelplatform.server.management.commands.serve import Command as Serve
 from mlcore.errors import UserError
 
 NAME = "demo"  # Of the organisation and of its user.

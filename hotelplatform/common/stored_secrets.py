@@ -1,0 +1,60 @@
+"""Finds the database's encrypted secrets, and deals with those whose key is gone."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.db import transaction
+
+from hotelplatform.common.encryption import PREFIX, can_decrypt, is_encrypted
+from mlcore.errors import UserError
+
+COST_OF_FORGETTING = "which turns those users' two-factor login off and deletes those webhooks"
+
+
+@dataclass(frozen=True)
+class StoredSecret:
+    model: Any
+    pk: int
+    encrypted: str
+
+
+def holds_secrets(model: Any) -> bool:
+    return model._meta.label in settings.SECRET_COLUMNS
+
+
+def stored_secrets(models: Iterable[Any]) -> Iterator[StoredSecret]:
+    """Yield each one that is a column's whole value, or a value of its JSON object."""
+    for model in filter(holds_secrets, models):
+        column = settings.SECRET_COLUMNS[model._meta.label]
+        rows = model._base_manager.filter(**{f"{column}__icontains": PREFIX})
+        for pk, value in rows.values_list("pk", column):
+            for part in filter(
+                is_encrypted, value.values() if isinstance(value, dict) else [value]
+            ):
+                yield StoredSecret(model, pk, part)
+
+
+def unreadable_secrets(models: Iterable[Any]) -> list[StoredSecret]:
+    return [secret for secret in stored_secrets(models) if not can_decrypt(secret.encrypted)]
+
+
+def require_readable_secrets() -> None:
+    if unreadable_secrets(apps.get_models()):
+        raise UserError(
+            "The database's two-factor and webhook secrets were encrypted with another key than "
+            f"{settings.KEY_FILE}. Copy the original file there. If it is lost, run "
+            f"`hotelplatform forget_secrets`, {COST_OF_FORGETTING}."
+        )
+
+
+@transaction.atomic
+def forget_unreadable_secrets() -> dict[str, int]:
+    """Delete their rows, and return how many there were of each kind."""
+    secrets = unreadable_secrets(apps.get_models())
+    for secret in secrets:
+        secret.model._base_manager.filter(pk=secret.pk).delete()
+    return dict(Counter(secret.model._meta.model_name for secret in secrets))

@@ -1,0 +1,1 @@
+"""Decides which column gives each field, and reads rows as records."""

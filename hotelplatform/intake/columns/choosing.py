@@ -1,0 +1,94 @@
+"""Chooses the column of each field by its usual names, and is the base for choosing by values."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from hotelplatform.intake.columns.formats import RANKS, Layout
+from hotelplatform.intake.columns.profiles import Column
+from hotelplatform.intake.files.cues import header_key
+
+ASKED_ABOUT = ("text", "date")  # Even between two names that are marked as last resorts.
+
+
+class NameChooser:
+    """Fills `found`, and `doubts` with the candidates of each field that the user must choose."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        columns: Sequence[Column],
+        given: dict[str, list[Column]],
+        taken: Collection[str],
+    ) -> None:
+        """`given` has the fields that the user or a known shape settled, `taken` their headers."""
+        self.layout, self.given = layout, given
+        self.columns = [column for column in columns if header_key(column.header) not in taken]
+        self.found = {field: chosen for field, chosen in given.items() if chosen}
+        self.doubts: dict[str, list[Column]] = {}
+        self.notes: list[str] = []
+        self.is_sure = True  # That more rows would not change the choice.
+        self.named: dict[str, dict[Column, int]] = defaultdict(dict)
+        for column in self.columns:
+            field, rank = layout.usual.get(header_key(column.header), ("", 0))
+            is_count = field == "text" and rank < RANKS["!"] and column.is_numeric
+            if field and field not in given and not is_count:
+                self.named[field][column] = rank
+
+    def choose(self) -> None:
+        for field in self.named:
+            self.take_named(field)
+
+    def take_named(self, field: str) -> None:
+        if ranks := self.named.get(field):
+            top = max(ranks.values())
+            best = [column for column, rank in ranks.items() if rank == top]
+            self.take(field, best if top or field in ASKED_ABOUT else best[:1])
+
+    def take(self, field: str, candidates: Sequence[Column]) -> None:
+        """Candidates that are empty, or that hold the same values as another, are no rivals."""
+        filled = [column for column in candidates if column.values]
+        different = list({tuple(column.cells): column for column in filled[::-1]}.values())[::-1]
+        if len(different) > 1:
+            self.doubts[field] = sorted(different, key=lambda column: column.position)
+        elif candidates:
+            self.found[field] = list(filled or candidates)
+
+
+class ValueChooser(NameChooser):
+    """The values rule columns out, the header's words rank the rest, and a tie is a question."""
+
+    is_usual = False  # Whether a usual name or the user gives an essential field.
+
+    def is_open(self, field: str) -> bool:
+        is_settled = field in self.given or field in self.found or field in self.doubts
+        return field in self.layout.headers and not is_settled
+
+    def free(self, *also: str) -> list[Column]:
+        """Gives the filled columns that no field has, or only one of `also`."""
+        chosen = {**self.found, **self.doubts}
+        used = {column for field in chosen.keys() - set(also) for column in chosen[field]}
+        return [column for column in self.columns if column.values and column not in used]
+
+    def own(self, *also: str) -> list[Column]:
+        return [column for column in self.free(*also) if not column.is_inherited]
+
+    def move(self, field: str, candidates: Sequence[Column]) -> None:
+        """Gives a field its column, which a usual name may have given to another field."""
+        for other in [name for name, had in self.found.items() if set(had) & set(candidates)]:
+            del self.found[other]
+        self.take(field, candidates)
+
+    def rank(self, field: str, column: Column) -> int:
+        """Is 0 for a header that is not a usual name of the field."""
+        return self.named.get(field, {}).get(column, -1) + 1
+
+    @property
+    def hotel(self) -> Column | None:
+        return next(iter(self.found.get("hotel", ())), None)
+
+
+def best_of(columns: Iterable[Column], evidence: Callable[[Column], float]) -> list[Column]:
+    """Gives those with the most evidence, if any has some, in the file's order."""
+    weighed = {column: evidence(column) for column in sorted(columns, key=lambda c: c.position)}
+    most = max(weighed.values(), default=0)
+    return [column for column, weight in weighed.items() if weight == most > 0]

@@ -1,0 +1,194 @@
+"""One table on its way in: surveyed whole, so that an unreadable one changes nothing, then read."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, ClassVar, TypeVar
+
+from hotelplatform.intake.cells.dates import (
+    Date,
+    decide_order,
+    in_figures,
+    parse_date,
+    require_whole_conversion,
+)
+from hotelplatform.intake.cells.values import is_blank
+from hotelplatform.intake.columns.opening import Unreadable
+from hotelplatform.intake.columns.report import UNCHANGED, Problem, Report
+from hotelplatform.intake.columns.table import Row, Table
+from mlcore.errors import UserError
+
+Value = TypeVar("Value")
+Kind = TypeVar("Kind", bound="Source")
+Columns = dict[str, Counter[str]]
+OnReject = Callable[[Problem, Row], object]
+
+BATCH_ROWS = 2000
+SURVEYED_VALUES = 200_000  # Distinct ones, in a column.
+SURVEYED_CHARACTERS = 250
+_ROW_BITS = 32
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    key: tuple[str, ...]  # A stored row with the same key is the same thing.
+    values: dict[str, Any]  # Only what the file states, so an update blanks nothing else.
+
+
+class Source(ABC):
+    """Pass new ones through `settled` before reading them."""
+
+    date_fields: ClassVar[tuple[str, ...]]
+    surveyed_fields: ClassVar[tuple[str, ...]]
+
+    def __init__(self, table: Table, report: Report) -> None:
+        self.table, self.options, self.report = table, table.options, report
+        self.unread: dict[str, str] = {}  # The current row's unreadable fields, and why.
+        self.row_count = 0
+        try:
+            self.check_header()
+            self.columns = self._survey()
+        except UserError as error:
+            raise Unreadable(table.part.name, error, table) from error
+
+    def settle(self, columns: Columns) -> None:
+        for field in self.date_fields if self.table.part.is_sheet else ():
+            if field in self.table:
+                days, header = columns[f"{field} days"], self.table.header_of(field)
+                require_whole_conversion(days, self.columns[field], header)
+        self.date_orders = {
+            field: self.options.date_order or self._date_order(field, columns)
+            for field in self.date_fields
+            if columns[field]
+        }
+        self.decide(columns)
+
+    @abstractmethod
+    def check_header(self) -> None:
+        """Raise UserError if a needed column is missing."""
+
+    @abstractmethod
+    def decide(self, columns: Columns) -> None:
+        """Settle what holds for a whole column, from the counts of its values."""
+
+    @abstractmethod
+    def parse(self, row: Row) -> Record:
+        """Raise UserError to reject the row."""
+
+    def surveyed(self, row: Row, field: str) -> str:
+        """What the survey counts of a cell."""
+        return row[field][:SURVEYED_CHARACTERS]
+
+    def batches(
+        self, *, keep_repeats: bool = False, on_reject: OnReject = lambda problem, row: None
+    ) -> Iterator[list[Record]]:
+        """Accepted records, by default no key twice. The report gets the other rows."""
+        records = self._records(keep_repeats, on_reject)
+        while batch := list(islice(records, BATCH_ROWS)):
+            yield batch
+
+    def read(self, row: Row, field: str, parser: Callable[[str], Value]) -> Value | None:
+        """A cell's value. One that cannot be read is reported, and does not cost the row."""
+        if field not in row.cells or not (cell := row[field]) or is_blank(cell):
+            return None
+        try:
+            return parser(cell)
+        except (ValueError, OverflowError):
+            self.unread[field] = f"Cannot read {self.table.header_of(field)} {cell[:40]!r}."
+            return None
+
+    def read_date(self, row: Row, field: str) -> Date | None:
+        return self.read(row, field, lambda cell: parse_date(cell, self.date_orders.get(field, "")))
+
+    def note(self, text: str) -> None:
+        self.report.note(self.table.part.name, text)
+
+    def _date_order(self, field: str, columns: Columns) -> str:
+        header, usual = self.table.header_of(field), self.table.shape.date_order
+        try:
+            return decide_order(columns[field], header)
+        except UserError:  # The file's other dates may settle it.
+            values = [value for other in self.date_fields for value in columns[other]]
+            return decide_order([*values, *columns[field]], header, usual)
+
+    def _survey(self) -> Columns:
+        columns: Columns = defaultdict(Counter)
+        dates, others = (
+            [f for f in some if f in self.table]
+            for some in (self.date_fields, self.surveyed_fields)
+        )
+        for row in self.table.rows():
+            self.row_count += 1
+            for field in dates:
+                if _ISO_DAY.match(cell := row[field]):
+                    columns[f"{field} days"][cell[8:10]] += 1
+                elif cell and (value := in_figures(cell)):
+                    columns[field][value] += 1
+            for field in others:
+                counts, value = columns[field], self.surveyed(row, field)
+                if value and (value in counts or len(counts) < SURVEYED_VALUES):
+                    counts[value] += 1
+        for kind, count in self.table.left_out.items():
+            self.note(f"{kind}, which are left out: {count:,}.")
+        return columns
+
+    def _records(self, keep_repeats: bool, on_reject: OnReject) -> Iterator[Record]:
+        # Two hashes and a row's number, as millions of keys would fill the memory.
+        seen: dict[int, int] = {}
+        name = self.table.part.name
+        for row in self.table.rows():
+            if not row.damage and not any(map(str.strip, row.cells.values())):
+                continue
+            self.unread.clear()
+            try:
+                if row.damage:
+                    raise UserError(row.damage)
+                record = self.parse(row)
+                content = _fingerprint(record.values)
+                first = seen.setdefault(hash(record.key), content << _ROW_BITS | row.number)
+                first_content, first_row = divmod(first, 1 << _ROW_BITS)
+                if content != first_content and not keep_repeats:
+                    raise UserError(f"Row {first_row} has the same id and other content.")
+            except UserError as error:
+                reason = " ".join([str(error), *self.unread.values()])
+                self.report.add_problem(problem := Problem(name, row.number, reason, rejected=True))
+                on_reject(problem, row)
+                continue
+            if self.unread:
+                reason = " ".join(self.unread.values())
+                self.report.add_problem(Problem(name, row.number, reason, rejected=False))
+            if first_row == row.number or keep_repeats:
+                yield record
+            else:
+                self.report.counts[UNCHANGED] += 1
+
+
+def _fingerprint(values: dict[str, Any]) -> int:
+    try:
+        return hash(tuple(values.items()))
+    except TypeError:  # It holds a list or a dict.
+        return hash(repr(values))
+
+
+def settled(sources: list[Kind]) -> list[Kind]:
+    """What one sheet or page leaves open, its siblings with the same header may settle."""
+    pools: dict[tuple[str, str], Columns] = defaultdict(lambda: defaultdict(Counter))
+    for source in sources:
+        for field in source.columns.keys() & {"rating", *source.date_fields}:
+            pools[source.table.part.origin, source.table.digest][field].update(
+                source.columns[field]
+            )
+    for source in sources:
+        table = source.table
+        try:
+            try:
+                source.settle(source.columns)
+            except UserError:
+                source.settle(source.columns | pools[table.part.origin, table.digest])
+        except UserError as error:
+            raise Unreadable(table.part.name, error, table) from error
+    return sources

@@ -1,0 +1,114 @@
+"""Chooses the columns of a file of reviews by their headers and their values together."""
+
+from collections.abc import Sequence
+
+from hotelplatform.intake.cells.ratings import is_site
+from hotelplatform.intake.columns.choosing import ValueChooser, best_of
+from hotelplatform.intake.columns.date_columns import choose_dates
+from hotelplatform.intake.columns.profiles import MOST, Column
+from hotelplatform.intake.columns.rating_columns import choose_rating, sub_rating_of
+from hotelplatform.intake.columns.text_columns import choose_words
+from hotelplatform.intake.files.cues import has_cue, word_count
+
+BY_VALUES = ("hotel", "text", "date", "rating")  # Even where a usual name is there.
+
+
+class ReviewChooser(ValueChooser):
+    def choose(self) -> None:
+        # Where the usual names give the text, the file needs no guess at the lesser fields. Some of
+        # those are part of a review's identity, so a guess would double what it stored before.
+        self.is_usual = any(self.named.get(field) for field in self.layout.essential)
+        self.is_usual |= any(field in self.found for field in self.layout.essential)
+        for field in self.named.keys() - BY_VALUES:
+            if not field.startswith("sub_ratings."):
+                self.take_named(field)
+        _choose_hotel(self)
+        choose_words(self)
+        choose_dates(self)
+        choose_rating(self)
+        _choose_details(self)
+        self.is_sure &= self.is_usual
+
+
+def review_evidence(columns: Sequence[Column]) -> tuple[bool, int]:
+    """Tells whether JSON records hold words, and how many of a text, date and rating they hold."""
+    own = [column for column in columns if column.values and not column.is_inherited]
+    own = [column for column in own if not column.says("reply")]
+    has_text = any(c.is_prose or (c.is_words and c.says("text", "liked", "disliked")) for c in own)
+    has_date = any(column.says("date", "written") and column.is_dates for column in own)
+    has_rating = any(column.is_ratings and column.says("rating", "overall") for column in own)
+    return has_text, has_text + has_date + has_rating
+
+
+def _choose_hotel(chooser: ValueChooser) -> None:
+    if not chooser.is_open("hotel"):
+        return
+    named = chooser.named.get("hotel", {})
+    is_path = any("/" in value for column in named for value in column.values[:1])
+    is_named = any(named.values()) or (named and chooser.is_usual and not is_path)
+    free = chooser.free("title") if chooser.is_usual else chooser.free("title", "source")
+    guesses = [] if is_named else best_of(free, _hotel_evidence)
+    if guesses:
+        chooser.move("hotel", guesses)
+    else:
+        chooser.take_named("hotel")
+
+
+def _hotel_evidence(column: Column) -> float:
+    is_near = column.says("hotel", "name", "title") or column.is_inherited
+    if not column.is_words or column.length > 10 or column.filled < MOST:
+        return 0
+    if column.says("detail", "id", "rating", "reply", "description", "owner", "room"):
+        return 0
+    is_said = column.says("hotel") or (column.says("sub_ratings.location") and column.says("name"))
+    if (column.says("guest") and not is_said) or column.header == "parent.list":
+        return 0
+    repeats = column.variety <= 0.7 or column.is_inherited
+    if column.is_prose and not repeats:
+        return 0
+    sounds_so = column.share(lambda value: has_cue(value, "hotel_value")) >= 0.5
+    is_named = column.says("name", "title") and (is_said or column.is_inherited)
+    is_asked = is_said and (word_count(column.wording) == 1 or column.says("which"))
+    is_verdicts = not sounds_so and column.share(lambda value: has_cue(value, "verdict")) >= 0.5
+    if is_named or (is_asked and not column.says("guest") and not is_verdicts):
+        return 2 + is_said + sounds_so
+    return sounds_so and (is_said or repeats) and 1 + is_near / 2
+
+
+def _choose_details(chooser: ValueChooser) -> None:
+    for field in chooser.named:
+        if field.startswith("sub_ratings."):
+            chooser.take_named(field)
+    texts = chooser.found.get("text", ())
+    for ids in chooser.found.get("id", ()) if "id" not in chooser.given else ():
+        is_shared = any(text.repeats_within(ids) < 0 for text in texts)
+        if is_shared and ids.repeats_within(chooser.hotel) > 1:  # It is the hotel's.
+            chooser.found.pop("id", None)
+    rating = next(iter(chooser.found.get("rating", ())), None)
+    # In a file of several sites, each one's scale depends on knowing them apart.
+    has_high_ratings = rating and max(rating.numbers, default=0) > 5
+    if chooser.is_open("source") and (not chooser.is_usual or has_high_ratings):
+        sites = [column for column in chooser.own() if column.share(is_site) >= 0.5]
+        chooser.take(
+            "source",
+            [c for c in sites if not chooser.is_usual or (rating and _splits(c, rating))][:1],
+        )
+    if chooser.is_usual and rating:
+        return
+    for column in chooser.own():
+        if column.is_ratings and not column.says("id", "count", "hotel", "average"):
+            if column.says("scale"):
+                field = "scale" if set(column.numbers) <= {5, 6, 7, 10, 20, 100} else ""
+            else:
+                field = sub_rating_of(chooser, column) if max(column.numbers) <= 10 else ""
+            if chooser.is_open(field):
+                chooser.take(field, [column])
+
+
+def _splits(sites: Column, rating: Column) -> bool:
+    """Tells whether the ratings of a site fit a smaller scale than the whole file would get."""
+    tops: dict[str, float] = {}
+    for site, given in zip(sites.cells, rating.ratings, strict=True):
+        if given:
+            tops[site] = max(tops.get(site, 0), given[0])
+    return min(tops.values()) <= 6

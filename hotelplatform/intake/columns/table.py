@@ -1,0 +1,264 @@
+"""Decides which column gives each field, and gives a table's rows by field name."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from hotelplatform.intake.columns.choosing import NameChooser
+from hotelplatform.intake.columns.formats import Layout
+from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.columns.other_rows import OtherRows, extra_headers, has_summary_label
+from hotelplatform.intake.columns.profiles import SAMPLE_CHARACTERS, Column, columns_of
+from hotelplatform.intake.columns.review_columns import ReviewChooser, review_evidence
+from hotelplatform.intake.files import limits
+from hotelplatform.intake.files.csv_file import CsvFile, OtherTable
+from hotelplatform.intake.files.cues import header_key
+from hotelplatform.intake.files.formulas import unguarded
+from hotelplatform.intake.files.json_file import JsonFile, is_json
+from hotelplatform.intake.files.text import Text, open_text
+from hotelplatform.intake.files.unpack import Part
+from mlcore.errors import UserError
+
+Remembered = Mapping[str, Mapping[str, str]]  # The user's earlier columns, by a header's digest.
+SAMPLE_ROWS = 200
+CANDIDATES_SHOWN = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    cells: dict[str, str]
+    damage: str = ""
+
+    def __getitem__(self, name: str) -> str:
+        return self.cells.get(name, "").strip()
+
+
+class Table:
+    def __init__(
+        self, part: Part, layout: Layout, options: Options, remembered: Remembered
+    ) -> None:
+        """Finds the header. `choose_columns` comes next."""
+        if unknown := options.columns.keys() - layout.headers.keys():
+            fields = " ".join(layout.headers)
+            raise UserError(f"{min(unknown)!r} is not a field. The fields: {fields}.")
+        self.part, self.layout, self.options = part, layout, options
+        choices = [*remembered.values(), options.columns]
+        self._chosen_keys = {header_key(h): name for one in choices for name, h in one.items() if h}
+        text = open_text(part.path, "utf_8" if part.is_sheet else options.encoding)
+        if not any(map(str.strip, text.lines(1000))):
+            raise OtherTable("It is empty.")
+        self._read_header(text)
+        self.notes = []
+        if not options.encoding and "utf" not in text.encoding:
+            if self.shape.encoding:
+                self._read_header(text := Text(part.path, self.shape.encoding))
+            self.notes.append(f"Read as {text.encoding} text; --encoding overrules that.")
+        self.digest = digest_of(self.header)
+        self._remembered = remembered
+        earlier = {n: h for n, h in remembered.get(self.digest, {}).items() if n in layout.headers}
+        if recalled := [f"{n}={h}" for n, h in earlier.items() if n not in options.columns]:
+            self.notes.append(f"Columns as chosen before for this header: {', '.join(recalled)}.")
+        self.chosen = earlier | dict(options.columns)
+        self._positions: dict[str, list[int]] = {}
+        self._labels: list[list[str]] = []  # The header rows below the first.
+        self._other_rows: OtherRows | None = None
+        self.sample: list[Column] = []
+        self.doubts: dict[str, list[Column]] = {}  # The candidates that the user must choose among.
+        self.left_out: Counter[str] = Counter()  # By kind, in the last reading of the rows.
+
+    def choose_columns(self) -> None:
+        """The user's choice comes first, then the known shape's, then headers and values."""
+        rows = list(islice(self._cells(), SAMPLE_ROWS))
+        is_long = len(rows) == SAMPLE_ROWS
+        if self.layout.reads_values and isinstance(self._file, CsvFile):
+            self._labels = rows[: extra_headers(self.header, rows)]
+        chooser = self._choose(rows[len(self._labels) :])
+        if is_long and (chooser.doubts or not chooser.is_sure):  # The file may be sorted.
+            chooser = self._choose(_spread(self._cells()))
+        self._positions = {
+            name: [column.position for column in found] for name, found in chooser.found.items()
+        }
+        self.doubts = chooser.doubts
+        self.notes += chooser.notes
+        missing = [header for name, header in self.chosen.items() if header and name not in self]
+        # JSON has no key for what is absent, and a page of a known export may hold only stars.
+        if not (self.shape.name or self._has_essentials()):
+            if not rows and len(self.header) > 1 and not missing and self.layout.reads_values:
+                raise OtherTable("It has a header, but no rows that fit it.")
+            raise OtherTable(self.lacks(*self._essentials(missing)))
+        if missing:
+            raise self.lacks(f"column {missing[0]!r}")
+        for name, candidates in self.doubts.items():
+            listed = " or ".join(map(str, candidates[:CANDIDATES_SHOWN]))
+            raise UserError(f"The {name} could be {listed}. Choose with --column {name}=HEADER.")
+        if self.layout.reads_values and "hotel" in self.layout.headers and not self.shape.is_ours:
+            self._other_rows = OtherRows(self.sample, self._positions)
+        if guessed := [f"{n}={h}" for n, h in self.columns.items() if self._is_guessed(n, h)]:
+            self.notes.append(f"Columns chosen by their values: {', '.join(guessed)}.")
+        if self._labels:
+            self.notes.append(f"Further header rows, which are left out: {len(self._labels)}.")
+
+    @property
+    def is_guessed(self) -> bool:
+        """Tells whether only its values make it a table of this kind."""
+        found = [(name, self.header_of(name)) for name in self.layout.essential if name in self]
+        return not self.shape.name and all(self._is_guessed(*column) for column in found)
+
+    def is_new_header(self, name: str) -> bool:
+        """Tells whether earlier imports are known to have headed this field otherwise."""
+        return bool(self._remembered) and digest_of([self.header_of(name)]) not in self._remembered
+
+    def label_of(self, name: str) -> str:
+        """Gives a field's header with the header rows below it."""
+        return self.sample[self._positions[name][0]].wording
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._positions
+
+    def header_of(self, name: str) -> str:
+        return self.header[self._positions[name][0]]
+
+    def drop(self, name: str) -> None:
+        del self._positions[name]
+
+    @property
+    def columns(self) -> dict[str, str]:
+        return {name: self.header_of(name) for name in self.layout.headers if name in self}
+
+    def lacks(self, what: str, advice: str = "") -> UserError:
+        found = ", ".join(repr(header[:30]) for header in self.header[:15])
+        return UserError(f"It has no {what}; its header reads {found}. {advice}".strip())
+
+    def rows(self) -> Iterator[Row]:
+        """Can be called again: an importer surveys the whole file before it writes anything."""
+        first = [(name, some[0]) for name, some in self._positions.items()]
+        spare = [(name, at) for name, some in self._positions.items() for at in some[1:]]
+        patterns = [
+            (name, re.compile(pattern))
+            for name, pattern in self.shape.patterns.items()
+            if name in self and name not in self.chosen
+        ]
+        guarded = self.shape.is_ours and isinstance(self._file, CsvFile) and not self.part.is_sheet
+        lists = [at for name, at in first if name in self.layout.lists]
+        needed = max(at for some in self._positions.values() for at in some) + 1 if first else 0
+        self.left_out.clear()
+        for count, (number, cells) in enumerate(self._records(lists)):
+            if count == limits.MAX_ROWS:
+                raise UserError(f"It has over {limits.MAX_ROWS:,} rows. Split it.")
+            if isinstance(cells, str):
+                yield Row(number, {}, cells)
+            elif len(cells) < needed:
+                yield Row(
+                    number, {}, f"It has {len(cells)} cells; the header has {len(self.header)}."
+                )
+            elif self._other_rows and (kind := self._other_rows.kind_of(cells)):
+                self.left_out[kind] += 1
+            else:
+                found = {name: cells[at] for name, at in first}
+                for name, at in spare:
+                    found[name] = found[name].strip() or cells[at]
+                for name, pattern in patterns:
+                    match = pattern.search(found[name].strip()[:1000])
+                    found[name] = match[1] if match else ""
+                yield Row(number, {n: unguarded(v) for n, v in found.items()} if guarded else found)
+
+    def _read_header(self, text: Text) -> None:
+        self._file: CsvFile | JsonFile
+        if self.part.is_sheet:
+            self._file = CsvFile(text, self._fit, ",")
+        elif is_json(text):
+            self._file = JsonFile(text, self._fit, self._evidence)
+        else:
+            self._file = CsvFile(text, self._fit)
+        self.header = self._file.header
+        self._keys = list(map(header_key, self.header))
+        self.shape = self.layout.shape_of(self._keys)
+
+    def _records(self, lists: Sequence[int] = ()) -> Iterator[tuple[int, list[str] | str]]:
+        records = self._file.records(lists)
+        if not self._labels:
+            return records
+        return (record for record in records if _start_of(record[1]) not in self._labels)
+
+    def _cells(self) -> Iterator[list[str]]:
+        """Gives the filled rows, with long cells cut."""
+        records = islice(self._records(), limits.MAX_ROWS)
+        return (row for _, cells in records if any(row := _start_of(cells)))
+
+    def _choose(self, rows: list[list[str]]) -> NameChooser:
+        if self.layout.reads_values:
+            rows = [row for row in rows if all(row) or not has_summary_label(row)] or rows
+        self.sample = columns_of(self.header, rows, self._labels)
+        named = {n: h for n, h in self.shape.columns.items() if n in self.layout.headers}
+        taken = {header_key(header) for header in self.chosen.values()}
+        named = {n: [h for h in some if header_key(h) not in taken] for n, some in named.items()}
+        named |= {name: [header] if header else [] for name, header in self.chosen.items()}
+        taken |= {header_key(header) for headers in named.values() for header in headers}
+        given = {
+            name: [self.sample[at] for at in map(self._position, headers) if at is not None]
+            for name, headers in named.items()
+        }
+        kind = ReviewChooser if self.layout.reads_values and not self.shape.name else NameChooser
+        chooser = kind(self.layout, self.sample, given, taken - {""})
+        chooser.choose()
+        return chooser
+
+    def _has_essentials(self) -> bool:
+        return any(name in self or name in self.doubts for name in self.layout.essential)
+
+    def _is_guessed(self, name: str, header: str) -> bool:
+        is_usual = self.layout.usual.get(header_key(header), ("",))[0] == name
+        return not (is_usual or name in self.chosen or self.shape.name)
+
+    def _evidence(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[bool, int]:
+        """Weighs a list in a JSON file by its values. A known shape or a choice outweighs them."""
+        keys = set(map(header_key, header))
+        if not self.layout.reads_values:
+            return False, 0
+        chosen = {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
+        if self.layout.shape_of(keys).name or not chosen.isdisjoint(self.layout.essential):
+            return True, 9
+        return review_evidence(columns_of(header, rows))
+
+    def _position(self, header: str) -> int | None:
+        if header in self.header:
+            return self.header.index(header)
+        return self._keys.index(key) if (key := header_key(header)) and key in self._keys else None
+
+    def _fit(self, cells: Sequence[str]) -> tuple[bool, int]:
+        """Whether they name an essential field, and how many fields they name."""
+        keys = set(map(header_key, cells))
+        fields = {self.layout.usual[key][0] for key in keys & self.layout.usual.keys()}
+        fields |= {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
+        fields |= self.layout.shape_of(keys).columns.keys()
+        return not fields.isdisjoint(self.layout.essential), len(fields)
+
+    def _essentials(self, missing: list[str]) -> tuple[str, str]:
+        if missing:
+            return f"column {missing[0]!r}", ""
+        *some, last = self.layout.essential
+        return f"{', '.join(some)} or {last} column", f"Name it with --column {some[0]}=HEADER."
+
+
+def digest_of(header: Sequence[str]) -> str:
+    return hashlib.sha256(repr(sorted(set(map(header_key, header)) - {""})).encode()).hexdigest()
+
+
+def _start_of(cells: list[str] | str) -> list[str]:
+    return [] if isinstance(cells, str) else [cell[:SAMPLE_CHARACTERS] for cell in cells]
+
+
+def _spread(rows: Iterator[list[str]]) -> list[list[str]]:
+    """Samples the rows evenly, from the first to the last."""
+    kept: list[list[str]] = []
+    step = 1
+    for count, row in enumerate(rows):
+        if count % step == 0:
+            kept.append(row)
+            if len(kept) == 4 * SAMPLE_ROWS:
+                kept, step = kept[::2], 2 * step
+    return kept

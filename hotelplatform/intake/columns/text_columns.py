@@ -1,0 +1,129 @@
+"""Chooses the columns of a guest's words, and tells them from replies, names and translations."""
+
+import re
+
+from hotelplatform.intake.columns.choosing import ValueChooser, best_of
+from hotelplatform.intake.columns.profiles import MOST, Column
+from hotelplatform.intake.files.cues import word_count
+
+TITLE_WORDS = 8
+NAME_WORDS = 5
+NOT_TEXT = ("translation", "internal")
+
+
+def choose_words(chooser: ValueChooser) -> None:
+    for column in chooser.own():
+        is_reply = column.says("reply") and (column.says("owner", "hotel") or column.replies)
+        is_reply = is_reply or (column.replies >= MOST and not chooser.rank("text", column))
+        if is_reply and column.is_prose and chooser.is_open("reply"):
+            chooser.take("reply", [column])
+    written = [column for column in chooser.own() if _may_be_guests(chooser, column)]
+    boxes = [c for c in written if not chooser.rank("text", c) and not c.says("detail", "rating")]
+    disliked = [column for column in boxes if column.says("disliked")]
+    liked = [column for column in boxes if column.says("liked") and column not in disliked]
+    is_pair = (liked or "liked" in chooser.found) and (disliked or "disliked" in chooser.found)
+    # The only text, under "Comments, or what could we improve?", holds praise as well.
+    is_alone = sum(column.is_prose for column in written) == 1 and not chooser.is_usual
+    if is_alone and not is_pair:
+        disliked = [column for column in disliked if word_count(column.wording) < 3]
+    if chooser.is_open("disliked"):
+        chooser.take("disliked", [column for column in disliked if is_pair or column.is_prose])
+    if is_pair and chooser.is_open("liked"):
+        chooser.take("liked", liked)
+    written = [column for column in written if column in chooser.free()]
+    titles = [c for c in written if c.says("title") and c.length < 3 * TITLE_WORDS]
+    if chooser.is_open("text"):
+        _choose_text(chooser, [column for column in written if column not in titles])
+    if chooser.is_open("liked") and chooser.found.keys() & {"text", "disliked"}:
+        chooser.take("liked", [c for c in liked if c.is_prose and c in chooser.free()][:1])
+    if (
+        not chooser.is_usual
+        and chooser.is_open("title")
+        and chooser.found.keys() & {"text", "liked"}
+    ):
+        chooser.take("title", best_of(titles, lambda column: column.variety)[:1])
+    if chooser.is_open("reply"):
+        replies = (c for c in chooser.own() if c.says("reply") and not c.says(*NOT_TEXT))
+        chooser.take("reply", best_of(replies, lambda c: c.is_prose and c.length)[:1])
+
+
+def _may_be_guests(chooser: ValueChooser, column: Column) -> bool:
+    if not column.is_words or chooser.rank("text", column):
+        return column.is_words
+    is_hotels_own = chooser.hotel and column.repeats_within(chooser.hotel) > 1
+    if is_hotels_own or column.replies >= MOST or column.is_dates:
+        return False
+    if column.says(*NOT_TEXT) and not column.says("original"):
+        return False
+    if column.is_question:
+        return column.is_prose or not column.says("name")
+    if column.says("reply", "owner"):
+        return False
+    if column.says("description") and column.says("hotel", "room", "guest"):
+        return False
+    is_a_name = column.says("name") or (
+        column.says("guest", "id") and not column.says("text", "title", "liked", "disliked")
+    )
+    return not is_a_name or (column.is_prose and column.length >= NAME_WORDS)
+
+
+def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:
+    boxes = [column for field in ("liked", "disliked") for column in chooser.found.get(field, ())]
+    named = chooser.named.get("text", {})
+    prose = [
+        column
+        for column in written
+        if column in named
+        or (
+            (column.is_prose or (column.says("text") and column.length >= 2))
+            and not (column.says("detail", "room", "date") and _is_label(column))
+            and not any(_holds(column, box) for box in boxes)
+        )
+    ]
+    if boxes and chooser.is_usual:
+        prose = [column for column in prose if column in named]
+    elif boxes:
+        prose = [c for c in prose if c.says("text") or c.length >= TITLE_WORDS or c in named]
+    longest = max((column.length for column in prose if column.is_prose), default=0)
+
+    def evidence(column: Column) -> float:
+        is_sentences = column.share(lambda value: value[-1] in ".。") >= MOST
+        is_short = column.length < min(TITLE_WORDS, longest / (3 if is_sentences else 1.5))
+        if is_short and column not in named and not (is_sentences and column.says("text")):
+            return 0.5 + column.says("text")  # It is a title or a label beside the text.
+        if column in named and (column.is_prose or column.length >= 2 or not longest):
+            return 3 + named[column]
+        if any(_is_in_language_of(column, other) for other in prose):
+            return 1.6
+        return 1 + column.is_prose * (0.75 + column.says("text") - column.says("detail") / 2)
+
+    best = best_of(prose, evidence)
+    originals = [column for column in prose if column.says("original")]
+    if len(originals) == 1 and len(others := [c for c in best if c not in originals]) <= 1:
+        chooser.found["text"] = originals + others  # Some sites fill it only when they translate.
+    elif (best and set(best) & set(named)) or not named:
+        chooser.take("text", best)
+    elif best and all(column.values for column in named):
+        chooser.take("text", best)
+        chooser.is_sure = False
+    else:
+        chooser.take_named("text")
+    if not (boxes or best or named):  # In a survey, a response is the guest's.
+        answers = [c for c in chooser.own("reply") if c.says("reply") and c.is_prose]
+        chooser.move("text", [c for c in answers if not (c.replies or c.says("owner", "hotel"))])
+
+
+def _is_in_language_of(column: Column, other: Column) -> bool:
+    """Tells a translation by the language code after its header, as in "body_en"."""
+    rest = column.header.removeprefix(other.header)
+    return rest != column.header and bool(re.fullmatch(r"\W*_?[a-zA-Z]{2}\W*", rest))
+
+
+def _is_label(column: Column) -> bool:
+    return not column.says("text") or column.length < 4
+
+
+def _holds(whole: Column, part: Column) -> bool:
+    """Tells whether one column repeats another within its own values."""
+    pairs = zip(whole.cells, part.cells, strict=True)
+    return sum(bool(inner) and inner[:40] in outer for outer, inner in pairs) > len(part.values) / 2

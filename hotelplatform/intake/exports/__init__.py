@@ -1,0 +1,1 @@
+"""Writes records out as CSV, XLSX or JSON Lines."""

@@ -1,0 +1,14 @@
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.http import content_disposition_header
+
+from hotelplatform.intake.exports.writers import CONTENT_TYPES, Export, written
+
+
+def download(request: HttpRequest, export: Export, name: str) -> HttpResponseBase:
+    """In the request's `format`."""
+    if (form := request.GET.get("format", "csv")) not in CONTENT_TYPES:
+        raise Http404
+    response = StreamingHttpResponse(written(export, form), content_type=CONTENT_TYPES[form])
+    response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.{form}"))
+    return response

@@ -1,0 +1,1 @@
+"""Turns a file's bytes into rows, whatever its packing, format and encoding."""

@@ -1,0 +1,173 @@
+"""Opens a file, however it is packed, into plain text files: one per zip member or sheet."""
+
+import errno
+import gzip
+import json
+import lzma
+import subprocess
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from hotelplatform.common.cleaning import clean_name
+from hotelplatform.intake.files import limits
+from mlcore.errors import UserError
+
+GZIP, ZIP, OLD_EXCEL = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
+OTHER_FORMATS = {b"%PDF": "a PDF", b"Rar!": "a RAR", b"7z\xbc\xaf": "a 7-Zip", b"PAR1": "a Parquet"}
+WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+    ".gz",
+    ".zip",
+)
+MAX_LAYERS = 3
+WORKBOOK_SECONDS = 300
+_DAMAGE = (
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    path: Path
+    is_sheet: bool = False  # Then it is UTF-8 with commas, whatever the user says of the file.
+    origin: str = ""  # The name of the file that it came out of.
+    place: str = ""  # The business that Google Takeout files it under.
+
+
+class Unpacker:
+    """Writes into `folder`, and holds all that one file gives to the limits."""
+
+    def __init__(self, folder: Path) -> None:
+        self._paths = (folder / str(number) for number in count())
+        self._room = limits.MAX_BYTES
+
+    def parts(self, name: str, file: IO[bytes]) -> list[Part]:
+        self._room = limits.MAX_BYTES
+        try:
+            return [
+                replace(part, origin=name, name=clean_name(part.name), place=clean_name(part.place))
+                for part in self._open(name, file, MAX_LAYERS)
+            ]
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise  # Such as a full disk.
+            raise UserError("The archive is damaged or cut short.") from None
+
+    def _open(self, name: str, file: IO[bytes] | gzip.GzipFile, layers: int) -> Iterator[Part]:
+        path = self._copy(file)
+        with path.open("rb") as copy:
+            start = copy.read(8)
+        for signature, kind in OTHER_FORMATS.items():
+            if start.startswith(signature):
+                raise UserError(f"It is {kind} file. Save it as CSV or XLSX.")
+        if not start.startswith((GZIP, *ZIP, OLD_EXCEL)):
+            yield Part(name, path)
+            return
+        if not layers:
+            raise UserError("It is an archive within archives. Unpack it.")
+        self._room += path.stat().st_size  # Only what it holds counts.
+        if start.startswith(GZIP):
+            with gzip.open(path) as inner:
+                yield from self._open(name, inner, layers - 1)
+        elif start.startswith(OLD_EXCEL):
+            yield from self._sheets(name, path)
+        else:
+            yield from self._zip(name, path, layers)
+
+    def _zip(self, name: str, path: Path, layers: int) -> Iterator[Part]:
+        with zipfile.ZipFile(path) as archive:
+            is_workbook = not WORKBOOK_MEMBERS.isdisjoint(archive.namelist())
+            members = [one for one in archive.infolist() if is_workbook or _is_table(one.filename)]
+            if sum(one.file_size for one in members) > self._room:
+                raise _too_large()
+            if len(members) > limits.MAX_PARTS:
+                raise UserError(f"It holds over {limits.MAX_PARTS:,} files. Split it.")
+            if not members:
+                raise UserError("The zip holds no CSV, Excel or JSON file.")
+            for member in () if is_workbook else sorted(members, key=lambda one: one.filename):
+                try:
+                    file, place = archive.open(member), _takeout_place(archive, member.filename)
+                except (RuntimeError, NotImplementedError):
+                    raise UserError("The zip has a password or a rare compression.") from None
+                with file:
+                    inner = self._open(f"{name}/{member.filename}", file, layers - 1)
+                    yield from (replace(part, place=place) for part in inner)
+        if is_workbook:
+            yield from self._sheets(name, path)
+
+    def _sheets(self, name: str, path: Path) -> Iterator[Part]:
+        folder = next(self._paths)
+        folder.mkdir()
+        program = [sys.executable, "-P", str(Path(__file__).with_name("workbook.py"))]
+        bounds = map(str, (limits.MAX_WORKBOOK_MEMORY, self._room))
+        try:
+            command = [*program, str(path), str(folder), *bounds]
+            done = subprocess.run(command, capture_output=True, timeout=WORKBOOK_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise UserError("The workbook takes too long to read. Save it as CSV.") from None
+        if done.returncode:
+            memory = limits.megabytes(limits.MAX_WORKBOOK_MEMORY)
+            cause = done.stdout.decode() or f"The workbook needs over {memory} of memory."
+            raise UserError(f"{cause} Save it as CSV.")
+        sheets = json.loads(done.stdout)
+        for number, sheet in enumerate(sheets):
+            self._room -= (folder / str(number)).stat().st_size
+            title = f"{name}, sheet {sheet}" if len(sheets) > 1 else name
+            yield Part(title, folder / str(number), is_sheet=True)
+
+    def _copy(self, file: IO[bytes] | gzip.GzipFile) -> Path:
+        lines = 0
+        with (path := next(self._paths)).open("wb") as copy:
+            while block := file.read(1 << 20):
+                self._room -= copy.write(block)
+                if self._room < 0:
+                    raise _too_large()
+                if (lines := lines + max(map(block.count, (b"\n", b"\r")))) > limits.MAX_LINES:
+                    raise UserError(f"It has over {limits.MAX_LINES:,} lines. Split it.")
+        return path
+
+
+def _too_large() -> UserError:
+    return UserError(f"It is over {limits.megabytes(limits.MAX_BYTES)} unpacked. Split it.")
+
+
+def _is_table(member: str) -> bool:
+    name = PurePosixPath(member).name.lower()
+    return name.endswith(TABLE_SUFFIXES) and not name.startswith((".", "~$"))
+
+
+def _takeout_place(archive: zipfile.ZipFile, member: str) -> str:
+    """Takeout has a folder for each business, with its name in data.json."""
+    folder = PurePosixPath(member).parent
+    if not folder.name.startswith("location-"):
+        return ""
+    try:
+        with archive.open(str(folder / "data.json")) as file:
+            details = json.loads(file.read(1 << 20))
+        return str(details["title"])
+    except (KeyError, ValueError, TypeError, RecursionError):
+        return folder.name

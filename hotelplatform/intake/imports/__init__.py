@@ -1,0 +1,1 @@
+"""Stores a file's records, keeps the tally, and undoes an import."""

@@ -1,0 +1,141 @@
+from typing import Any
+
+from django.conf import settings
+from django.http import FileResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hotelplatform.api.fields import Input, PageQuery, Shape, texts
+from hotelplatform.api.views import ApiView, operation
+from hotelplatform.intake.cells.dates import DATE_ORDERS
+from hotelplatform.intake.columns.options import MAX_SCALE, Options, parse_columns
+from hotelplatform.intake.imports import uploads
+from hotelplatform.intake.imports.controls import for_api
+from hotelplatform.intake.imports.queries import import_or_404, imports_of
+from hotelplatform.intake.imports.undoing import request_undo
+from hotelplatform.intake.imports.views import rejected_download
+from hotelplatform.intake.models import MAX_NAME, STATUS_NAMES, Import
+from mlcore.errors import UserError
+
+KINDS = list(settings.IMPORTERS)
+STATUSES = list(STATUS_NAMES)
+
+
+class RowProblemSerializer(Shape):
+    file = serializers.CharField()
+    row = serializers.IntegerField()
+    reason = serializers.CharField()
+    rejected = serializers.BooleanField()
+
+
+class CountsSerializer(Shape):
+    rows = serializers.IntegerField()
+    created = serializers.IntegerField()
+    updated = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    rejected = serializers.IntegerField()
+
+
+class ImportSerializer(Shape):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(KINDS)
+    name = serializers.CharField()
+    status = serializers.ChoiceField(STATUSES)
+    error = serializers.CharField()
+    run = serializers.IntegerField(source="run_id", allow_null=True)
+    counts = CountsSerializer(source="totals")
+    notes = texts()
+    problems = RowProblemSerializer(many=True, help_text="The first 200.")
+    created_at = serializers.DateTimeField()
+
+    def to_representation(self, instance: Import) -> dict[str, Any]:
+        shown: dict[str, Any] = super().to_representation(instance)
+        return shown | {"error": for_api(instance.error), "notes": [*map(for_api, instance.notes)]}
+
+
+class NewImportSerializer(Input):
+    file = serializers.FileField()
+    kind = serializers.ChoiceField(KINDS)
+    target = serializers.CharField(
+        default="", max_length=MAX_NAME, help_text="The hotel's or the market's name."
+    )
+    scale = serializers.IntegerField(required=False, min_value=2, max_value=MAX_SCALE)
+    date_order = serializers.ChoiceField(DATE_ORDERS, required=False)
+    encoding = serializers.CharField(required=False, max_length=40)
+    column = serializers.ListField(
+        child=serializers.CharField(max_length=1000),
+        default=list,
+        help_text="Each as FIELD=HEADER.",
+    )
+
+
+class ImportView(ApiView):
+    spans_hotels = True  # A file can name any hotel.
+
+
+class ImportList(ImportView):
+    parser_classes = [MultiPartParser]
+
+    @operation("list_imports", ImportSerializer(many=True), query=PageQuery)
+    def get(self, request: Request) -> Response:
+        return self.listed(imports_of(self.organisation), ImportSerializer)
+
+    @operation("import_file", {202: ImportSerializer}, body=NewImportSerializer)
+    def post(self, request: Request) -> Response:
+        """Check a file, and have a worker import it. An ambiguous one is a 400 that says why."""
+        given = self.given
+        options = Options(
+            parse_columns(given["column"]), *map(given.get, ("encoding", "date_order", "scale"))
+        )
+        order = uploads.keep_upload(
+            self.organisation, given["kind"], given["file"], given["target"], options
+        )
+
+        def start() -> Response:
+            uploads.start(order)
+            return Response(ImportSerializer(order).data, 202)
+
+        try:
+            # The survey reads the whole file, so it stays outside the transaction.
+            if question := uploads.preview_of(order).question:
+                raise UserError(for_api(question)).about("file")
+            return self.once(start)
+        finally:
+            uploads.discard(order)  # Unless it has started.
+
+
+class ImportDetail(ImportView):
+    @operation("get_import", ImportSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(ImportSerializer(import_or_404(self.organisation, pk)).data)
+
+
+class Undo(ImportView):
+    @operation("undo_import", {202: ImportSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Have a worker take the import back."""
+
+        def undo() -> Response:
+            request_undo(order := import_or_404(self.organisation, pk))
+            return Response(ImportSerializer(order).data, 202)
+
+        return self.once(undo)
+
+
+class RejectedRows(ImportView):
+    @operation("get_rejected_rows", {(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, pk: int) -> FileResponse:
+        """Every rejected row with its reason. 404 if there is none."""
+        return rejected_download(import_or_404(self.organisation, pk))
+
+
+urlpatterns = [
+    path("imports/", ImportList.as_view(), name="imports"),
+    path("imports/<int:pk>/", ImportDetail.as_view(), name="import"),
+    path("imports/<int:pk>/undo/", Undo.as_view(), name="undo-import"),
+    path("imports/<int:pk>/rejected/", RejectedRows.as_view(), name="rejected-rows"),
+]

@@ -1,0 +1,127 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.common.cleaning import clean_name
+from hotelplatform.intake.cells.dates import DAY_FIRST, MONTH_FIRST
+from hotelplatform.intake.columns.formats import layout_of
+from hotelplatform.intake.columns.options import MAX_SCALE, Options
+from hotelplatform.intake.columns.table import Table
+from hotelplatform.intake.imports.controls import field_label
+from hotelplatform.intake.imports.importer import importer_of
+from hotelplatform.intake.models import MAX_NAME, Import
+
+NO_COLUMN = "-"
+ORDER_NAMES = {DAY_FIRST: _("Day first"), MONTH_FIRST: _("Month first")}
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "gb18030": "GB18030 or GBK",
+    "big5": "Big5",
+    "cp932": "Shift-JIS",
+    "cp949": "CP949 or EUC-KR",
+    **{f"cp{number}": f"Windows-{number}" for number in (1250, 1251, 1252, 1256)},
+}
+
+
+def _target_field(kind: str) -> forms.CharField:
+    importer = importer_of(kind)
+    return forms.CharField(
+        label=importer.target_label,
+        help_text=importer.target_help,
+        max_length=MAX_NAME,
+        required=False,
+    )
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("File"), help_text=_("CSV, Excel, JSON or JSON Lines: plain, gzipped or in a zip.")
+    )
+
+    def __init__(self, kind: str, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
+        self.fields["target"] = _target_field(kind)
+
+
+class CorrectionForm(forms.Form):
+    """Takes the answers to what an import may ask."""
+
+    scale = forms.IntegerField(
+        required=False,
+        min_value=2,
+        max_value=MAX_SCALE,
+        label=_("Scale"),
+        help_text=_("The top rating."),
+    )
+    date_order = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", _("As the file shows")),
+            *ORDER_NAMES.items(),
+        ],
+        label=_("Date order"),
+        help_text=_("As in 3/4/2024."),
+    )
+    encoding = forms.ChoiceField(
+        required=False,
+        choices=[("", _("As detected")), *ENCODINGS.items()],
+        label=_("Encoding"),
+        help_text=_("If text is garbled."),
+    )
+
+    def __init__(self, order: Import, table: Table | None, data: Any = None) -> None:
+        chosen = order.options["columns"]
+        initial = {
+            f"column.{name}": f"={header}" if header else NO_COLUMN
+            for name, header in chosen.items()
+        }
+        super().__init__(
+            data, initial=order.options | initial | {"target": order.target}, label_suffix=""
+        )
+        self.fields = {"target": _target_field(order.kind), **self.fields}
+        self._names = list(layout_of(order.kind).headers)
+        found = table.columns if table else {}
+        headers = dict.fromkeys(
+            filter(str.strip, [*(table.header if table else ()), *chosen.values()])
+        )
+        self._doubts = table.doubts if table else {}
+        samples = {column.header: str(column) for column in table.sample} if table else {}
+        automatic: object
+        for name in self._names:
+            if name in self._doubts:
+                automatic, offered = _("Choose one"), [c.header for c in self._doubts[name]]
+            elif name in found and name not in chosen:
+                automatic, offered = _("Automatic: %(header)s") % {"header": found[name][:60]}, []
+            else:
+                automatic, offered = _("Automatic") if name in chosen else _("Not found"), []
+            choices = [
+                ("", automatic),
+                *((f"={h}", samples[h]) for h in offered),
+                (NO_COLUMN, _("Use no column")),
+                *((f"={h}", samples.get(h, h[:60])) for h in headers if h not in offered),
+            ]
+            self.fields[f"column.{name}"] = forms.CharField(
+                required=False,
+                label=field_label(name),
+                max_length=1000,
+                widget=forms.Select(choices=choices),
+            )
+
+    def questions(self) -> list[forms.BoundField]:
+        return [self[f"column.{name}"] for name in self._doubts]
+
+    def settings(self) -> list[forms.BoundField]:
+        return [field for field in self if not field.name.startswith("column.")]
+
+    def columns(self) -> list[forms.BoundField]:
+        return [self[f"column.{name}"] for name in self._names if name not in self._doubts]
+
+    def answers(self) -> tuple[str, Options]:
+        given = self.cleaned_data
+        columns = {name: choice[1:] for name in self._names if (choice := given[f"column.{name}"])}
+        options = Options(
+            columns, given["encoding"] or None, given["date_order"] or None, given["scale"]
+        )
+        return clean_name(given["target"]), options

@@ -1,0 +1,88 @@
+"""How a domain app takes in its kind of record. settings.IMPORTERS lists them by kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from django.conf import settings
+from django.db.models import Model, Q
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.intake.columns.reader import Record, Source
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.columns.table import Row, Table
+from hotelplatform.intake.imports.writer import Ledger
+from hotelplatform.intake.models import Import, Imported
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Importer(ABC):
+    model: ClassVar[type[Imported]]
+    container: ClassVar[type[Model]]  # What it creates to hold its rows.
+    deletable: ClassVar[Q] = Q()  # By an undo.
+    container_field: ClassVar[str] = ""  # Rejected rows have it even where the file does not.
+    target_label: ClassVar["StrOrPromise"]
+    target_help: ClassVar["StrOrPromise"]
+
+    def __init__(self, organisation: Organisation, target: str) -> None:
+        self.organisation, self.target = organisation, target
+
+    @abstractmethod
+    def sources(self, tables: Sequence[Table], report: Report) -> Sequence[Source]:
+        """Raise UserError, before anything is stored, if one cannot be imported."""
+
+    @abstractmethod
+    def store(self, records: list[Record], ledger: Ledger) -> list[str]:
+        """Each one's outcome. It is called under the organisation's lock."""
+
+    def begin(self, order: Import, source: Source) -> None:  # noqa: B027
+        """Prepare for the batches of the next table."""
+
+    def recall(self, records: list[Record]) -> None:  # noqa: B027
+        """Take note of a batch that was stored before the import was restarted."""
+
+    def rejected_cells(self, row: Row) -> dict[str, str]:
+        """Return what the download of rejected rows shows of a row of the current table."""
+        return row.cells
+
+    def completed(self, order: Import) -> None:  # noqa: B027
+        """Act in the transaction that marks the import as done."""
+
+    @abstractmethod
+    def shown(self, record: Record) -> dict[str, Any]:
+        """A row of the preview, by heading."""
+
+    @abstractmethod
+    def score_soon(self) -> None: ...
+
+    @abstractmethod
+    def summary(self) -> dict[str, str]:
+        """What the preview says of the whole file, once `sources` has been called."""
+
+    def restored(self, rows: Sequence[Any]) -> None:  # noqa: B027
+        """Told of rows that an undo has put back as they were."""
+
+    def delete(self, ids: list[int]) -> None:
+        """For an undo."""
+        self.model.objects.filter(pk__in=ids).delete()
+
+    def delete_container(self, container: Any) -> None:
+        """One that an undo has left empty."""
+        container.delete()
+
+    def finish(self) -> None:  # noqa: B027
+        """After an import or its undoing."""
+
+
+def as_new(name: str) -> str:
+    """For the preview: a hotel or market that the import would create."""
+    return gettext("%(name)s (new)") % {"name": name}
+
+
+def importer_of(kind: str) -> type[Importer]:
+    importer: type[Importer] = import_string(settings.IMPORTERS[kind])
+    return importer

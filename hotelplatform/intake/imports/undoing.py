@@ -1,0 +1,89 @@
+"""Takes back an import: deletes the rows that it created, and restores those that it updated."""
+
+from django.db import transaction
+from django.db.models import SET_NULL, Model
+
+from hotelplatform.common.wiping import wipe_deleted_data
+from hotelplatform.intake.columns.reader import BATCH_ROWS
+from hotelplatform.intake.imports.importer import Importer, importer_of
+from hotelplatform.intake.imports.importing import Progress
+from hotelplatform.intake.models import ColumnChoice, Import
+from hotelplatform.runs.models import Run
+from hotelplatform.runs.services import request_run
+from mlcore.errors import UserError
+
+
+@transaction.atomic
+def request_undo(order: Import) -> Run:
+    order.organisation.lock()
+    order.refresh_from_db()
+    if not order.can_undo:
+        raise UserError(f"Import {order.pk} cannot be undone: its state is {order.status}.")
+    standing = Import.objects.of(order.organisation).exclude(state=Import.State.UNDONE)
+    for pk, name, builds_on in standing.order_by("-pk").values_list("pk", "name", "builds_on"):
+        if order.pk in builds_on and not (pk < order.pk and pk in order.builds_on):
+            raise UserError(f"Import {pk}, of {name}, has some of the same rows. Undo it first.")
+    order.state = Import.State.UNDOING
+    order.run = request_run(order.organisation, "undo_import", str(order.pk))
+    order.save(update_fields=["state", "run"])
+    return order.run
+
+
+def undo(order: Import, progress: Progress) -> None:
+    """In short transactions, and harmless to repeat."""
+    importer = importer_of(order.kind)(order.organisation, order.target)
+    done, total = 0, importer.model.objects.filter(last_import=order).count()
+    for step in (_restore_some, _delete_some):
+        while count := step(order, importer):
+            done += count
+            progress(min(done, total), total)
+    with transaction.atomic():
+        order.organisation.lock()
+        for container in importer.container._default_manager.filter(pk__in=order.made):
+            if _is_empty(container):
+                importer.delete_container(container)
+        for choice in ColumnChoice.objects.filter(last_import=order):
+            if earlier := order.remembered.get(choice.header):
+                choice.change({"columns": earlier, "last_import": None})
+            else:
+                choice.delete()
+        importer.finish()
+        order.state = Import.State.UNDONE
+        order.save(update_fields=["state"])
+    for file in (order.upload, order.rejected_rows):
+        file.delete(save=False)
+    order.save(update_fields=["upload", "rejected_rows"])
+    wipe_deleted_data()
+    importer.score_soon()
+
+
+@transaction.atomic
+def _restore_some(order: Import, importer: Importer) -> int:
+    order.organisation.lock()
+    changes = list(order.changes.order_by("-pk")[:BATCH_ROWS])
+    rows = importer.model.objects.in_bulk([change.row for change in changes])
+    fields = {field.attname: field for field in importer.model._meta.concrete_fields}
+    for change in changes:
+        if (row := rows.get(change.row)) and row.last_import_id == order.pk:
+            row.change({name: fields[name].to_python(old) for name, old in change.before.items()})
+    importer.restored(list(rows.values()))
+    order.changes.filter(pk__in=[change.pk for change in changes]).delete()
+    return len(changes)
+
+
+@transaction.atomic
+def _delete_some(order: Import, importer: Importer) -> int:
+    order.organisation.lock()
+    rows = importer.model.objects.filter(importer.deletable, last_import=order)
+    some = list(rows.values_list("pk", flat=True)[:BATCH_ROWS])
+    importer.delete(some)
+    return len(some)
+
+
+def _is_empty(container: Model) -> bool:
+    return not any(
+        relation.related_model._default_manager.filter(**{relation.field.name: container}).exists()
+        for relation in container._meta.related_objects
+        # The others only describe the container, as its names and its summary do.
+        if not relation.one_to_one and relation.on_delete is not SET_NULL
+    )

@@ -1,0 +1,93 @@
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from hotelplatform.accounts.access import for_editors, for_members
+from hotelplatform.accounts.models import Member
+from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.exports.writers import CONTENT_TYPES
+from hotelplatform.intake.imports import uploads
+from hotelplatform.intake.imports.forms import CorrectionForm, UploadForm
+from hotelplatform.intake.imports.queries import import_or_404, imports_of
+from hotelplatform.intake.imports.undoing import request_undo
+from hotelplatform.intake.models import Import
+from hotelplatform.web.pages import paged, refusal_shown
+
+
+@for_editors
+def upload(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
+    form = UploadForm(kind, *((request.POST, request.FILES) if request.method == "POST" else ()))
+    if form.is_valid():
+        file, target = form.cleaned_data["file"], form.cleaned_data["target"]
+        order = uploads.keep_upload(member.organisation, kind, file, target, Options())
+        return redirect("import-preview", order.pk)
+    context = {"kind": kind, "form": form}
+    return render(request, "intake/upload.html", context, status=400 if form.errors else 200)
+
+
+@for_editors
+def preview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    order = import_or_404(member.organisation, pk)
+    if order.state != Import.State.PREVIEW:
+        return redirect("import", pk)
+    if "discard" in request.POST:
+        uploads.discard(order)
+        return redirect("import-list")
+    posted = CorrectionForm(order, None, request.POST) if request.method == "POST" else None
+    if posted and posted.is_valid():
+        target, options = posted.answers()
+        is_as_shown = (target, options) == (order.target, Options(**order.options))
+        uploads.correct(order, target, options)
+        if "start" in request.POST and is_as_shown and not uploads.preview_of(order).question:
+            uploads.start(order)
+            return redirect("import", pk)
+        if "start" in request.POST and not is_as_shown:
+            messages.info(request, _("You changed something. Check the preview, then import."))
+        return redirect("import-preview", pk)
+    shown = uploads.preview_of(order)
+    form = CorrectionForm(order, shown.table, request.POST if posted else None)
+    return render(request, "intake/preview.html", {"order": order, "preview": shown, "form": form})
+
+
+@for_members
+def import_list(request: HttpRequest, member: Member) -> HttpResponse:
+    orders = imports_of(member.organisation).defer("problems", "remembered")
+    return render(request, "intake/list.html", {"page": paged(request, orders)})
+
+
+@for_members
+def import_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    return render(request, "intake/import.html", {"order": import_or_404(member.organisation, pk)})
+
+
+@require_POST
+@for_editors
+def resume(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    with refusal_shown(request):
+        uploads.resume(import_or_404(member.organisation, pk))
+    return redirect("import", pk)
+
+
+@require_POST
+@for_editors
+def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    with refusal_shown(request):
+        request_undo(import_or_404(member.organisation, pk))
+    return redirect("import", pk)
+
+
+@for_members
+def rejected_rows(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+    return rejected_download(import_or_404(member.organisation, pk))
+
+
+def rejected_download(order: Import) -> FileResponse:
+    if not order.rejected_rows:
+        raise Http404
+    name, kind = f"rejected-{order.pk}.csv", CONTENT_TYPES["csv"]
+    return FileResponse(
+        order.rejected_rows.open("rb"), as_attachment=True, filename=name, content_type=kind
+    )

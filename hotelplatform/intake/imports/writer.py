@@ -1,0 +1,81 @@
+"""Writes one batch of rows, and keeps what undoing its import needs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model
+
+from hotelplatform.common.bulk import insert_rows
+from hotelplatform.intake.columns.report import UNCHANGED, UPDATED
+from hotelplatform.intake.models import Change, Import, Imported
+
+
+class Ledger:
+    def __init__(self, by: Import | None) -> None:
+        """With no import, the change is made by hand, and no undo will touch its rows."""
+        self._by, self._changes = by, list[Change]()
+        imports = (
+            Import.objects.filter(organisation=by.organisation_id, started_at__gt=by.started_at)
+            if by
+            else Import.objects.none()
+        )
+        self._later = set(imports.values_list("pk", flat=True))
+        self._taken_over: dict[int, list[Imported]] = defaultdict(list)
+
+    def made(self, container: Model) -> None:
+        if self._by:
+            self._by.made.append(container.pk)
+
+    def update(self, row: Imported, values: dict[str, Any]) -> str:
+        by, earlier = self._by, row.last_import_id
+        if by and earlier in self._later:
+            self._taken_over[earlier].append(row)
+            row.last_import_id = by.pk
+        elif by and earlier and earlier != by.pk and earlier not in by.builds_on:
+            by.builds_on.append(earlier)
+        changed = {name: new for name, new in values.items() if getattr(row, name) != new}
+        if changed or (earlier and not by):
+            if by:
+                before = {name: getattr(row, name) for name in (*changed, "last_import_id")}
+                self._changes.append(Change(by=by, row=row.pk, before=before))
+            row.change(changed | {"last_import_id": by and by.pk})
+        return UPDATED if changed else UNCHANGED
+
+    def insert(self, model: type[Imported], rows: Sequence[dict[str, Any]]) -> None:
+        fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+        blank = model(last_import=self._by)
+        database = connections[DEFAULT_DB_ALIAS]
+        defaults = {
+            f.attname: f.get_db_prep_save(f.pre_save(blank, True), database) for f in fields
+        }
+        adapted = [f for f in fields if f.get_internal_type() in ("DateField", "JSONField")]
+        prepared = []
+        for row in rows:
+            values = defaults | row
+            for field in adapted:
+                if field.attname in row:
+                    values[field.attname] = field.get_db_prep_save(row[field.attname], database)
+            prepared.append(tuple(values.values()))
+        insert_rows(model._meta.db_table, [str(field.column) for field in fields], prepared)
+
+    def close(self) -> None:
+        for later, rows in self._taken_over.items():
+            self._take_over(Import.objects.get(pk=later), rows)
+        Change.objects.bulk_create(self._changes)
+
+    def _take_over(self, later: Import, rows: list[Imported]) -> None:
+        """Of two imports that run at once, the first to begin owns the rows that they share.
+
+        So undoing the second one leaves them, as if it had waited its turn.
+        """
+        assert self._by
+        ids = [row.pk for row in rows]
+        type(rows[0])._default_manager.filter(pk__in=ids).update(last_import=self._by)
+        if later.changes.filter(row__in=ids).update(by=self._by):
+            inherited = set(later.builds_on) - {self._by.pk, *self._by.builds_on}
+            self._by.builds_on += sorted(inherited)
+        if self._by.pk not in later.builds_on:
+            later.builds_on.append(self._by.pk)
+            later.save(update_fields=["builds_on"])

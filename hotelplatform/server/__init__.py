@@ -1,0 +1,1 @@
+"""Runs the web server, the workers and the schedule, and reports their health."""

@@ -1,0 +1,27 @@
+from typing import Any
+
+from celery.signals import after_task_publish
+from django.conf import settings
+
+from hotelplatform.celery import app
+from hotelplatform.common.commands import PlatformCommand
+from hotelplatform.common.installation_lock import installation_lock
+from hotelplatform.runs.periodic_tasks import start_errands
+from mlcore.errors import UserError
+
+
+class Command(PlatformCommand):
+    help = "Run Celery beat, which starts the nightly job and the sweep. Send mail and webhooks."
+    needs_database = False
+
+    def handle(self, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise UserError("Beat needs REDIS_URL. Without Redis, `worker` keeps the schedule.")
+        with installation_lock():
+            start_errands()
+            after_task_publish.connect(_show_life)
+            app.start(["--quiet", "beat"])
+
+
+def _show_life(**details: Any) -> None:
+    (settings.DATA_FOLDER / "beat").touch()  # The compose health check reads its age.

@@ -1,0 +1,132 @@
+"""Runs the web server, the workers and the schedule as child processes."""
+
+import http.client
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+
+from hotelplatform.runs.jobs import QUEUES
+from hotelplatform.server.child import STOP_SECONDS
+from mlcore.errors import UserError
+
+LOOPBACK = "127.0.0.1"
+RESTART_SECONDS = 5
+
+
+class Child:
+    def __init__(self, *arguments: str, shared: Sequence[int] = (), **environment: str) -> None:
+        # -P keeps a folder named `reviews` in the working directory from shadowing ours.
+        command = [sys.executable, "-P", "-m", "hotelplatform.server.child", *arguments]
+        self._start = partial(
+            subprocess.Popen,
+            command,
+            stdin=subprocess.PIPE,
+            pass_fds=shared,
+            env=os.environ | environment,
+        )
+        self.process: subprocess.Popen[Any] = self._start()
+
+    @property
+    def is_running(self) -> bool:
+        return self.process.poll() is None
+
+    def restart_if_dead(self) -> None:
+        if not self.is_running:
+            self.process = self._start()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except (OSError, OverflowError) as error:
+        raise UserError(
+            f"Cannot listen on port {port}; choose another with --port. {error}"
+        ) from error
+
+
+def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: bool) -> None:
+    """Serve until Ctrl-C or SIGTERM. `ready` gets the address once it answers."""
+    port = listener.getsockname()[1]
+    commands = [] if web_only else [["worker", "--queue", queue] for queue in QUEUES]
+    if settings.REDIS_URL and not web_only:
+        commands.append(["beat"])
+    with _supervising() as children:
+        web = Child(
+            *("gunicorn", "hotelplatform.wsgi", "--bind", f"fd://{listener.fileno()}"),
+            *("--workers", "2", "--threads", "4", "--log-level", "warning"),
+            *("--graceful-timeout", str(STOP_SECONDS // 2)),
+            "--no-control-socket",  # Nothing uses it, and its thread can deadlock a forked worker.
+            shared=[listener.fileno()],
+            HOTELPLATFORM_DEVICE="cpu",  # A card's memory is for the workers.
+        )
+        children.append(web)
+        children += [Child("hotelplatform", *command) for command in commands]
+        while web.is_running and not _answers(port):
+            time.sleep(0.2)
+        if web.is_running:
+            ready(f"http://{LOOPBACK}:{port}/")
+        while web.is_running:
+            time.sleep(RESTART_SECONDS)
+            for child in children[1:]:
+                child.restart_if_dead()
+        raise UserError("The web server stopped. Its log is above.")
+
+
+def work_on_cards(cards: Sequence[str], name: str, queues: Sequence[str]) -> None:
+    """One worker for each, which sees no other."""
+    options = [f"--queue={queue}" for queue in queues]
+    with _supervising() as children:
+        for at, card in enumerate(cards):
+            command = [
+                "hotelplatform",
+                "worker",
+                *options,
+                f"--name={name}{f'-{at}' if at else ''}",
+            ]
+            children.append(Child(*command, CUDA_VISIBLE_DEVICES=card))
+        while True:
+            time.sleep(RESTART_SECONDS)
+            for child in children:
+                child.restart_if_dead()
+
+
+@contextmanager
+def _supervising() -> Iterator[list[Child]]:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # A closed terminal, unless under nohup.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    children: list[Child] = []
+    try:
+        with suppress(KeyboardInterrupt):
+            yield children
+    finally:
+        _stop([child.process for child in children])
+
+
+def _answers(port: int) -> bool:
+    with suppress(OSError), closing(http.client.HTTPConnection(LOOPBACK, port, timeout=2)) as web:
+        web.request("GET", "/healthz")
+        return web.getresponse().status == 200
+    return False
+
+
+def _stop(processes: list[subprocess.Popen[Any]]) -> None:
+    for process in processes:
+        process.terminate()
+    deadline = time.monotonic() + STOP_SECONDS
+    for process in processes:
+        try:
+            process.wait(max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()

@@ -1,0 +1,1 @@
+"""What all pages share: forms, middleware, template tags and translation."""

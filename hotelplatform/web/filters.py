@@ -1,0 +1,45 @@
+"""Template filters for every page."""
+
+import datetime as dt
+
+from django.template import Library
+from django.utils import dateformat
+from django.utils.translation import pgettext
+
+from hotelplatform.intake.imports.controls import for_page
+from hotelplatform.web.translating import translated
+
+register = Library()
+register.filter(translated)
+register.filter(for_page)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """Whole, but only none is 0% and only all is 100%."""
+    if not isinstance(share, int | float):
+        return "–"
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return f"{share:.0%}"
+
+
+@register.filter
+def points(change: float) -> str:
+    """A change in a share, in percentage points."""
+    return f"{100 * change:+.1f}".replace("-", "−") if round(100 * change, 1) else "0.0"
+
+
+@register.filter
+def day(date: dt.date | None) -> str:
+    return dateformat.format(date, pgettext("date format", "j M Y")) if date else "–"
+
+
+@register.filter
+def month(date: dt.date | None) -> str:
+    return dateformat.format(date, pgettext("date format", "M Y")) if date else "–"
+
+
+@register.filter(expects_localtime=True)
+def moment(time: dt.datetime | None) -> str:
+    return dateformat.format(time, pgettext("date format", "j M Y, H:i")) if time else "–"

@@ -1,0 +1,70 @@
+"""What the views of all pages share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from hotelplatform.web.translating import translated
+from mlcore.errors import UserError
+
+
+class Form(forms.Form):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.label_suffix = ""
+
+    def checked(self) -> dict[str, Any]:
+        """The values of a form that no page shows again, such as a URL's filters."""
+        if not self.is_valid():
+            name, [first, *_] = next(iter(self.errors.items()))
+            raise UserError(f"{self[name].label}: {first}" if name in self.fields else str(first))
+        return self.cleaned_data
+
+    @contextmanager
+    def refusal_shown(self) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            self.add_error(None, translated(str(error)))
+
+
+class SecretPage(HttpResponse):
+    """Answers an accepted form with a secret that is shown once. Every other one redirects."""
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def paged(request: HttpRequest, rows: Any, size: int = 50) -> "Page[Any]":
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+@contextmanager
+def refusal_shown(request: HttpRequest) -> Iterator[None]:
+    """On the next page."""
+    try:
+        yield
+    except UserError as error:
+        messages.error(request, translated(str(error)))
+
+
+def is_partial(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def redirect_back(request: HttpRequest) -> HttpResponse:
+    target = request.POST.get("next", "")
+    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
+    return redirect(target if is_ours else "portfolio")
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/v1/")
