@@ -7,7 +7,7 @@ from hotelplatform.intake.columns.opening import open_tables
 from hotelplatform.intake.columns.options import Options
 from hotelplatform.intake.columns.reader import settled
 from hotelplatform.intake.columns.report import Report
-from listings.intake import LAYOUT, ListingSource
+from listings.markets.reader import LAYOUT, ListingSource
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
 

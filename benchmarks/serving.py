@@ -72,8 +72,8 @@ def fill(data):
 
 
 def print_correlation(hotels):
-    from reviews.insight import hotel_sentiment
-    from reviews.scope import Scope
+    from reviews.figures.answers import hotel_sentiment
+    from reviews.results.filters import Scope
 
     summaries = [hotel_sentiment(Scope(one)).overall for one in hotels if "#" not in one.name]
     large = [one for one in summaries if one.reviews >= MIN_REVIEWS]
@@ -95,7 +95,7 @@ def milliseconds(port, headers, path, body=None):
 
 
 def measure(port, headers, hotels, texts):
-    from reviews.portfolio import SORTS
+    from hotelplatform.dashboard.portfolio import SORTS
 
     rng = random.Random(0)
     largest = max(hotels, key=lambda hotel: hotel.size)

@@ -73,10 +73,10 @@ if not (_hour.isdecimal() and int(_hour) < 24):
 NIGHTLY_HOUR = int(_hour)
 LEASE_SECONDS = 60  # A worker that is silent for so long loses its chunk.
 JOBS = {
-    "score_reviews": "reviews.tasks.SCORE_REVIEWS",
-    "score_listings": "listings.tasks.SCORE_LISTINGS",
-    "train_sentiment": "reviews.tasks.TRAIN_SENTIMENT",
-    "train_offers": "listings.tasks.TRAIN_OFFERS",
+    "score_reviews": "reviews.scoring.jobs.SCORE_REVIEWS",
+    "score_listings": "listings.prediction.jobs.SCORE_LISTINGS",
+    "train_sentiment": "reviews.training.jobs.TRAIN_SENTIMENT",
+    "train_offers": "listings.prediction.jobs.TRAIN_OFFERS",
     "import_file": "hotelplatform.intake.imports.jobs.IMPORT_FILE",
     "undo_import": "hotelplatform.intake.imports.jobs.UNDO_IMPORT",
 }
@@ -89,18 +89,23 @@ NIGHTLY_CHORES = [
     "hotelplatform.common.wiping.rebuild_after_deletions",
 ]
 ERRANDS = [
-    "reviews.alert_mail.send_due_mail",
+    "reviews.alerts.mail.send_due_mail",
     "hotelplatform.events.webhooks.send_due_webhooks",
     "hotelplatform.common.wiping.finish_wiping",
 ]
 IMPORTERS = {
-    "reviews": "reviews.importer.ReviewImporter",
-    "listings": "listings.importer.ListingImporter",
+    "reviews": "reviews.sources.files.importer.ReviewImporter",
+    "listings": "listings.markets.importer.ListingImporter",
 }
-OFFER_OWNERS = "listings.queries.offer_owners"  # For reviews that name a listing and no hotel.
-CLAIMED_ELSEWHERE = "listings.queries.claimed_elsewhere"  # For keys limited to some hotels.
-HOTEL_STANDINGS = "listings.positioning.hotel_standings"  # For the portfolio.
-ORGANISATION_FOLDERS = ["reviews.training.training_folders", "listings.queries.experiment_folders"]
+OFFER_OWNERS = (
+    "listings.offers.queries.offer_owners"  # For reviews that name a listing and no hotel.
+)
+CLAIMED_ELSEWHERE = "listings.offers.queries.claimed_elsewhere"  # For keys limited to some hotels.
+HOTEL_STANDINGS = "listings.positioning.positions.hotel_standings"  # For the portfolio.
+ORGANISATION_FOLDERS = [
+    "reviews.training.requests.training_folders",
+    "listings.prediction.queries.experiment_folders",
+]
 
 PUBLIC_HOSTS = env.list("HOTELPLATFORM_HOSTS", default=[])
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
@@ -203,7 +208,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "hotelplatform.accounts.access.page_context",
-                "reviews.alerts.page_context",
+                "reviews.alerts.queries.page_context",
             ],
         },
     }

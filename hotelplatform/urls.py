@@ -4,7 +4,12 @@ from hotelplatform.api.urls import docs
 from hotelplatform.server.health import healthz, metrics, readyz
 
 API = (
-    *("reviews.api", "listings.api", "hotelplatform.intake.imports.api", "hotelplatform.runs.api"),
+    *(
+        "reviews.api_urls",
+        "listings.api_urls",
+        "hotelplatform.intake.imports.api",
+        "hotelplatform.runs.api",
+    ),
     *("hotelplatform.events.api", "hotelplatform.api.urls"),
 )
 
@@ -13,6 +18,7 @@ urlpatterns = [
     path("", include("hotelplatform.hotels.urls")),
     path("", include("hotelplatform.runs.urls")),
     path("", include("hotelplatform.intake.urls")),
+    path("", include("hotelplatform.dashboard.urls")),
     path("", include("reviews.urls")),
     path("", include("listings.urls")),
     path("api/v1/", include(([path("", include(module)) for module in API], "api"))),

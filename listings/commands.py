@@ -4,8 +4,8 @@ from django.core.management import CommandParser
 
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
+from listings.markets.queries import market_named
 from listings.models import Market
-from listings.queries import market_named
 
 
 class MarketCommand(OrganisationCommand):

@@ -7,7 +7,7 @@ from hotelplatform.accounts.models import Owned
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
-from listings.intake import MAX_LABEL
+from listings.limits import MAX_LABEL
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
 from mlcore.offers.labels import Labelling

@@ -5,10 +5,10 @@ import uuid
 
 from hotelplatform.hotels.services import get_or_create_hotel, mark_changed
 from reviews.models import Review, Score
-from reviews.queries import basis_of
-from reviews.tags import tags_of
-from reviews.versions import serving_of
-from reviews.vocabulary import current_vocabulary
+from reviews.results.active_models import serving_of
+from reviews.results.queries import basis_of
+from reviews.results.tags import tags_of
+from reviews.results.vocabulary import current_vocabulary
 
 
 def days_ago(days):

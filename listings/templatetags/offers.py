@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.web.filters import percent
 from hotelplatform.web.translating import translated
-from listings.comparables import our_amenities
-from listings.landscape import Landscape, Point
-from listings.positioning import Position, hotel_positioning
+from listings.positioning.comparables import our_amenities
+from listings.positioning.landscape import Landscape, Point
+from listings.positioning.positions import Position, hotel_positioning
 
 register = Library()
 

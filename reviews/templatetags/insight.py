@@ -13,10 +13,10 @@ from django.utils.translation import ngettext
 from hotelplatform.web import tags
 from hotelplatform.web.filters import day, month, percent
 from mlcore.statistics.intervals import Estimate, Share
-from reviews.meanings import figure_meanings
-from reviews.names import name_of, value_name
-from reviews.scope import DAY, Period, Scope, month_start
-from reviews.summaries import Summary
+from reviews.figures.meanings import figure_meanings
+from reviews.figures.summaries import Summary
+from reviews.results.filters import DAY, Period, Scope, month_start
+from reviews.results.names import name_of, value_name
 
 register = Library()
 register.filter(name_of)

@@ -18,7 +18,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.registry.services import register
 from hotelplatform.runs.services import request_run
 from listings.models import Listing, Market
-from reviews.inbox import handle
+from reviews.inbox.services import handle
 from reviews.models import Alert, Review
 from tests.figures import add
 from tests.routes import route_names

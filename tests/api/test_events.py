@@ -10,7 +10,7 @@ from hotelplatform.events import feed
 from hotelplatform.events.models import Event
 from hotelplatform.registry.services import register
 from reviews.models import Review
-from reviews.versions import activate, roll_back
+from reviews.results.active_models import activate, roll_back
 
 
 def read(api, after=None, **query):

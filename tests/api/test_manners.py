@@ -14,8 +14,8 @@ from hotelplatform.accounts.models import ApiKey
 from hotelplatform.api import idempotency, rates
 from hotelplatform.api.models import Answer
 from hotelplatform.wsgi import application
-from reviews.api import reviews as routes
 from reviews.models import Review
+from reviews.sources.partner_api import reviews as routes
 
 
 def in_thread(function):

@@ -4,7 +4,7 @@ import pytest
 
 from hotelplatform.hotels.models import Hotel
 from reviews.models import Review, Score
-from reviews.versions import serving_of
+from reviews.results.active_models import serving_of
 
 JSON = "application/json"
 

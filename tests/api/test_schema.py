@@ -11,7 +11,7 @@ from hotelplatform.events.models import Delivery
 from hotelplatform.intake.models import Import
 from hotelplatform.runs.models import Run
 from listings.models import Listing
-from listings.services import claim_listing
+from listings.offers.claiming import claim_listing
 from reviews.models import Alert, Review
 from tests.figures import add_drop, days_ago
 

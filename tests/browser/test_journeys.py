@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from hotelplatform.sample.reviews import sample_reviews
 from listings.models import Listing
-from listings.services import claim_for_hotel_named
+from listings.offers.claiming import claim_for_hotel_named
 from reviews.models import Handling
 from tests.figures import add, add_drop
 

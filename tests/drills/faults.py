@@ -29,8 +29,9 @@ class Faults(AppConfig):
     def ready(self):
         from hotelplatform.accounts.models import Organisation
         from hotelplatform.intake.imports import jobs as importing
-        from reviews import scoring, training
         from reviews.models import Score
+        from reviews.scoring import chunks as scoring
+        from reviews.training import trainer as training
 
         score = scoring.scores_for
 

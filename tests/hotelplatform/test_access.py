@@ -15,8 +15,8 @@ from hotelplatform.intake.models import Import
 from hotelplatform.registry.services import register
 from hotelplatform.runs.services import request_run
 from listings.models import Listing, Market
-from listings.services import save_offer
-from reviews.inbox import handle
+from listings.offers.entering import save_offer
+from reviews.inbox.services import handle
 from reviews.models import Alert, Review
 from tests.figures import add, add_drop
 from tests.routes import route_names

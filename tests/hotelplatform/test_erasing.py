@@ -10,10 +10,11 @@ from hotelplatform.runs.models import Chunk
 from hotelplatform.runs.services import request_run
 from hotelplatform.runs.worker import claim, perform
 from listings.models import Listing, Market
-from listings.services import claim_listing, save_offer
-from reviews.inbox import handle
+from listings.offers.claiming import claim_listing
+from listings.offers.entering import save_offer
+from reviews.inbox.services import handle
 from reviews.models import Review
-from reviews.versions import activate
+from reviews.results.active_models import activate
 from tests.figures import add, days_ago
 
 

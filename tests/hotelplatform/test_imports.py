@@ -13,8 +13,8 @@ from hotelplatform.intake.files import limits
 from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.runs.nights import start_night_if_due
 from listings.models import Listing, Market
-from reviews.importer import ReviewImporter
 from reviews.models import Review, Score
+from reviews.sources.files.importer import ReviewImporter
 
 MARKUP = "<img src=x onerror=alert(1)>"
 MANY = "hotel,text\n" + "Inn,Good\n" * 7 + ",Lost\n"

@@ -8,8 +8,8 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.columns import reader as source
 from hotelplatform.intake.imports import importing
 from hotelplatform.intake.models import Import
-from reviews.erasing import delete_hotel
 from reviews.models import Review
+from reviews.storing.erasing import delete_hotel
 from tests.hotelplatform.test_erasing import everything_stored
 
 TWO_HOTELS = "hotel,text\n" + "".join(f"Secret Inn,Secret {n}\nLodge,Stay {n}\n" for n in range(5))

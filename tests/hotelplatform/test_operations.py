@@ -18,8 +18,9 @@ from hotelplatform.runs.models import Night, Run
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
 from hotelplatform.server import health
-from reviews import backlog, scoring
 from reviews.models import Review, Score
+from reviews.scoring import backlog
+from reviews.scoring import chunks as scoring
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from hotelplatform.intake.models import Import
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.runs.models import Run
 from reviews.models import Review, Score
-from reviews.versions import serving_of
+from reviews.results.active_models import serving_of
 from tests import tiny
 
 

@@ -18,9 +18,9 @@ from hotelplatform.runs import jobs, leases, tasks, worker
 from hotelplatform.runs.models import Chunk, Night, Run
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
-from reviews import scoring
 from reviews.models import Review, Score
-from reviews.storing import receive_reviews
+from reviews.scoring import chunks as scoring
+from reviews.storing.gate import receive_reviews
 
 
 @pytest.fixture

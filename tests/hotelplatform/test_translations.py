@@ -21,8 +21,8 @@ from hotelplatform.intake.imports.forms import CorrectionForm
 from hotelplatform.intake.models import Import
 from hotelplatform.web.stored_messages import MESSAGES
 from hotelplatform.web.translating import PLACEHOLDER, translated
-from listings.comparables import our_amenities
-from listings.positioning import CAVEAT
+from listings.positioning.comparables import our_amenities
+from listings.positioning.positions import CAVEAT
 from listings.templatetags.offers import advice
 from mlcore.errors import UserError
 from mlcore.graph.offer import Offer
@@ -32,7 +32,7 @@ from mlcore.offers.described import FIELDS
 from mlcore.offers.labels import Labelling
 from mlcore.offers.training import train
 from mlcore.sentiment.own.splits import Labelled, split_reviews
-from reviews.intake import LAYOUT, ReviewSource
+from reviews.sources.files.reader import LAYOUT, ReviewSource
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("hotelplatform", "listings", "mlcore", "reviews")

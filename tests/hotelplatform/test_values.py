@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from hotelplatform.common.cleaning import clean_id
 from hotelplatform.intake.cells.dates import DAY_FIRST, MONTH_FIRST, Date, decide_order, parse_date
 from hotelplatform.intake.cells.values import parse_amount
-from listings.intake import parse_amenities
+from listings.markets.reader import parse_amenities
 from mlcore.errors import UserError
-from reviews.ratings import parse_rating
+from reviews.sources.files.ratings import parse_rating
 
 DAYS = st.dates(dt.date(1990, 1, 1), dt.date(2069, 12, 31))
 

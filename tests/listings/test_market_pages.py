@@ -7,11 +7,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from hotelplatform.hotels.models import Hotel
-from listings import boundaries
-from listings.boundaries import read_boundaries
+from listings.markets import boundaries
+from listings.markets.boundaries import read_boundaries
 from listings.models import Boundaries, Listing
-from listings.positioning import position_of
-from listings.queries import market_versions, usable_versions
+from listings.positioning.positions import position_of
+from listings.prediction.queries import market_versions, usable_versions
 from mlcore.errors import UserError
 
 OFFER = {

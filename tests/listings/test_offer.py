@@ -5,8 +5,8 @@ from django.core.management import CommandError
 from django.http import QueryDict
 
 from hotelplatform.sample.market import sample_listings
-from listings.inputs import EditSerializer
 from listings.models import Listing
+from listings.offers.inputs import EditSerializer
 from reviews.models import Review, Score
 
 TOWN = ("--org=acme", "--market=Town")

@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 
 from hotelplatform.accounts.models import User
-from reviews.alert_mail import send_due_mail
+from reviews.alerts.mail import send_due_mail
 from reviews.models import Alert
 from tests.figures import days_ago
 

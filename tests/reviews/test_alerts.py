@@ -7,13 +7,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from hotelplatform.accounts.models import Member, User
+from hotelplatform.dashboard.portfolio import portfolio_of
 from hotelplatform.hotels.models import Hotel
-from reviews import alerts
-from reviews.alert_mail import send_due_mail
-from reviews.erasing import delete_reviews
-from reviews.inbox import handle
+from reviews.alerts import raising as alerts
+from reviews.alerts.mail import send_due_mail
+from reviews.inbox.services import handle
 from reviews.models import Alert, Review, Score
-from reviews.portfolio import portfolio_of
+from reviews.storing.erasing import delete_reviews
 from tests.figures import add, add_drop, days_ago
 
 BUGS = "We found bedbugs in the mattress."

@@ -14,8 +14,8 @@ from hotelplatform.intake.columns.options import Options
 from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.files import limits, text
 from mlcore.errors import UserError
-from reviews.intake import LAYOUT
 from reviews.models import Review
+from reviews.sources.files.reader import LAYOUT
 from tests.packing import xls, xlsx, zipped
 
 HEADER = ["id", "hotel", "date", "rating", "text"]

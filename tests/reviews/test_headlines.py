@@ -8,7 +8,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from reviews.models import Digest, Review, Score
-from reviews.versions import serving_of
+from reviews.results.active_models import serving_of
 from tests.figures import add, add_drop
 
 

@@ -7,9 +7,9 @@ from hotelplatform.accounts.keys import create_api_key
 from hotelplatform.accounts.models import ApiKey
 from hotelplatform.hotels.models import Hotel
 from listings.models import Listing
-from reviews.erasing import erase_review
-from reviews.inbox import handle
+from reviews.inbox.services import handle
 from reviews.models import Handling, Review
+from reviews.storing.erasing import erase_review
 
 ROWS = (
     "id,hotel,date,text\na,{0},2024-01-01,Erase me\n,{0},2024-01-02,And me\n,{0},2024-01-03,Fine\n"

@@ -5,11 +5,11 @@ import re
 import pytest
 from python_calamine import CalamineWorkbook
 
-from reviews.facts import facts_in
-from reviews.inbox import handle
+from reviews.figures.quotes import quotes_by_aspect
+from reviews.figures.scored_reviews import facts_in
+from reviews.inbox.services import handle
 from reviews.models import Review, Score
-from reviews.quotes import quotes_by_aspect
-from reviews.scope import Scope
+from reviews.results.filters import Scope
 from tests.figures import add, add_drop
 
 FIGURE = re.compile(r'<b><a href="([^"]+)">[^<]+</a></b> <small>.*?<span>([\d,]+) (?:of|rating)')

@@ -8,9 +8,9 @@ from django.test.utils import CaptureQueriesContext
 
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.columns import reader as source
-from reviews import look_alikes
-from reviews.erasing import erase_review
 from reviews.models import Review
+from reviews.storing import look_alikes
+from reviews.storing.erasing import erase_review
 
 
 def stays(first, last, *, per_day=1, has_text=True):

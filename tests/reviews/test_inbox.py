@@ -3,8 +3,8 @@ import pytest
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from mlcore.sentiment.own.splits import split_reviews
-from reviews.labelled import stored_corpus
 from reviews.models import Handling, Review, Score
+from reviews.training.labelled import stored_corpus
 from tests import tiny
 from tests.figures import add
 

@@ -1,13 +1,13 @@
 import pytest
 
+from hotelplatform.dashboard.portfolio import SORTS, portfolio_of
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Import
-from reviews import digests
-from reviews.erasing import delete_reviews
-from reviews.inbox import handle
+from reviews.figures import hotel_summaries as digests
+from reviews.inbox.services import handle
 from reviews.models import Digest, Prior, Review
-from reviews.portfolio import SORTS, portfolio_of
-from reviews.versions import serving_of
+from reviews.results.active_models import serving_of
+from reviews.storing.erasing import delete_reviews
 from tests.figures import add, add_drop
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.db import connection
 
-from reviews.queries import Pick, scored_reviews
+from reviews.results.queries import Pick, scored_reviews
 from tests.figures import add
 
 

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.runs.models import Run
-from reviews import training
+from reviews.training import trainer as training
 from tests.tiny import tagged_reviews
 
 

@@ -1,7 +1,7 @@
 from typing import Any
 
 from listings.commands import MarketCommand
-from listings.queries import ontology_of
+from listings.markets.queries import ontology_of
 from mlcore.graph.amenities import Amenities
 from mlcore.graph.coverage import amenity_coverage
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from listings.commands import MarketCommand
-from listings.services import claim_for_hotel_named
+from listings.offers.claiming import claim_for_hotel_named
 
 
 class Command(MarketCommand):

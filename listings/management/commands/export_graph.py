@@ -2,8 +2,9 @@ from typing import Any
 
 from hotelplatform.registry.queries import read_model_file
 from listings.commands import MarketCommand
-from listings.predictors import spotlight
-from listings.queries import market_versions, ontology_of
+from listings.markets.queries import ontology_of
+from listings.prediction.predictors import spotlight
+from listings.prediction.queries import market_versions
 from mlcore.graph.build import turtle
 from mlcore.graph.knowledge import Knowledge
 from mlcore.offers.model import OfferModel

@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from hotelplatform.intake.exports.commands import add_export_options, print_export
 from listings.commands import MarketCommand
-from listings.exports import listing_export
+from listings.prediction.exports import listing_export
 
 
 class Command(MarketCommand):

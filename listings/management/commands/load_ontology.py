@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
-from listings.services import store_ontology
+from listings.markets.services import store_ontology
 from mlcore.graph.ontology import MAX_BYTES, read_ontology
 
 

@@ -1,10 +1,11 @@
 from typing import Any
 
 from listings.commands import MarketCommand
-from listings.positioning import positions_of
-from listings.queries import market_versions, own_offers
-from listings.scoring import score_listings
-from listings.serializers import OfferSerializer
+from listings.offers.queries import own_offers
+from listings.positioning.positions import positions_of
+from listings.positioning.serializers import OfferSerializer
+from listings.prediction.queries import market_versions
+from listings.prediction.scoring import score_listings
 
 
 class Command(MarketCommand):

@@ -10,10 +10,10 @@ from hotelplatform.intake.imports.commands import add_file_options, file_options
 from hotelplatform.intake.imports.queries import remembered_columns
 from hotelplatform.registry.models import ModelVersion
 from listings.commands import MarketCommand
-from listings.intake import LAYOUT, ListingSource
+from listings.markets.reader import LAYOUT, ListingSource
 from listings.models import Listing
-from listings.predictors import predictor_of
-from listings.queries import require_version
+from listings.prediction.predictors import predictor_of
+from listings.prediction.queries import require_version
 from mlcore.graph.offer import Offer
 
 

@@ -6,10 +6,11 @@ from django.core.management import CommandParser
 from hotelplatform.runs.foreground import run_here
 from hotelplatform.runs.services import request_run
 from listings.commands import MarketCommand
+from listings.markets.queries import ontology_of
+from listings.markets.services import set_labelling
 from listings.models import Market
-from listings.predictors import spotlight
-from listings.queries import experiment_folder, ontology_of, require_version
-from listings.services import set_labelling
+from listings.prediction.predictors import spotlight
+from listings.prediction.queries import experiment_folder, require_version
 from mlcore.errors import UserError
 from mlcore.offers.paper.recipe import MODELS, Recipe
 

@@ -5,9 +5,9 @@ from django.core.management import CommandParser
 
 from hotelplatform.common.cleaning import clean_name
 from listings.commands import MarketCommand
-from listings.inputs import EditSerializer
-from listings.queries import listing_with_id
-from listings.whatif import what_if
+from listings.markets.queries import listing_with_id
+from listings.offers.inputs import EditSerializer
+from listings.positioning.whatif import what_if
 from mlcore.errors import UserError
 
 

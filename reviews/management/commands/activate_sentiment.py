@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
 from mlcore.errors import UserError
-from reviews.versions import activate, own_versions, roll_back, serving_of
+from reviews.results.active_models import activate, own_versions, roll_back, serving_of
 
 
 class Command(OrganisationCommand):

@@ -14,11 +14,11 @@ from hotelplatform.runs.jobs import CHUNK_SIZE
 from mlcore.errors import UserError
 from mlcore.sentiment.prior import DEFAULT_PRIOR
 from mlcore.text.reading import Reading, join_parts
-from reviews.intake import LAYOUT
 from reviews.models import MAX_TEXT, TEXT_FIELDS, Score
-from reviews.results import findings_of, no_result, result_fields
-from reviews.scoring import bundled_model
-from reviews.vocabulary import current_vocabulary
+from reviews.results.fields import findings_of, no_result, result_fields
+from reviews.results.vocabulary import current_vocabulary
+from reviews.scoring.chunks import bundled_model
+from reviews.sources.files.reader import LAYOUT
 
 
 class Command(PlatformCommand):

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
 from hotelplatform.intake.exports.commands import add_export_options, print_export
-from reviews.exports import review_export
+from reviews.reports.exports import review_export
 
 
 class Command(OrganisationCommand):

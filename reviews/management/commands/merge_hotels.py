@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
 from hotelplatform.hotels.queries import hotel_named
-from reviews.merging import merge_hotels
+from reviews.storing.merging import merge_hotels
 
 
 class Command(OrganisationCommand):

@@ -2,7 +2,7 @@ from typing import Any
 
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
-from reviews.versions import own_versions, serving_of
+from reviews.results.active_models import own_versions, serving_of
 
 
 class Command(OrganisationCommand):

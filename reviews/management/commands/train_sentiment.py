@@ -11,8 +11,10 @@ from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.imports.commands import add_file_options, file_options, print_remarks
 from mlcore.sentiment.own.recipe import ARCHITECTURES, make_recipe
 from mlcore.sentiment.own.splits import never_held_out, split_reviews
-from reviews.labelled import Corpus, file_corpus, stored_corpus
-from reviews.training import Order, cancel_trainings, request_training, train_here, version_made_by
+from reviews.training.labelled import Corpus, file_corpus, stored_corpus
+from reviews.training.requests import Order
+from reviews.training.services import cancel_trainings, request_training, train_here
+from reviews.training.trainer import version_made_by
 
 NUMBERS = {
     "epochs": int,

@@ -3,7 +3,7 @@ from typing import Any
 
 from hotelplatform.common.commands import PlatformCommand
 from mlcore.topics.vocabulary import DEFAULT_VOCABULARY
-from reviews.vocabulary import current_vocabulary, own_vocabulary_path
+from reviews.results.vocabulary import current_vocabulary, own_vocabulary_path
 
 
 class Command(PlatformCommand):

@@ -1,0 +1,186 @@
+"""Ranks an organisation's hotels."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
+from mlcore.sentiment.results import POSITIVE_RATING
+from mlcore.statistics.intervals import Share
+from reviews.figures.hotel_summaries import (
+    Headline,
+    PeriodFigures,
+    make_digests,
+    outdated_hotels,
+    store_digests,
+)
+from reviews.figures.scored_reviews import read_facts
+from reviews.figures.summaries import TOP_RATING
+from reviews.models import Digest
+from reviews.results.active_models import Serving, serving_of
+from reviews.results.filters import DEFAULT_PRESET, Period, Scope
+from reviews.results.queries import GOOD_RATING
+
+MIN_RANKED = 10  # Reviews. A hotel with fewer comes after all that have enough.
+MATERIAL_GAP = 0.03
+
+
+@dataclass(frozen=True)
+class Row:
+    hotel: Hotel
+    period: Period
+    headline: Headline
+    standing: Any  # Of its offers in their markets, if it has any.
+    usual: Share  # The positive share of all own hotels.
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.hotel, self.period)
+
+    @property
+    def urgent_scope(self) -> Scope:
+        day = self.headline.urgent_from
+        return Scope(self.hotel, Period(dt.date.fromordinal(day) if day else None))
+
+    @property
+    def is_ranked(self) -> bool:
+        return max(self.headline.positive.count, self.headline.rated) >= MIN_RANKED
+
+    @property
+    def is_poorly_rated(self) -> bool:
+        """Its mean is a low rating, or even the top of its interval is short of a good one."""
+        rating = self.headline.rating
+        if rating is None or self.headline.rated < MIN_RANKED:
+            return False
+        return rating.value < POSITIVE_RATING or rating.high < GOOD_RATING
+
+    @property
+    def is_low(self) -> bool:
+        """Even the top of its interval is well below the portfolio's share."""
+        top, count = _limit(self.headline.positive, True), self.headline.positive.count
+        return count >= MIN_RANKED and top < (self.usual.value or 0) - MATERIAL_GAP
+
+    @property
+    def needs_attention(self) -> bool:
+        has_news = self.headline.has_fallen or self.headline.open_urgent > 0
+        return has_news or self.is_poorly_rated or self.is_low
+
+
+def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRESET) -> list[Row]:
+    """A preset's figures are stored. Those of any other period are counted now."""
+    serving = serving_of(organisation)
+    if digests := make_digests(organisation, serving, outdated_hotels(organisation, serving)):
+        store_digests(organisation, digests)
+    stored = Digest.objects.of(organisation).values_list(
+        "hotel", "hotel__name", "hotel__is_competitor", "figures"
+    )
+    preset = period if isinstance(period, str) else DEFAULT_PRESET
+    hotels = [
+        (Hotel(pk=pk, name=name, is_competitor=is_competitor), Headline.from_json(figures, preset))
+        for pk, name, is_competitor, figures in stored
+    ]
+    if isinstance(period, Period):
+        counted, empty = _figures_by_hotel(organisation, serving, period), PeriodFigures.of([])
+        hotels = [
+            (hotel, replace(headline, **vars(counted.get(hotel.pk, empty))))
+            for hotel, headline in hotels
+        ]
+    own = [headline.positive for hotel, headline in hotels if not hotel.is_competitor]
+    usual = Share(sum(share.hits for share in own), sum(share.count for share in own))
+    standings = import_string(settings.HOTEL_STANDINGS)(organisation)
+    return [
+        Row(
+            hotel,
+            period if isinstance(period, Period) else headline.extent.presets[period],
+            headline,
+            standings.get(hotel.pk),
+            usual,
+        )
+        for hotel, headline in hotels
+    ]
+
+
+def _figures_by_hotel(
+    organisation: Organisation, serving: Serving, period: Period
+) -> dict[int, PeriodFigures]:
+    by_hotel = groupby(read_facts(organisation, serving, period.condition), attrgetter("hotel"))
+    return {hotel: PeriodFigures.of(list(facts)) for hotel, facts in by_hotel}
+
+
+def ranked(rows: list[Row], by: str, descending: bool) -> list[Row]:
+    """A figure ranks by the cautious end of its interval, so only evidence puts a hotel first."""
+    by_name = sorted(rows, key=lambda row: row.hotel.name.casefold())
+    if by == "name":
+        return by_name[::-1] if descending else by_name
+    if by == "attention":
+        return sorted(by_name, key=_attention)
+    figures = [(row, _FIGURES[by](row, not descending)) for row in by_name]
+    known = [(row, figure) for row, figure in figures if figure is not None]
+    known.sort(key=lambda pair: pair[1], reverse=descending)
+    known.sort(key=lambda pair: _evidence(pair[0], by) < MIN_RANKED)
+    return [row for row, _ in known] + [row for row, figure in figures if figure is None]
+
+
+def _attention(row: Row) -> tuple[Any, ...]:
+    headline = row.headline
+    return (
+        not (row.is_ranked and row.needs_attention),
+        not row.needs_attention,
+        not row.is_poorly_rated,
+        not headline.has_fallen,
+        not headline.open_urgent,
+        not row.is_ranked,
+        min(_limit(headline.positive, True), (_rating(row, True) or TOP_RATING) / TOP_RATING),
+    )
+
+
+def _evidence(row: Row, by: str) -> int:
+    if by in ("freshness", "positioning"):  # Neither is estimated from reviews.
+        return MIN_RANKED
+    return row.headline.rated if by == "rating" else row.headline.positive.count
+
+
+def _limit(share: Share, upper: bool) -> float:
+    return share.interval[upper] if share.interval else 1
+
+
+def _rating(row: Row, upper: bool) -> float | None:
+    rating = row.headline.rating
+    return (rating.high if upper else rating.low) if rating else None
+
+
+def _trend(row: Row, upper: bool) -> tuple[float, float] | None:
+    """Real changes are the extremes; noise lies between them."""
+    verdict, change = row.headline.verdict, row.headline.change
+    return (
+        (change * (verdict in ("real", "unclear")), change * (1 - row.headline.p_value))
+        if verdict
+        else None
+    )
+
+
+def _share(name: str) -> Callable[[Row, bool], float | None]:
+    def figure(row: Row, upper: bool) -> float | None:
+        share = getattr(row.headline, name)
+        return _limit(share, upper) if share.count else None
+
+    return figure
+
+
+_FIGURES: dict[str, Callable[[Row, bool], Any]] = {
+    "positive": _share("positive"),
+    "rating": _rating,
+    "complaints": _share("complaining"),
+    "trend": _trend,
+    "top_complaint": _share("top_complaints"),
+    "positioning": lambda row, _: row.standing and row.standing.overall,
+    "freshness": lambda row, _: row.headline.extent.last_date,
+}
+SORTS = ("attention", "name", *_FIGURES)

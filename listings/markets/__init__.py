@@ -1,0 +1,1 @@
+"""Imports a market's listings, and keeps its settings and boundaries."""

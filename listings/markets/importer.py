@@ -1,0 +1,67 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Max, Q
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.intake.columns.reader import Record, settled
+from hotelplatform.intake.columns.report import CREATED, Report
+from hotelplatform.intake.columns.table import Table
+from hotelplatform.intake.imports.importer import Importer, as_new
+from hotelplatform.intake.imports.writer import Ledger
+from listings.markets.reader import ListingSource
+from listings.markets.services import score_soon
+from listings.models import Listing, Market
+from mlcore.errors import UserError
+
+SHOWN = ("name", "room_type", "neighbourhood", "price", "rating", "last_review")
+
+
+class ListingImporter(Importer):
+    model, container = Listing, Market
+    deletable = Q(hotel=None)  # One's own offers outlast an undo.
+    target_label, target_help = _("Market"), _("A new or an existing market's name.")
+
+    def sources(self, tables: Sequence[Table], report: Report) -> list[ListingSource]:
+        if not self.target:
+            raise UserError("The market's name is missing.")
+        self._sources = settled([ListingSource(table, report) for table in tables])
+        return self._sources
+
+    def store(self, records: list[Record], ledger: Ledger) -> list[str]:
+        market, is_new = Market.objects.get_or_create(
+            organisation=self.organisation, name=self.target
+        )
+        if is_new:
+            ledger.made(market)
+        matching = market.listings.filter(external_id__in=[record.key[0] for record in records])
+        stored = {listing.external_id: listing for listing in matching}
+        keys = {"organisation_id": self.organisation.pk, "market_id": market.pk}
+        ledger.insert(Listing, [keys | one.values for one in records if one.key[0] not in stored])
+        listed = {"is_entered": False}  # An entered offer with its id has reached the market.
+        return [
+            ledger.update(stored[one.key[0]], one.values | listed)
+            if one.key[0] in stored
+            else CREATED
+            for one in records
+        ]
+
+    def shown(self, record: Record) -> dict[str, Any]:
+        values = {name.replace("_", " ").capitalize(): record.values.get(name) for name in SHOWN}
+        return {"Id": record.key[0], **values, "Amenities": len(record.values.get("amenities", ()))}
+
+    def summary(self) -> dict[str, str]:
+        is_known = Market.objects.of(self.organisation).filter(name=self.target).exists()
+        scales = {f"out of {one.scale}" for one in self._sources if "rating" in one.table}
+        return {
+            "Ratings": "; ".join(sorted(scales)),
+            "Market": self.target if is_known else as_new(self.target),
+        }
+
+    def finish(self) -> None:
+        for market in Market.objects.of(self.organisation).filter(name=self.target):
+            market.snapshot_date = market.listings.aggregate(latest=Max("scraped_on"))["latest"]
+            market.save(update_fields=["snapshot_date"])
+
+    def score_soon(self) -> None:
+        score_soon(self.organisation)

@@ -1,0 +1,32 @@
+"""Reads markets, their listings and their models."""
+
+from django.shortcuts import get_object_or_404
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.cleaning import clean_name
+from listings.models import Listing, Market, Ontology
+from mlcore.errors import UserError
+from mlcore.graph.amenities import Amenity
+
+
+def market_named(organisation: Organisation, name: str) -> Market:
+    if market := Market.objects.of(organisation).filter(name=clean_name(name)).first():
+        return market
+    raise UserError(
+        f"{organisation.slug} has no market {name!r}. Create it with `import_listings`."
+    )
+
+
+def market_or_404(organisation: Organisation, pk: int) -> Market:
+    return get_object_or_404(Market.objects.of(organisation), pk=pk)
+
+
+def listing_with_id(market: Market, external_id: str) -> Listing:
+    if listing := market.listings.filter(external_id=external_id).first():
+        return listing
+    raise UserError(f"{market.name} has no listing with the id {external_id!r}.").about("listing")
+
+
+def ontology_of(organisation: Organisation) -> list[Amenity]:
+    stored = Ontology.objects.of(organisation).values_list("classes", flat=True).first()
+    return [Amenity(**one) for one in stored or ()]

@@ -1,0 +1,87 @@
+"""Ties a market's listings to hotels as their own offers, and gives them back."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from hotelplatform.common.cleaning import clean_name
+from hotelplatform.hotels.models import MAX_NAME, Hotel
+from hotelplatform.hotels.services import get_or_create_hotel
+from listings.markets.queries import listing_with_id
+from listings.markets.services import score_soon
+from listings.models import Listing, Market
+from listings.offers.queries import offer_owners
+from listings.prediction.queries import market_versions
+from mlcore.errors import UserError
+from reviews.storing.erasing import delete_hotel
+from reviews.storing.merging import move_reviews
+
+MAX_CLAIMED = 500  # At once.
+
+
+@transaction.atomic
+def claim_listing(hotel: Hotel, market: Market, external_id: str) -> None:
+    """Tie a market's listing to a hotel, as its own offer."""
+    hotel.organisation.lock()
+    listing = listing_with_id(market, external_id)
+    Listing.objects.of(hotel.organisation).filter(pk=listing.pk).update(hotel=hotel)
+    before = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk)
+    for old in before.filter(Q(pk=listing.hotel_id or 0) | Q(name=_name_as_hotel(listing))):
+        move_reviews(old, hotel, external_id)
+    _drop_own_hotel(listing)
+    if market.pk in market_versions(hotel.organisation):
+        score_soon(hotel.organisation)  # For its drivers and suggestions.
+
+
+@transaction.atomic
+def claim_for_hotel_named(name: str, market: Market, external_id: str) -> Hotel:
+    """The same, creating the hotel if it is new: a single rental is a small hotel."""
+    hotel, _ = get_or_create_hotel(market.organisation, name)
+    claim_listing(hotel, market, external_id)
+    return hotel
+
+
+@transaction.atomic
+def claim_all(market: Market, by: str, external_id: str, hotel: str) -> list[Listing]:
+    """`by` is "listing" or "host". With no `hotel`, each listing becomes a hotel of its own."""
+    market.organisation.lock()
+    listings = [listing_with_id(market, external_id)] if by == "listing" else []
+    if by == "host":
+        of_host = market.listings.filter(host_id=external_id).order_by("pk")
+        if not of_host.exists():
+            raise UserError(f"{market.name} has no host with the id {external_id!r}.")
+        listings = list(of_host.filter(hotel=None)[: MAX_CLAIMED + 1])
+        if not listings:
+            raise UserError(
+                f"Every listing of host {external_id!r} is already claimed. "
+                "To move one to another hotel, claim it by its listing id."
+            )
+    if len(listings) > MAX_CLAIMED:
+        raise UserError(f"This host has over {MAX_CLAIMED} listings. Claim yours by their ids.")
+    # An earlier snapshot's claim names the hotel that the listing's reviews are under.
+    owners = offer_owners(market.organisation)
+    for one in listings:
+        name = hotel or owners.get(one.external_id) or _name_as_hotel(one)
+        claim_for_hotel_named(name, market, one.external_id)
+    return listings
+
+
+def _name_as_hotel(listing: Listing) -> str:
+    """With its id, as a host's listings often share a title."""
+    return clean_name(f"{listing.name[: MAX_NAME // 2]} ({listing.external_id[: MAX_NAME // 4]})")
+
+
+def _drop_own_hotel(listing: Listing) -> None:
+    """The one that was made for it alone, once nothing is left in it."""
+    made = Hotel.objects.of(listing.organisation).filter(name=_name_as_hotel(listing))
+    for hotel in made.filter(review=None, listing=None, external_id=""):
+        delete_hotel(hotel)
+
+
+@transaction.atomic
+def release_listing(listing: Listing) -> None:
+    """An entered offer has no market to go back to, so it is deleted."""
+    listing.organisation.lock()
+    one = Listing.objects.filter(pk=listing.pk)
+    one.filter(is_entered=True).delete()
+    one.update(hotel=None)
+    _drop_own_hotel(listing)

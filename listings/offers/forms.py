@@ -1,0 +1,112 @@
+import re
+from typing import Any, Self
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.common.cleaning import clean_id, clean_name, clean_text
+from hotelplatform.hotels.models import MAX_NAME
+from hotelplatform.web.pages import Form
+from listings.limits import MAX_LABEL, MAX_TEXT
+from listings.models import Listing
+from listings.offers.inputs import MAX_AMENITIES, MAX_NUMBER
+from mlcore.graph.offer import plain_text
+
+
+def _number(label: Any, least: float, most: float = MAX_NUMBER) -> forms.FloatField:
+    return forms.FloatField(label=label, required=False, min_value=least, max_value=most)
+
+
+def _suggested(label: Any, name: str) -> forms.CharField:
+    widget = forms.TextInput({"list": f"{name}-values"})
+    return forms.CharField(label=label, required=False, max_length=MAX_LABEL, widget=widget)
+
+
+class ClaimForm(Form):
+    by = forms.ChoiceField(
+        label=_("Claim by"), choices=[("listing", _("Listing id")), ("host", _("Host id"))]
+    )
+    external_id = forms.CharField(label=_("Id"), max_length=MAX_LABEL)
+    hotel = forms.CharField(
+        label=_("Hotel"),
+        required=False,
+        max_length=MAX_NAME,
+        widget=forms.TextInput({"list": "hotel-values"}),
+    )
+
+    def clean_external_id(self) -> str:
+        return clean_id(self.cleaned_data["external_id"])
+
+
+class ChoiceForm(Form):
+    add = forms.CharField(required=False, max_length=MAX_LABEL)
+    remove = forms.CharField(required=False, max_length=MAX_LABEL)
+    reset = forms.BooleanField(required=False)
+
+
+class WhatIfForm(Form):
+    name = forms.CharField(label=_("Title"), required=False, max_length=MAX_TEXT)
+    price = _number(_("Price a night"), 0.01)
+    minimum_nights = _number(_("Minimum nights"), 1)
+    maximum_nights = _number(_("Maximum nights"), 1)
+    instant_bookable = forms.NullBooleanField(label=_("Instant booking"))
+    description = forms.CharField(
+        label=_("Description"), required=False, max_length=2 * MAX_TEXT, widget=forms.Textarea
+    )
+    amenities = forms.CharField(
+        label=_("Amenities, one a line"),
+        required=False,
+        max_length=2 * MAX_TEXT,
+        widget=forms.Textarea,
+    )
+
+    @classmethod
+    def of(cls, listing: Listing, data: Any = None) -> Self:
+        initial = {name: getattr(listing, name) for name in cls.base_fields if name != "hotel"}
+        initial |= {
+            n: int(v) for n, v in initial.items() if isinstance(v, float) and v.is_integer()
+        }
+        initial |= {n: initial[n] or None for n in ("minimum_nights", "maximum_nights")}
+        initial["description"] = _with_line_breaks(listing.description)
+        initial["amenities"] = "\n".join(listing.amenities)
+        initial["hotel"] = listing.hotel.name if listing.hotel else ""
+        return cls(data, initial=initial)
+
+    def clean_description(self) -> str:
+        return clean_text(self.cleaned_data["description"])
+
+    def clean_amenities(self) -> list[str]:
+        labels = list(filter(None, map(clean_name, self.cleaned_data["amenities"].splitlines())))
+        if len(labels) > MAX_AMENITIES:
+            raise forms.ValidationError(_("At most %(most)s amenities.") % {"most": MAX_AMENITIES})
+        return sorted(set(labels))
+
+    def edits(self) -> dict[str, Any]:
+        """Only what differs from the offer, and a browser's line ends are no difference."""
+        edits = {name: self.cleaned_data[name] for name in self.changed_data}
+        if edits.get("description", "").split() == self.initial["description"].split():
+            edits.pop("description", None)
+        return edits
+
+
+class OfferForm(WhatIfForm):
+    hotel = forms.CharField(
+        label=_("Hotel"), max_length=MAX_NAME, widget=forms.TextInput({"list": "hotel-values"})
+    )
+    name = forms.CharField(label=_("Title"), max_length=MAX_TEXT)
+    room_type = _suggested(_("Room type"), "room_type")
+    property_type = _suggested(_("Property type"), "property_type")
+    neighbourhood = _suggested(_("Neighbourhood"), "neighbourhood")
+    accommodates = _number(_("Guests"), 1)
+    bedrooms = _number(_("Bedrooms"), 0)
+    beds = _number(_("Beds"), 0)
+    bathrooms = _number(_("Bathrooms"), 0)
+    host_listings = _number(_("Your listings in this market"), 1)
+    latitude = _number(_("Latitude"), -90, 90)
+    longitude = _number(_("Longitude"), -180, 180)
+
+    field_order = ["hotel", "name", "room_type", "property_type", "neighbourhood"]
+
+
+def _with_line_breaks(markup: str) -> str:
+    return "\n".join(map(plain_text, re.split(r"<br ?/?>|\n", markup))).strip()

@@ -1,0 +1,33 @@
+"""Reads an organisation's own offers."""
+
+from collections.abc import Iterable
+
+from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
+
+from hotelplatform.accounts.models import Organisation
+from listings.models import Listing
+
+
+def own_offers(organisation: Organisation) -> QuerySet[Listing]:
+    own = Listing.objects.of(organisation).exclude(hotel=None)
+    return own.select_related("market", "hotel", "organisation").order_by("pk")
+
+
+def offer_or_404(organisation: Organisation, pk: int) -> Listing:
+    return get_object_or_404(own_offers(organisation), pk=pk)
+
+
+def offer_owners(organisation: Organisation) -> dict[str, str]:
+    """The hotel's name for each claimed listing's id. Of two snapshots, the later one counts."""
+    claimed = own_offers(organisation).filter(is_entered=False)
+    own = claimed.order_by(F("market__snapshot_date").asc(nulls_first=True), "pk")
+    return dict(own.values_list("external_id", "hotel__name"))
+
+
+def claimed_elsewhere(
+    organisation: Organisation, hotels: list[int], ids: Iterable[str]
+) -> set[str]:
+    """Those of these listing ids that any other hotel has claimed, in any market."""
+    claimed = own_offers(organisation).filter(is_entered=False, external_id__in=ids)
+    return set(claimed.exclude(hotel__in=hotels).values_list("external_id", flat=True))

@@ -1,0 +1,96 @@
+"""The pages of an own offer."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from hotelplatform.accounts.access import for_editors, for_members
+from hotelplatform.accounts.models import Member
+from hotelplatform.common.cleaning import clean_name
+from hotelplatform.common.searching import contains
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.services import get_or_create_hotel
+from hotelplatform.web.pages import paged, posted, refusal_shown
+from listings.markets.queries import market_or_404
+from listings.models import Listing
+from listings.offers.claiming import claim_all, release_listing
+from listings.offers.entering import save_offer
+from listings.offers.forms import ClaimForm, OfferForm
+from listings.offers.queries import own_offers
+
+SUGGESTED_VALUES = 200
+
+
+@for_editors
+def enter_offer(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    return _edit(request, member, Listing(market=market_or_404(member.organisation, pk)))
+
+
+@for_editors
+def edit_offer(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    entered = own_offers(member.organisation).filter(is_entered=True)
+    return _edit(request, member, get_object_or_404(entered, pk=pk))
+
+
+def _edit(request: HttpRequest, member: Member, offer: Listing) -> HttpResponse:
+    form = OfferForm.of(offer, posted(request))
+    if form.is_valid():
+        with form.refusal_shown(), transaction.atomic():
+            member.organisation.lock()
+            hotel, _ = get_or_create_hotel(member.organisation, form.cleaned_data["hotel"])
+            save_offer(offer, form.edits() | {"hotel": hotel})
+            return redirect("offer", offer.pk)
+    suggested: dict[str, Any] = {"hotel": hotel_names(member)}
+    for name in ("room_type", "property_type", "neighbourhood"):
+        counts = offer.market.snapshot.exclude(**{name: ""}).values(name).annotate(n=Count("pk"))
+        suggested[name] = [one[name] for one in counts.order_by("-n")[:SUGGESTED_VALUES]]
+    context = {"offer": offer, "form": form, "suggested": suggested}
+    return render(request, "listings/offer_form.html", context)
+
+
+@for_members
+def listing_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    market = market_or_404(member.organisation, pk)
+    listings = market.snapshot.select_related("hotel").order_by("pk")
+    if search := clean_name(request.GET.get("q", ""))[:200]:
+        listings = listings.filter(
+            Q(external_id=search) | Q(host_id=search) | contains("name", search)
+        )
+    context = {
+        "market": market,
+        "search": search,
+        "page": paged(request, listings, 25),
+        "form": ClaimForm(),
+        "hotels": hotel_names(member),
+    }
+    return render(request, "listings/listings.html", context)
+
+
+@require_POST
+@for_editors
+def claim(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    market = market_or_404(member.organisation, pk)
+    with refusal_shown(request):
+        count = len(claim_all(market, **ClaimForm(request.POST).checked()))
+        text = ngettext("Claimed %(count)s listing.", "Claimed %(count)s listings.", count)
+        messages.success(request, text % {"count": count})
+        return redirect("market", pk)
+    return redirect("market-listings", pk)
+
+
+@require_POST
+@for_editors
+def release(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    listing = get_object_or_404(Listing.objects.of(member.organisation), pk=pk)
+    release_listing(listing)
+    return redirect("market", listing.market_id)
+
+
+def hotel_names(member: Member) -> "QuerySet[Hotel, str]":
+    return Hotel.objects.of(member.organisation).order_by("name").values_list("name", flat=True)

@@ -1,0 +1,1 @@
+"""Says where own offers stand in their markets, and what could move them."""

@@ -1,0 +1,90 @@
+"""Promise against experience: what an offer says, beside what its guests say."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from listings.models import Listing
+from listings.positioning.comparables import our_amenities
+from mlcore.topics.matching import find_topics
+from reviews.figures.quotes import Quote
+from reviews.models import Review
+from reviews.results.queries import NEWEST_FIRST, Pick, score_of, scored_reviews
+from reviews.results.vocabulary import current_vocabulary
+
+NEWEST_REVIEWS = 2000
+QUOTES = 3
+MIN_PRAISE = 2
+# Nobody advertises these.
+UNSAID_TOPICS = frozenset({"price", "extra_charges", "mosquitoes", "smell", "check_out"})
+# Guests mostly praise those down the street, so these count only where the offer lists one.
+ON_SITE_TOPICS = frozenset({"bar", "breakfast", "restaurant"})
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    amenities: list[str]  # The offer's own labels for it.
+    complaints: int  # In reviews, each counted once.
+    praise: int
+    quotes: list[Quote]  # The newest.
+
+
+@dataclass(frozen=True)
+class Experience:
+    reviews: int
+    complained_of: list[Finding]  # Listed as an amenity.
+    unmentioned: list[Finding]  # Praised, and not in the title or the description.
+
+
+def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Experience:
+    reviews = _reviews_of(listing, hotels)
+    said: dict[tuple[str, str | None], dict[int, Quote]] = defaultdict(dict)
+    for review in reviews:
+        text = review.full_text
+        for one in scored[0].topics if (scored := score_of(review)) else ():
+            quote = Quote(review.pk, review.date, review.language, text[one["start"] : one["end"]])
+            said[one["topic"], one["polarity"]].setdefault(review.pk, quote)
+
+    listed: dict[str, list[str]] = defaultdict(list)
+    amenities = our_amenities()
+    for label in listing.amenities:
+        for topic in {amenities.classes[key].topic for key in amenities.map(label)} - {""}:
+            listed[topic].append(label)
+    mentioned = {one.topic for one in find_topics(current_vocabulary(), listing.offer.text, [])}
+
+    complained_of, unmentioned = [], []
+    for topic in sorted({topic for topic, _ in said}):
+        bad, good = (list(said[topic, side].values()) for side in ("negative", "positive"))
+        facts = (topic, listed[topic], len(bad), len(good))
+        if bad and listed[topic]:
+            complained_of.append(Finding(*facts, bad[:QUOTES]))
+        is_praised = len(good) >= max(MIN_PRAISE, 2 * len(bad))
+        is_ours = listed[topic] or topic not in ON_SITE_TOPICS
+        if (
+            is_praised
+            and is_ours
+            and listing.description
+            and topic not in mentioned | UNSAID_TOPICS
+        ):
+            unmentioned.append(Finding(*facts, good[:QUOTES]))
+    return Experience(
+        len(reviews),
+        sorted(complained_of, key=lambda one: -one.complaints),
+        sorted(unmentioned, key=lambda one: -one.praise),
+    )
+
+
+def _reviews_of(listing: Listing, hotels: Collection[int] | None) -> list[Review]:
+    """The scored ones that name this listing, and those of its hotel that name none."""
+    named = Q(listing=listing.external_id) & ~Q(listing="")  # The second half is the index's.
+    reviews = scored_reviews(listing.organisation, Pick("scored"))
+    reviews = reviews.filter(named | Q(hotel=listing.hotel_id, listing=""))
+    if hotels is not None:
+        reviews = reviews.filter(hotel__in=hotels)
+    newest = reviews.order_by(*NEWEST_FIRST)[:NEWEST_REVIEWS]
+    # One file imported under two hotels holds each review twice.
+    distinct = {(one.listing, one.source, one.external_id or one.pk): one for one in newest}
+    return list(distinct.values())

@@ -1,0 +1,143 @@
+"""The shapes of positioning and what-if, the same in the API and in commands."""
+
+from rest_framework import serializers
+
+from hotelplatform.api.fields import Shape, texts
+from listings.positioning.positions import CAVEAT
+from listings.prediction.serializers import MarketSerializer
+from reviews.results.serializers import QuoteSerializer
+
+STATUSES = ("scored", "outside", "pending", "no_model")
+
+
+class StandingSerializer(Shape):
+    probability = serializers.FloatField()
+    percentile = serializers.IntegerField(help_text="Among all listings of the market.")
+    market_median = serializers.FloatField()
+    market_listings = serializers.IntegerField()
+    beats_chance = serializers.BooleanField(help_text="If not, the percentile means little.")
+
+
+class ComparableSerializer(Shape):
+    listing = serializers.CharField(source="listing.external_id")
+    name = serializers.CharField(source="listing.name")
+    price = serializers.FloatField(source="listing.price", allow_null=True)
+    accommodates = serializers.FloatField(source="listing.accommodates", allow_null=True)
+    bedrooms = serializers.FloatField(source="listing.bedrooms", allow_null=True)
+    rating = serializers.FloatField(source="listing.rating", allow_null=True)
+    kilometres = serializers.FloatField(allow_null=True)
+    added = serializers.BooleanField(help_text="By an operator.")
+
+
+class PriceComparisonSerializer(Shape):
+    median = serializers.FloatField()
+    lower_quartile = serializers.FloatField()
+    upper_quartile = serializers.FloatField()
+    listings = serializers.IntegerField(help_text="The comparables that have a price.")
+    difference = serializers.FloatField(allow_null=True, help_text="0.1: 10% above the median.")
+
+
+class GapSerializer(Shape):
+    amenity = serializers.CharField(source="amenity.en")
+    amenity_zh = serializers.CharField(source="amenity.zh")
+    iri = serializers.CharField(source="amenity.iri")
+    holders = serializers.IntegerField()
+    of = serializers.IntegerField(help_text="The comparables that list amenities.")
+
+
+class ChangeSerializer(Shape):
+    before = serializers.FloatField()
+    after = serializers.FloatField()
+    change = serializers.FloatField()
+    low = serializers.FloatField(help_text="With `high`, the change's 95% spread.")
+    high = serializers.FloatField()
+
+
+class DriverSerializer(Shape):
+    factor = serializers.CharField()
+    effect = serializers.FloatField(help_text="On the probability, against a typical offer.")
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+
+
+class DriversSerializer(Shape):
+    visit = DriverSerializer(many=True, default=list)
+    rating = DriverSerializer(many=True, default=list)
+
+
+class SuggestionSerializer(Shape):
+    kind = serializers.CharField(help_text="The field that it edits.")
+    text = serializers.CharField()
+    visit = ChangeSerializer(allow_null=True)
+    rating = ChangeSerializer(allow_null=True)
+
+
+class AdviceSerializer(Shape):
+    drivers = DriversSerializer()
+    suggestions = SuggestionSerializer(many=True)
+
+
+class OfferSummarySerializer(Shape):
+    id = serializers.IntegerField(source="listing.pk")
+    hotel = serializers.IntegerField(source="listing.hotel_id")
+    listing = serializers.CharField(source="listing.external_id")
+    entered = serializers.BooleanField(source="listing.is_entered", help_text="Or else claimed.")
+    name = serializers.CharField(source="listing.name")
+    price = serializers.FloatField(source="listing.price", allow_null=True)
+    market = MarketSerializer(source="listing.market")
+    status = serializers.ChoiceField(STATUSES)
+    outside = texts(help_text="Why it is too far outside the market to be scored.")
+    model_version = serializers.CharField(source="version.name", allow_null=True)
+    scored_at = serializers.DateTimeField(source="prediction.created_at", allow_null=True)
+    visit = StandingSerializer(allow_null=True)
+    rating = StandingSerializer(allow_null=True)
+
+
+class PositionSerializer(OfferSummarySerializer):
+    comparables = ComparableSerializer(source="comparison.comparables", many=True)
+    comparable_prices = PriceComparisonSerializer(source="comparison.price", allow_null=True)
+    missing_amenities = GapSerializer(source="comparison.gaps", many=True)
+    advice = AdviceSerializer(allow_null=True, help_text="Null until a worker has worked it out.")
+
+
+class PositioningSerializer(Shape):
+    offers = PositionSerializer(many=True)
+    caveat = serializers.CharField(default=CAVEAT)
+
+
+class FindingSerializer(Shape):
+    topic = serializers.CharField()
+    amenities = texts(help_text="The offer's own labels for it.")
+    complaints = serializers.IntegerField()
+    praise = serializers.IntegerField()
+    quotes = QuoteSerializer(many=True)
+
+
+class ExperienceSerializer(Shape):
+    reviews = serializers.IntegerField()
+    complained_of = FindingSerializer(many=True, help_text="Listed as an amenity.")
+    unmentioned = FindingSerializer(many=True, help_text="Praised, and not in its description.")
+
+
+class OfferSerializer(PositionSerializer):
+    experience = ExperienceSerializer()
+    caveat = serializers.CharField(default=CAVEAT)
+
+
+class EffectSerializer(Shape):
+    visit = ChangeSerializer(allow_null=True)
+    rating = ChangeSerializer(allow_null=True)
+    outside = texts(help_text="Why the offer or its edit is too far outside the market.")
+    notes = texts()
+    model_version = serializers.CharField()
+    scored_at = serializers.DateTimeField()
+    caveat = serializers.CharField()
+
+
+class PredictionSerializer(Shape):
+    visit = serializers.FloatField(allow_null=True, help_text="Of a review within 12 months.")
+    rating = serializers.FloatField(allow_null=True, help_text="Of a high rating.")
+    outside = texts(help_text="Why it is too far outside the market to have probabilities.")
+    notes = texts()
+    model_version = serializers.CharField()
+    scored_at = serializers.DateTimeField()

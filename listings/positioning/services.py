@@ -1,0 +1,36 @@
+"""Stores an operator's choice of comparables."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from listings.models import ComparableChoice, Listing
+from mlcore.errors import UserError
+
+MAX_CHOICES = 100
+
+
+@transaction.atomic
+def choose_comparables(
+    offer: Listing, add: Sequence[str] = (), remove: Sequence[str] = (), reset: bool = False
+) -> None:
+    """By the listings' ids in the market's file. `reset` first forgets earlier choices."""
+    offer.organisation.lock()
+    if reset:
+        offer.choices.all().delete()
+    if both := set(add) & set(remove):
+        raise UserError(f"Listing {min(both)!r} is both added and removed.")
+    for external_id in (*add, *remove):
+        others = offer.market.snapshot.exclude(pk=offer.pk)
+        if not (other := others.filter(external_id=external_id).first()):
+            raise UserError(
+                f"{offer.market.name} has no other listing with the id {external_id!r}."
+            )
+        ComparableChoice.objects.update_or_create(
+            organisation=offer.organisation,
+            offer=offer,
+            other=other,
+            defaults={"included": external_id in add},
+        )
+    if offer.choices.count() > MAX_CHOICES:
+        raise UserError(f"At most {MAX_CHOICES} comparables can be added or removed. Reset them.")

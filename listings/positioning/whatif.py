@@ -1,0 +1,69 @@
+"""Answers what-if edits and predictions in the process that asks. It stores nothing."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.utils import timezone
+
+from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.queries import MODEL_IN_USE
+from listings.models import Listing, Market
+from listings.offers.entering import check_nights
+from listings.positioning.comparables import our_amenities
+from listings.positioning.positions import CAVEAT
+from listings.prediction.predictors import predictor_of
+from listings.prediction.queries import require_version
+from mlcore.errors import UserError
+
+
+def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
+    """`edits` holds new values of an offer's fields, and `add_amenities` and `remove_amenities`."""
+    from mlcore.offers.advice.whatif import effects_of
+
+    version, offer, edits = require_version(listing.market), listing.offer, dict(edits)
+    labels = list(edits.pop("amenities", offer.amenities))
+    for unwanted in edits.pop("remove_amenities", ()):
+        labels = _without(labels, unwanted)
+    labels += edits.pop("add_amenities", ())
+    edited = replace(offer, **edits, amenities=sorted(set(labels)))
+    if edits.keys() & {"minimum_nights", "maximum_nights"} and edited != offer:
+        check_nights(edited.minimum_nights, edited.maximum_nights)
+    with MODEL_IN_USE:
+        predictor = predictor_of(version)
+        [effect] = effects_of(predictor, offer, [edited])
+    notes = effect.notes + _unknown(predictor, set(labels) - set(offer.amenities))
+    hidden = dict.fromkeys(("visit", "rating")) if effect.outside else {}
+    return asdict(effect) | hidden | {"notes": notes, **_provenance(version), "caveat": CAVEAT}
+
+
+def predict(market: Market, values: dict[str, Any]) -> dict[str, Any]:
+    version, offer = require_version(market), Listing(**values).offer
+    check_nights(offer.minimum_nights, offer.maximum_nights)
+    with MODEL_IN_USE:
+        predictor = predictor_of(version)
+        [chances] = predictor.predict([offer])
+    notes = _unknown(predictor, set(offer.amenities))
+    return vars(chances.as_shown()) | {"notes": notes, **_provenance(version)}
+
+
+def _unknown(predictor: Any, labels: set[str]) -> list[str]:
+    unknown = predictor.knowledge.amenities.unmapped(labels)
+    return [f"{label!r} is not an amenity that we know." for label in unknown]
+
+
+def _provenance(version: ModelVersion) -> dict[str, str]:
+    return {"model_version": version.name, "scored_at": timezone.now().isoformat()}
+
+
+def _without(labels: list[str], unwanted: str) -> list[str]:
+    """By its label or its meaning: "wifi" also removes "Fast wifi – 72 Mbps"."""
+    amenities = our_amenities()
+    meant = set(amenities.map(unwanted))
+    kept = [
+        label
+        for label in labels
+        if label.casefold() != unwanted.casefold() and not meant & amenities.held([label])
+    ]
+    if kept == labels:
+        raise UserError(f"The offer does not list {unwanted!r}.").about("remove_amenities")
+    return kept

@@ -1,0 +1,1 @@
+"""Trains each market's model, and runs it over the listings."""

@@ -1,0 +1,35 @@
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hotelplatform.api.fields import PageQuery
+from hotelplatform.api.views import ApiView, operation
+from hotelplatform.runs.api import RunSerializer, accepted
+from listings.markets.queries import market_or_404
+from listings.models import Market
+from listings.prediction.queries import market_versions
+from listings.prediction.serializers import MarketAndModelSerializer
+from listings.prediction.services import train_soon
+
+
+class MarketList(ApiView):
+    @operation("list_markets", MarketAndModelSerializer(many=True), query=PageQuery)
+    def get(self, request: Request) -> Response:
+        markets, versions = Market.objects.of(self.organisation), market_versions(self.organisation)
+        return self.listed(markets, MarketAndModelSerializer, versions=versions)
+
+
+class MarketDetail(ApiView):
+    @operation("get_market", MarketAndModelSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        market = market_or_404(self.organisation, pk)
+        context = {"versions": market_versions(self.organisation)}
+        return Response(MarketAndModelSerializer(market, context=context).data)
+
+
+class Train(ApiView):
+    spans_hotels = True
+
+    @operation("train_market", {202: RunSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Have a worker train the market's model."""
+        return self.once(lambda: accepted(train_soon(market_or_404(self.organisation, pk))))

@@ -1,0 +1,64 @@
+"""A market's listings with their predictions, in a shape that imports back unchanged."""
+
+import datetime as dt
+import json
+from typing import Any
+
+from django.db.models import Prefetch
+
+from hotelplatform.intake.exports.writers import Export
+from listings.models import OFFER_FIELDS, OUTCOME_FIELDS, Listing, Market, Prediction
+from listings.prediction.queries import market_versions
+
+FIELDS = tuple(name for name in OFFER_FIELDS + OUTCOME_FIELDS if name != "external_id")
+COLUMNS = (
+    "id",
+    "hotel",
+    "chance_of_visit",
+    "chance_of_high_rating",
+    "outside",
+    *FIELDS,
+    "model_version",
+)
+
+
+def listing_export(market: Market) -> Export:
+    version = market_versions(market.organisation).get(market.pk)
+    active = Prediction.objects.filter(model_version=version).defer("advice")
+    listings = market.snapshot.select_related("hotel").prefetch_related(
+        Prefetch("predictions", active)
+    )
+    rows = (
+        _row(one, version.name if version else None)
+        for one in listings.order_by("pk").iterator(500)
+    )
+    return Export(rows, COLUMNS, _flat)
+
+
+def _row(listing: Listing, version: str | None) -> dict[str, Any]:
+    values = {name: getattr(listing, name) for name in FIELDS}
+    chances = [
+        {
+            "visit": None if prediction.outside else prediction.visit,
+            "rating": None if prediction.outside else prediction.rating,
+            "outside": prediction.outside,
+        }
+        for prediction in listing.predictions.all()
+    ]
+    return {
+        "id": listing.external_id,
+        "hotel": listing.hotel.name if listing.hotel else None,
+        **{name: str(one) if isinstance(one, dt.date) else one for name, one in values.items()},
+        "prediction": chances[0] if chances else None,
+        "model_version": version if chances else None,
+    }
+
+
+def _flat(row: dict[str, Any]) -> dict[str, Any]:
+    prediction = row["prediction"] or {}
+    return row | {
+        "amenities": json.dumps(row["amenities"], ensure_ascii=False),
+        "chance_of_visit": prediction.get("visit"),
+        "chance_of_high_rating": prediction.get("rating"),
+        "outside": " ".join(prediction.get("outside", ())),
+    }

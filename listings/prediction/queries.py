@@ -1,0 +1,52 @@
+"""Reads markets' models, and finds the listings that they have yet to score."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.queries import active_versions
+from listings.models import Listing, Market, Prediction
+from mlcore.errors import UserError
+
+TASK = "offers"
+
+
+def market_versions(organisation: Organisation) -> dict[int, ModelVersion]:
+    """The active model of each market that has one."""
+    return {int(scope): one for scope, one in active_versions(organisation, TASK).items()}
+
+
+def require_version(market: Market) -> ModelVersion:
+    if version := market_versions(market.organisation).get(market.pk):
+        return version
+    raise UserError(f"{market.name} has no model yet. Run `train_offers`.")
+
+
+def usable_versions(market: Market) -> QuerySet[ModelVersion]:
+    """The newest first. A card with no `inputs` is from before the graph, and cannot serve."""
+    versions = ModelVersion.objects.of(market.organisation).filter(task=TASK, scope=str(market.pk))
+    return versions.filter(card__has_key="inputs").order_by("-pk")
+
+
+def experiment_folder(market: Market) -> Path:
+    return Path(settings.MEDIA_ROOT) / "experiments" / str(market.pk)
+
+
+def experiment_folders(organisation: Organisation) -> list[Path]:
+    return list(map(experiment_folder, Market.objects.of(organisation)))
+
+
+def unscored_listings(organisation: Organisation, version: ModelVersion) -> QuerySet[Listing]:
+    scored = Prediction.objects.filter(listing=OuterRef("pk"), model_version=version)
+    listings = Listing.objects.of(organisation).filter(market=int(version.scope))
+    return listings.exclude(Exists(scored))
+
+
+def pending_listings(organisation: Organisation, version: ModelVersion) -> QuerySet[Listing]:
+    """The unscored ones, and own offers that have no advice yet."""
+    scored = Prediction.objects.filter(listing=OuterRef("pk"), model_version=version)
+    done = scored.filter(Q(advice__isnull=False) | Q(listing__hotel=None))
+    return Listing.objects.of(organisation).filter(market=int(version.scope)).exclude(Exists(done))

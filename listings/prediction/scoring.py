@@ -1,0 +1,103 @@
+"""Trains a market's model, and runs it over listings."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from tqdm import tqdm
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.services import activate, register
+from hotelplatform.runs.jobs import CHUNK_SIZE
+from listings.markets.queries import ontology_of
+from listings.markets.services import score_soon
+from listings.models import Listing, Market, Prediction
+from listings.prediction.predictors import encoder_name, predictor_of, tools
+from listings.prediction.queries import TASK, market_versions, pending_listings, unscored_listings
+from mlcore.offers.labels import Labelling
+
+# The models are imported where they are used: no page may load them, nor a worker before it forks.
+if TYPE_CHECKING:
+    from mlcore.offers.predictor import Chances
+
+
+def train_market(market: Market, report: Callable[[int, int], object]) -> None:
+    """Train, store every listing's prediction, then activate. `report` is told done and total."""
+    from mlcore.offers.training import steps_to_train, train
+
+    organisation, listings = market.organisation, list(market.snapshot.order_by("external_id"))
+    done, total = 0, steps_to_train(len(listings))
+    with tqdm(desc="Training", total=total, delay=2, disable=None) as bar:
+
+        def advance(steps: int) -> None:
+            nonlocal done
+            done += steps
+            bar.update(steps)
+            report(done, total)
+
+        trained = train(
+            [one.offer for one in listings],
+            [one.outcome for one in listings],
+            tools(),
+            Labelling(market.high_rating, market.min_reviews),
+            ontology_of(organisation),
+            advance,
+        )
+    report(total, total)
+    card = {"encoder": encoder_name(trained.model.encoder_kind), **trained.card}
+    version = register(organisation, TASK, str(market.pk), trained.model.to_bytes(), card)
+    for start in range(0, len(listings), CHUNK_SIZE):
+        some = slice(start, start + CHUNK_SIZE)
+        _store(organisation, version, listings[some], trained.chances[some])
+    activate(organisation, version)
+    if pending_listings(organisation, version).exists():
+        score_soon(organisation)
+
+
+def score_listings(organisation: Organisation, market_id: int, ids: list[int]) -> int:
+    """Score and advise those of `ids` that are pending, and return how many that was."""
+    version = market_versions(organisation)[market_id]
+    pending = pending_listings(organisation, version).filter(pk__in=ids)
+    before = pending.count()
+    if listings := list(unscored_listings(organisation, version).filter(pk__in=ids)):
+        chances = predictor_of(version).predict([one.offer for one in listings])
+        _store(organisation, version, listings, chances)
+    unadvised = Prediction.objects.filter(model_version=version, listing__in=pending)
+    for prediction in unadvised.select_related("listing"):
+        _advise(version, prediction)
+    return max(before - pending.count(), 0)
+
+
+@transaction.atomic
+def _store(
+    organisation: Organisation,
+    version: ModelVersion,
+    listings: list[Listing],
+    chances: list["Chances"],
+) -> None:
+    organisation.lock()
+    # A listing that changed during inference must not get its old self's prediction.
+    unscored = unscored_listings(organisation, version).filter(pk__in=[one.pk for one in listings])
+    current = {listing.pk: listing.offer for listing in unscored}
+    Prediction.objects.bulk_create(
+        Prediction(organisation=organisation, listing=listing, model_version=version, **vars(found))
+        for listing, found in zip(listings, chances, strict=True)
+        if current.get(listing.pk) == listing.offer
+    )
+
+
+def _advise(version: ModelVersion, prediction: Prediction) -> None:
+    from mlcore.offers.advice.drivers import drivers_of
+    from mlcore.offers.advice.suggestions import suggestions_for
+
+    predictor, offer = predictor_of(version), prediction.listing.offer
+    drivers = {} if prediction.outside else drivers_of(predictor, offer)
+    suggestions = [] if prediction.outside else suggestions_for(predictor, offer)
+    advice = {
+        "drivers": {task: list(map(asdict, some)) for task, some in drivers.items()},
+        "suggestions": list(map(asdict, suggestions)),
+    }
+    # If the listing has changed meanwhile, this prediction is gone and nothing is written.
+    Prediction.objects.filter(pk=prediction.pk).update(advice=advice)

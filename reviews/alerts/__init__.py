@@ -1,0 +1,1 @@
+"""Raises alerts for urgent reviews and real drops, and mails them."""

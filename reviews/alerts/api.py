@@ -1,0 +1,44 @@
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hotelplatform.api.fields import Id, PageQuery, Shape
+from hotelplatform.api.views import ApiView, operation
+from reviews.alerts.queries import alerts_of
+from reviews.models import Alert
+
+KINDS = Alert.Kind.values
+
+
+class AlertSerializer(Shape):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(KINDS)
+    hotel = serializers.IntegerField(source="hotel_id")
+    review = serializers.IntegerField(source="review_id", allow_null=True)
+    details = serializers.DictField(
+        help_text="An urgent review's `matters`; or a drop's figures, and the `periods` to give "
+        "to the hotel's comparison."
+    )
+    created_at = serializers.DateTimeField()
+
+
+class AlertQuery(PageQuery):
+    hotel = Id(required=False)
+
+
+class AlertList(ApiView):
+    @operation("list_alerts", AlertSerializer(many=True), query=AlertQuery)
+    def get(self, request: Request) -> Response:
+        """Urgent reviews and real drops."""
+        alerts = self.reachable(alerts_of(self.organisation))
+        if "hotel" in self.filters:
+            alerts = alerts.filter(hotel=self.hotel(self.filters["hotel"]))
+        return self.listed(alerts, AlertSerializer)
+
+
+class AlertDetail(ApiView):
+    @operation("get_alert", AlertSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        alert = get_object_or_404(self.reachable(alerts_of(self.organisation)), pk=pk)
+        return Response(AlertSerializer(alert).data)

@@ -1,0 +1,76 @@
+"""Raises one alert for each real drop in a hotel's positive share."""
+
+import datetime as dt
+
+from django.db import transaction
+from django.utils import timezone
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
+from mlcore.statistics.change import explain_change
+from reviews.alerts.queries import alerts_of
+from reviews.alerts.raising import NEWS_FOR, raise_alert
+from reviews.figures.hotel_summaries import Headline, make_digests, store_digests
+from reviews.figures.scored_reviews import facts_in, sample_of
+from reviews.models import Alert, Review
+from reviews.results.active_models import serving_of
+from reviews.results.filters import DAY, Period, Scope
+from reviews.results.queries import basis_of, unscored_reviews
+from reviews.results.vocabulary import current_vocabulary
+
+# Stricter than a page's, since this test is repeated whenever reviews arrive.
+DROP_ALPHA = 0.005
+
+
+def watch_hotels(organisation: Organisation, ids: list[int]) -> None:
+    """Renew their digests, and alert on those that have dropped."""
+    hotels = Hotel.objects.of(organisation).filter(pk__in=ids)
+    serving = serving_of(organisation)
+    digests, basis = (
+        make_digests(organisation, serving, hotels),
+        basis_of(serving, current_vocabulary()),
+    )
+    waiting = unscored_reviews(organisation, serving, basis).filter(hotel__in=ids)
+    unsettled = set(waiting.values_list("hotel", flat=True).distinct())
+    for digest in digests:
+        digest.settled_on = "" if digest.hotel_id in unsettled else basis
+    _withdraw_drops(organisation, ids)
+    with transaction.atomic():
+        for digest in store_digests(organisation, digests):
+            headline = Headline.from_json(digest.figures)
+            is_news = (headline.extent.last_date or dt.date.min) >= timezone.localdate() - NEWS_FOR
+            if headline.has_dropped and is_news and not headline.pending:
+                _raise_drop(hotels.get(pk=digest.hotel_id), headline)
+
+
+def _withdraw_drops(organisation: Organisation, hotels: list[int]) -> None:
+    """Those whose reviews are gone, as after an undone import. They would hold back a real one."""
+    since = timezone.now() - dt.timedelta(days=365)
+    drops = alerts_of(organisation).filter(kind=Alert.Kind.DROP, hotel__in=hotels)
+    for alert in drops.filter(created_at__gt=since):
+        period = [alert.details["periods"]["start"], alert.details["last_date"]]
+        left = Review.objects.filter(
+            hotel=alert.hotel, date__range=period, created_at__lte=alert.created_at
+        )
+        if left.count() < alert.details["after"]["count"] / 2:
+            alert.delete()
+
+
+def _raise_drop(hotel: Hotel, headline: Headline) -> None:
+    earlier, recent = headline.extent.earlier, headline.extent.recent
+    if last := Alert.objects.filter(hotel=hotel, kind=Alert.Kind.DROP).order_by("pk").last():
+        # Only a fall from where the last drop left it is another drop.
+        since = dt.date.fromisoformat(last.details["last_date"]) + DAY
+        earlier = Period(max(earlier.start or since, since), earlier.end)
+    change = explain_change(*(sample_of(facts_in(Scope(hotel, one))) for one in (earlier, recent)))
+    if change and change.real.value < 0 and change.real_p_value <= DROP_ALPHA:
+        details = {
+            "periods": earlier.parameters("before_") | recent.parameters(),
+            "last_date": str(headline.extent.last_date),
+            "before": vars(change.before),
+            "after": vars(change.after),
+            "real": vars(change.real),
+            "aspects": [one.aspect for one in change.aspects if one.moved and one.change.value > 0],
+        }
+        if not hotel.is_competitor:
+            raise_alert(hotel.organisation, Alert.Kind.DROP, hotel.pk, details)

@@ -1,0 +1,19 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from hotelplatform.accounts.access import for_members
+from hotelplatform.accounts.models import Member
+from hotelplatform.web.pages import paged
+from reviews.alerts.queries import alerts_of
+from reviews.alerts.wording import shown
+
+
+@for_members
+def alert_list(request: HttpRequest, member: Member) -> HttpResponse:
+    alerts = alerts_of(member.organisation).order_by("-pk")
+    page, last_seen = paged(request, alerts), member.last_seen_alert
+    if page and page[0].pk > last_seen:
+        member.last_seen_alert = page[0].pk
+        member.save(update_fields=["last_seen_alert"])
+    context = {"page": page, "alerts": shown(member.organisation, page), "last_seen": last_seen}
+    return render(request, "reviews/alerts.html", context)

@@ -1,0 +1,67 @@
+"""Alerts as a page or a mail shows them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.web.filters import percent, points
+from mlcore.statistics.intervals import Share
+from reviews.models import Alert, Handling, Review
+from reviews.results.names import name_of
+from reviews.results.queries import handling_of, score_of, scored_reviews
+
+
+@dataclass(frozen=True)
+class Shown:
+    alert: Alert
+    title: str
+    address: str
+    text: str = ""
+    review: Review | None = None  # Whose words `text` is.
+
+    @property
+    def handling(self) -> Handling | None:
+        return handling_of(self.review) if self.review else None
+
+
+def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[Shown]:
+    alerts = list(alerts)
+    reviews = scored_reviews(organisation).in_bulk({alert.review_id for alert in alerts} - {None})
+    return [
+        _drop(alert) if alert.review_id is None else _urgent(alert, reviews[alert.review_id])
+        for alert in alerts
+        if alert.review_id is None or alert.review_id in reviews
+    ]
+
+
+def _urgent(alert: Alert, review: Review) -> Shown:
+    matters = _(", ").join(map(name_of, alert.details["matters"]))
+    flags = scored[0].urgent if (scored := score_of(review)) else []
+    quote = review.full_text[flags[0]["start"] : flags[0]["end"]] if flags else ""
+    title = _("Urgent review: %(matters)s") % {"matters": matters}
+    return Shown(alert, title, reverse("review", args=[review.pk]), quote, review)
+
+
+def _drop(alert: Alert) -> Shown:
+    details = alert.details
+    before, after = (Share(**details[side]) for side in ("before", "after"))
+    text = _(
+        "Positive reviews went from %(before)s of %(earlier)s to %(after)s of %(later)s. "
+        "Like for like, that is %(change)s points (%(low)s to %(high)s)."
+    ) % {
+        "before": percent(before.value),
+        "earlier": before.count,
+        "after": percent(after.value),
+        "later": after.count,
+        "change": points(details["real"]["value"]),
+        "low": points(details["real"]["low"]),
+        "high": points(details["real"]["high"]),
+    }
+    if aspects := _(", ").join(map(name_of, details["aspects"])):
+        text += " " + _("More complaints: %(aspects)s.") % {"aspects": aspects}
+    address = reverse("change", args=[alert.hotel_id])
+    return Shown(alert, _("A real drop"), f"{address}?{urlencode(details['periods'])}", text)

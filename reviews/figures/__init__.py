@@ -1,0 +1,1 @@
+"""Counts a hotel's figures, and answers the questions that its pages ask."""

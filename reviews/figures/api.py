@@ -1,0 +1,214 @@
+"""A hotel's figures, from the same functions as its pages."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hotelplatform.api.errors import BadParameters
+from hotelplatform.api.fields import Shape
+from hotelplatform.api.views import ApiView, operation
+from mlcore.errors import UserError
+from mlcore.sentiment.results import ASPECTS
+from reviews.figures import answers as insight
+from reviews.figures.summaries import by_aspect
+from reviews.results.filters import SPLITS, Period, Scope, extent_of
+from reviews.results.serializers import QuoteSerializer, ScopeQuery
+
+VERDICTS = ("noise", "mix", "real", "unclear")
+OUTCOMES = ("rating", "positive")
+
+
+def _interval(**options: Any) -> serializers.ListField:
+    child = serializers.FloatField()
+    return serializers.ListField(child=child, allow_null=True, help_text="At 95%.", **options)
+
+
+class ShareSerializer(Shape):
+    hits = serializers.IntegerField()
+    count = serializers.IntegerField()
+    value = serializers.FloatField(allow_null=True)
+    interval = _interval()
+
+
+class EstimateSerializer(Shape):
+    value = serializers.FloatField()
+    low = serializers.FloatField(help_text="With `high`, its 95% interval.")
+    high = serializers.FloatField()
+
+
+class PeriodSerializer(Shape):
+    start = serializers.DateField(allow_null=True)
+    end = serializers.DateField(allow_null=True)
+
+
+class SummarySerializer(Shape):
+    reviews = serializers.IntegerField()
+    scored = serializers.IntegerField()
+    pending = serializers.IntegerField(help_text="They have text, and no score yet.")
+    failed = serializers.IntegerField(help_text="The model could not read them.")
+    positive = serializers.IntegerField(source="positive.hits")
+    lukewarm = serializers.IntegerField(
+        help_text="Positive ones that are rated under 3.5 of 5, or complain more than they praise."
+    )
+    negative = serializers.IntegerField()
+    positive_share = serializers.FloatField(source="positive.value", allow_null=True)
+    interval = _interval(source="positive.interval")
+    mean_rating = serializers.FloatField(allow_null=True, help_text="Out of 5.")
+    rating = EstimateSerializer(allow_null=True)
+    rated = serializers.IntegerField()
+    complaining = ShareSerializer(help_text="Scored reviews with more complaints than praise.")
+    urgent = serializers.IntegerField()
+
+
+class MonthSerializer(SummarySerializer):
+    month = serializers.SerializerMethodField()
+
+    def get_month(self, summary: Any) -> str:
+        return f"{summary.month:%Y-%m}"
+
+
+class Figures(Shape):
+    model_version = serializers.CharField(help_text="That of the commonest language.")
+    model_versions = serializers.DictField(child=serializers.CharField(), help_text="By language.")
+    prior = serializers.FloatField(help_text="The share of positive reviews that is expected.")
+    scored_at = serializers.DateTimeField(allow_null=True, help_text="Of the newest score.")
+
+
+class TrendSerializer(Figures):
+    months = MonthSerializer(many=True, help_text="Those that have a review.")
+
+
+class HotelSentimentSerializer(TrendSerializer):
+    overall = SummarySerializer()
+
+
+class TopicMentionsSerializer(Shape):
+    topic = serializers.CharField(source="name")
+    praise = ShareSerializer()
+    complaints = ShareSerializer()
+
+
+class AspectMentionsSerializer(Shape):
+    aspect = serializers.ChoiceField(ASPECTS, source="name")
+    praise = ShareSerializer()
+    complaints = ShareSerializer()
+    topics = TopicMentionsSerializer(many=True)
+
+
+class FixSerializer(Shape):
+    aspect = serializers.ChoiceField(ASPECTS, source="cost.aspect")
+    cost = EstimateSerializer(source="cost.cost")
+    quotes = QuoteSerializer(many=True)
+
+
+class AspectsSerializer(Figures):
+    pending = serializers.IntegerField()
+    aspects = AspectMentionsSerializer(many=True, help_text="The most complained of first.")
+    fix_first = FixSerializer(many=True, help_text="The dearest complaint first.")
+    cost_in = serializers.ChoiceField(OUTCOMES, help_text="Rating points of 5, or positive share.")
+
+
+class GroupChangeSerializer(Shape):
+    source = serializers.CharField()  # type: ignore[assignment]
+    language = serializers.CharField()
+    before = ShareSerializer()
+    after = ShareSerializer()
+    mix = serializers.FloatField(help_text="These add up to the change's `mix`.")
+
+
+class AspectChangeSerializer(Shape):
+    aspect = serializers.ChoiceField(ASPECTS)
+    before = ShareSerializer(help_text="Of reviews that complain of it.")
+    after = ShareSerializer()
+    change = EstimateSerializer()
+    moved = serializers.BooleanField()
+    part = serializers.FloatField(help_text="With `unnamed`, these add up to `real`.")
+
+
+class SentimentChangeSerializer(Shape):
+    verdict = serializers.ChoiceField(VERDICTS)
+    is_comparable = serializers.BooleanField(help_text="If not, only `total` means anything.")
+    exceeds_noise = serializers.BooleanField(help_text="Of `total`.")
+    before = ShareSerializer(help_text="Of positive reviews.")
+    after = ShareSerializer()
+    total = EstimateSerializer(help_text="`mix` plus `real`.")
+    mix = EstimateSerializer()
+    real = EstimateSerializer()
+    groups = GroupChangeSerializer(many=True)
+    aspects = AspectChangeSerializer(many=True)
+    unnamed = serializers.FloatField()
+
+
+class ComparisonSerializer(Figures):
+    before = PeriodSerializer(source="before.period")
+    after = PeriodSerializer(source="after.period")
+    pending = serializers.IntegerField()
+    change = SentimentChangeSerializer(allow_null=True, help_text="Null if a period has no score.")
+    quotes = serializers.DictField(child=QuoteSerializer(many=True), help_text="By moved aspect.")
+
+
+class ComparisonQuery(ScopeQuery):
+    before_start = serializers.DateField(required=False)
+    before_end = serializers.DateField(required=False)
+
+
+class FiguresView(ApiView):
+    def scope(self, pk: int) -> Scope:
+        splits = {name: self.filters[name] for name in SPLITS if name in self.filters}
+        return Scope(self.hotel(pk), self.period(), splits)
+
+    def period(self, prefix: str = "") -> Period:
+        return Period(self.filters.get(f"{prefix}start"), self.filters.get(f"{prefix}end"))
+
+
+def _reply(shape: type[Figures], found: Any, **more: Any) -> Response:
+    return Response(shape(vars(found) | vars(found.provenance) | more).data)
+
+
+class Sentiment(FiguresView):
+    @operation("get_sentiment", HotelSentimentSerializer, query=ScopeQuery)
+    def get(self, request: Request, pk: int) -> Response:
+        """The share of positive reviews, overall and by month. By default of all time."""
+        return _reply(HotelSentimentSerializer, insight.hotel_sentiment(self.scope(pk)))
+
+
+class Trend(FiguresView):
+    @operation("get_trend", TrendSerializer, query=ScopeQuery)
+    def get(self, request: Request, pk: int) -> Response:
+        """Each month's figures, with their intervals."""
+        return _reply(TrendSerializer, insight.hotel_sentiment(self.scope(pk)))
+
+
+class Aspects(FiguresView):
+    @operation("get_aspects", AspectsSerializer, query=ScopeQuery)
+    def get(self, request: Request, pk: int) -> Response:
+        """Praise and complaints by aspect and topic, and what each complaint costs."""
+        sentiment = insight.hotel_sentiment(scope := self.scope(pk))
+        fixes = insight.fixes_for(scope.hotel, sentiment.facts)
+        return _reply(
+            AspectsSerializer,
+            sentiment,
+            pending=sentiment.overall.pending,
+            aspects=by_aspect(sentiment.facts),
+            fix_first=fixes.ranked,
+            cost_in=fixes.outcome,
+        )
+
+
+class Comparison(FiguresView):
+    @operation("compare_periods", ComparisonSerializer, query=ComparisonQuery)
+    def get(self, request: Request, pk: int) -> Response:
+        """Why the positive share moved. By default, the last 3 months against the 9 before."""
+        scope, earlier = self.scope(pk), self.period("before_")
+        if scope.period == earlier == Period():
+            extent = extent_of(scope.hotel)
+            scope, earlier = scope.during(extent.recent), extent.earlier
+        for name, period in (("start", scope.period), ("before_end", earlier)):
+            if period == Period():
+                raise BadParameters({name: ["Give both periods, or neither."]})
+        try:
+            return _reply(ComparisonSerializer, insight.compare_periods(scope, earlier))
+        except UserError as error:
+            raise BadParameters({"before_end": [str(error)]}) from error

@@ -1,0 +1,185 @@
+"""Keeps each hotel's headline figures ready, so that the portfolio need not read every review.
+
+A digest holds while its hotel's revision and the serving models are the ones it was made from.
+Workers renew the others after scoring, and so does a page that finds any.
+"""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Min, Q, QuerySet
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
+from mlcore.statistics.change import explain_change
+from mlcore.statistics.intervals import Estimate, Share
+from reviews.figures.scored_reviews import Fact, read_facts, sample_of
+from reviews.figures.summaries import by_aspect, by_month, summarise
+from reviews.models import Alert, Digest, Handling
+from reviews.results.active_models import Serving
+from reviews.results.filters import (
+    DEFAULT_MONTHS,
+    DEFAULT_PRESET,
+    Extent,
+    Period,
+    latest_possible_date,
+    month_start,
+)
+
+FORM = "2"  # Raise it when the figures or their formulas change.
+
+
+@dataclass(frozen=True)
+class PeriodFigures:
+    positive: Share
+    lukewarm: int
+    complaining: Share
+    rated: int
+    rating: Estimate | None
+    top_complaint: str
+    top_complaints: Share
+
+    @staticmethod
+    def of(facts: Sequence[Fact]) -> "PeriodFigures":
+        summary, [top, *_] = summarise(facts), by_aspect(facts)
+        return PeriodFigures(
+            positive=summary.positive,
+            lukewarm=summary.lukewarm,
+            complaining=summary.complaining,
+            rated=summary.rated,
+            rating=summary.rating,
+            top_complaint=top.name if top.complaints.hits else "",
+            top_complaints=top.complaints,
+        )
+
+
+@dataclass(frozen=True)
+class Headline(PeriodFigures):
+    """A hotel's figures in one period, and its latest news, which no period changes."""
+
+    extent: Extent
+    pending: int
+    months: list[float | None]  # Positive shares.
+    open_urgent: int
+    urgent_from: int  # The day from which those count, as an ordinal; 0 for all time.
+    verdict: str  # On the recent months against the earlier ones. Blank if either has no review.
+    change: float  # Like for like, unless the verdict is "unclear".
+    p_value: float
+
+    @property
+    def has_dropped(self) -> bool:
+        return self.verdict == "real" and self.change < 0
+
+    @property
+    def has_fallen(self) -> bool:
+        """Whether or not the cause is known."""
+        return self.verdict in ("real", "unclear") and self.change < 0
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], preset: str = DEFAULT_PRESET) -> "Headline":
+        (reviews, dated, last), figures = stored["extent"], stored["presets"][preset]
+        parts: dict[str, Any] = {
+            "extent": Extent(reviews, dated, last and dt.date.fromordinal(last)),
+            "rating": figures["rating"] and Estimate(*figures["rating"]),
+            **{n: Share(*figures[n]) for n in ("positive", "complaining", "top_complaints")},
+        }
+        return cls(**stored["news"] | figures | parts)
+
+
+def _stored_figures(facts: Sequence[Fact], alerted: dt.date | None = None) -> dict[str, Any]:
+    """From all of a hotel's reviews. `alerted` dates the oldest whose alert is still open."""
+    dates, latest = [fact.date for fact in facts if fact.date], latest_possible_date()
+    extent = Extent(len(facts), len(dates), max((d for d in dates if d <= latest), default=None))
+
+    def during(period: Period) -> list[Fact]:
+        return [fact for fact in facts if period.holds(fact.date)]
+
+    shown, recent = during(extent.default), during(extent.recent)
+    shares = {one.month: one.positive.value for one in by_month(shown)}
+    months = [month_start(extent.last_month, -back) for back in range(DEFAULT_MONTHS)]
+    change = explain_change(sample_of(during(extent.earlier)), sample_of(recent))
+    since = extent.default.start and min(filter(None, (extent.recent.start, alerted)))
+    news = {
+        "pending": sum(fact.is_pending for fact in facts),
+        "months": [shares.get(month) for month in reversed(months)],
+        "open_urgent": sum(fact.is_urgent and not fact.is_done for fact in during(Period(since))),
+        "urgent_from": since.toordinal() if since else 0,
+        "verdict": ("early" if change.is_borderline else change.verdict) if change else "",
+        "change": (change.total if change.verdict == "unclear" else change.real).value
+        if change
+        else 0,
+        "p_value": change.real_p_value if change else 1,
+    }
+    return {
+        "extent": [extent.reviews, extent.dated, extent.last_date and extent.last_date.toordinal()],
+        "news": news,
+        "presets": {
+            name: _as_json(PeriodFigures.of(during(period)))
+            for name, period in extent.presets.items()
+        },
+    }
+
+
+def _as_json(figures: PeriodFigures) -> dict[str, Any]:
+    return dict(zip(vars(figures), astuple(figures), strict=True))
+
+
+def outdated_hotels(
+    organisation: Organisation, serving: Serving, *, settled_on: str = ""
+) -> QuerySet[Hotel]:
+    current = Digest.objects.of(organisation).filter(
+        Q(settled_on=settled_on) if settled_on else Q(),
+        revision=F("hotel__revision"),
+        serving=_key(serving),
+    )
+    return Hotel.objects.of(organisation).exclude(pk__in=current.values("hotel"))
+
+
+def make_digests(
+    organisation: Organisation, serving: Serving, hotels: QuerySet[Hotel]
+) -> list[Digest]:
+    """Unsaved. The revisions are read first, so a write meanwhile leaves a digest outdated."""
+    revisions = dict(hotels.values_list("pk", "revision"))
+    facts = read_facts(organisation, serving, Q(hotel__in=list(revisions)))
+    handled = Q(review__handling__state=Handling.State.DONE) | Q(
+        review__handling__is_false_alarm=True
+    )
+    open_alerts = Alert.objects.filter(hotel__in=list(revisions)).exclude(handled)
+    alerted = dict(open_alerts.values_list("hotel").annotate(Min("review__date")))
+    figures = {
+        pk: _stored_figures(list(some), alerted.get(pk))
+        for pk, some in groupby(facts, attrgetter("hotel"))
+    }
+    return [
+        Digest(
+            organisation=organisation,
+            hotel_id=pk,
+            revision=revision,
+            serving=_key(serving),
+            figures=figures.get(pk) or _stored_figures([]),
+        )
+        for pk, revision in revisions.items()
+    ]
+
+
+@transaction.atomic
+def store_digests(organisation: Organisation, digests: list[Digest]) -> list[Digest]:
+    """Those whose hotel is still there."""
+    organisation.lock()
+    hotels = Hotel.objects.filter(pk__in=[digest.hotel_id for digest in digests])
+    remaining = set(hotels.values_list("pk", flat=True))
+    return Digest.objects.bulk_create(
+        [digest for digest in digests if digest.hotel_id in remaining],
+        update_conflicts=True,
+        unique_fields=["hotel"],
+        update_fields=["revision", "serving", "figures", "settled_on"],
+    )
+
+
+def _key(serving: Serving) -> str:
+    return (FORM + serving.key)[:16]

@@ -1,0 +1,57 @@
+"""The guests' own words behind a figure."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hotelplatform.accounts.models import Organisation
+from mlcore.sentiment.own.splits import wording
+from mlcore.sentiment.results import ASPECTS
+from reviews.figures.scored_reviews import Fact
+from reviews.results.queries import score_of, scored_reviews
+from reviews.results.tags import aspect_tag
+
+QUOTES = 3
+LONGEST = 200  # Characters. Up to this, a longer clause says more.
+
+
+@dataclass(frozen=True)
+class Quote:
+    review: int
+    date: dt.date | None
+    language: str
+    text: str
+
+
+def quotes_by_aspect(
+    organisation: Organisation, facts: Sequence[Fact], polarity: str = "negative"
+) -> dict[str, list[Quote]]:
+    """The newest. Reviews of the same polarity go first, as their opinions are the surest."""
+
+    def rank(fact: Fact) -> tuple[bool, dt.date, int]:
+        return fact.positive == (polarity == "positive"), fact.date or dt.date.min, fact.review
+
+    best_first, chosen = sorted(facts, key=rank, reverse=True), {}
+    for aspect in ASPECTS:
+        tag = f"|{aspect_tag(polarity, aspect)}|"
+        # Twice as many, since guests can say the same.
+        chosen[aspect] = [fact.review for fact in best_first if tag in fact.tags][: 2 * QUOTES]
+    reviews = scored_reviews(organisation).in_bulk({pk for some in chosen.values() for pk in some})
+
+    def quotes(aspect: str) -> list[Quote]:
+        found: dict[str, Quote] = {}
+        for review in filter(None, map(reviews.get, chosen[aspect])):
+            text, scored = review.full_text, score_of(review)
+            clauses = [
+                text[one["start"] : one["end"]]
+                for one in (scored[0].opinions if scored else ())
+                if (one["aspect"], one["polarity"]) == (aspect, polarity)
+            ]
+            if clause := max(
+                clauses, key=lambda one: min(len(one), 2 * LONGEST - len(one)), default=""
+            ):
+                quote = Quote(review.pk, review.date, review.language, clause)
+                found.setdefault(wording(clause), quote)
+        return list(found.values())[:QUOTES]
+
+    return {aspect: quotes(aspect) for aspect in ASPECTS}

@@ -1,0 +1,89 @@
+"""Reviews without their words: all that a hotel's figures are counted from."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import F, Q
+
+from hotelplatform.accounts.models import Organisation
+from mlcore.sentiment.prior import positive_from
+from mlcore.sentiment.results import ASPECTS
+from mlcore.statistics.sample import Sample
+from reviews.models import Handling
+from reviews.results.active_models import Serving, serving_of
+from reviews.results.filters import Scope
+from reviews.results.queries import GOOD_RATING, STARS, joined
+from reviews.results.tags import COMPLAINING, URGENT, aspect_tag
+
+COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in ASPECTS]
+
+
+class Fact(NamedTuple):
+    hotel: int
+    review: int
+    date: dt.date | None
+    language: str
+    trip_type: str
+    room_type: str
+    error: str
+    source: str
+    stars: float | None  # Its rating, out of 5.
+    positive: bool | None  # None until it is scored.
+    complains: bool  # More than it praises.
+    tags: str
+    is_urgent: bool
+    is_done: bool  # In the inbox.
+    scored_at: dt.datetime | None
+
+    @property
+    def is_lukewarm(self) -> bool:
+        """It reads as positive, but its rating or its complaints say less."""
+        is_rated_lower = self.stars is not None and self.stars < GOOD_RATING
+        return bool(self.positive) and (is_rated_lower or self.complains)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.positive is None and bool(self.language) and not self.error
+
+
+def facts_in(scope: Scope, serving: Serving | None = None) -> list[Fact]:
+    organisation = scope.hotel.organisation
+    return list(read_facts(organisation, serving or serving_of(organisation), scope.condition))
+
+
+def read_facts(organisation: Organisation, serving: Serving, condition: Q) -> Iterator[Fact]:
+    """Hotel by hotel."""
+    rows = joined(organisation, serving).filter(condition).order_by("hotel_id")
+    columns = rows.annotate(state=F("state")).values_list(
+        *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source"),
+        *(STARS, "score__log_odds", "score__tags", "score__created_at"),
+        *("handling__label", "handling__is_false_alarm", "state"),
+    )
+    threshold, urgent, done = positive_from(serving.prior), f"|{URGENT}", Handling.State.DONE.value
+    spellings: dict[str, str] = {}  # "Booking" and "booking" are one source.
+    for row in columns.iterator(5000):
+        *plain, source, stars, odds, tags, scored_at, label, is_false_alarm, state = row
+        positive = None if odds is None else label == "positive" if label else odds >= threshold
+        tags = tags or ""
+        complains = label == "negative" if label else f"|{COMPLAINING}|" in tags
+        is_urgent = urgent in tags and not is_false_alarm
+        source = spellings.setdefault(source.lower(), source)
+        judged = (positive, complains, tags, is_urgent, state == done, scored_at)
+        yield Fact._make((*plain, source, stars, *judged))
+
+
+def scored(facts: Sequence[Fact]) -> list[Fact]:
+    return [fact for fact in facts if fact.positive is not None]
+
+
+def sample_of(facts: Sequence[Fact]) -> Sample:
+    """Of the scored ones."""
+    facts = scored(facts)
+    complaints = [[tag in fact.tags for tag in COMPLAINT_TAGS] for fact in facts]
+    return Sample(
+        [(fact.source, fact.language) for fact in facts],
+        np.array([fact.positive for fact in facts], dtype=bool),
+        np.array(complaints, dtype=bool).reshape(len(facts), len(ASPECTS)),
+    )

@@ -1,0 +1,1 @@
+"""The reviews that need attention, and what operators do about them."""

@@ -1,0 +1,41 @@
+"""The inbox's filters, and the form beside each review."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.web.pages import Form
+from mlcore.sentiment.results import POLARITIES
+from reviews.models import Handling
+from reviews.results.forms import PickForm, choice_field, day_field
+
+MAX_NOTE = 5000
+
+
+class InboxForm(PickForm):
+    state = choice_field(("open", "all", *Handling.State.values))
+    hotel = forms.IntegerField(required=False)
+    assignee = forms.IntegerField(required=False)  # 0 is nobody.
+    end = day_field(_("Dated up to"))
+    newest = forms.IntegerField(required=False)  # The last score that the page knew of.
+    newest_review = forms.IntegerField(required=False)
+
+
+class HandlingForm(Form):
+    """It changes only what is sent, and differs from the `was_` field that the page sent too."""
+
+    state = forms.ChoiceField(required=False, choices=Handling.State.choices)
+    move_to = forms.ChoiceField(required=False, choices=Handling.State.choices)  # A button's state.
+    assignee = forms.IntegerField(required=False)
+    note = forms.CharField(label=_("Note"), required=False, max_length=MAX_NOTE)
+    label = choice_field(POLARITIES)
+    is_false_alarm = forms.BooleanField(required=False)
+
+    def _is_new(self, name: str) -> bool:
+        return name in self.data and self.data[name] != self.data.get(f"was_{name}")
+
+    def changes(self) -> dict[str, Any]:
+        values = {name: value for name, value in self.checked().items() if self._is_new(name)}
+        chosen, pressed = values.pop("state", ""), values.pop("move_to", "")
+        return values | ({"state": pressed or chosen} if pressed or chosen else {})

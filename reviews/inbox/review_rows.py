@@ -1,0 +1,69 @@
+"""A review as a card, and what an operator can do on one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from hotelplatform.accounts.models import Member
+from hotelplatform.accounts.queries import members_of
+from mlcore.sentiment.results import is_positive
+from reviews.models import Handling, Review
+from reviews.results.fields import review_fields
+from reviews.results.highlighting import Piece, marked_parts
+from reviews.results.queries import Pick, handling_of, state_of
+
+PAGE_SIZE = 20
+
+
+@dataclass(frozen=True)
+class Card:
+    review: Review
+    result: dict[str, Any]
+    handling: Handling
+    parts: list[tuple[str, list[Piece]]]
+    assignee: str
+
+    @property
+    def matters(self) -> list[str]:
+        return sorted({flag["matter"] for flag in self.result["urgent"]})
+
+    @property
+    def state(self) -> Handling.State:
+        return state_of(self.review)
+
+    @property
+    def is_low_rated(self) -> bool:
+        rating, scale = self.review.rating, self.review.scale
+        return rating is not None and scale is not None and not is_positive(rating, scale)
+
+    @property
+    def is_in_inbox(self) -> bool:
+        is_negative = (self.result["sentiment"] or {}).get("label") == "negative"
+        is_taken_up = self.assignee or self.state == Handling.State.IN_PROGRESS
+        reasons = (is_negative, self.is_low_rated, self.matters, is_taken_up)
+        return not self.review.hotel.is_competitor and any(reasons)
+
+    @property
+    def is_done(self) -> bool:
+        """Old praise starts as done too, but nobody needs to be told so."""
+        is_tracked = self.is_in_inbox or self.handling.pk is not None
+        return is_tracked and self.state == Handling.State.DONE
+
+
+def cards_context(member: Member, reviews: Iterable[Review], pick: Pick) -> dict[str, Any]:
+    members = list(members_of(member.organisation))
+    names: dict[int | None, str] = {one.pk: one.user.username for one in members}
+
+    def card(review: Review) -> Card:
+        result, handling = review_fields(review), handling_of(review)
+        parts = marked_parts(review, result, pick)
+        return Card(review, result, handling, parts, names.get(handling.assignee_id, ""))
+
+    return {
+        "cards": list(map(card, reviews)),
+        "pick": pick,
+        "pick_query": urlencode({name: value for name, value in vars(pick).items() if value}),
+        "members": members,
+        "states": Handling.State.choices,
+    }

@@ -1,0 +1,70 @@
+"""The reviews that need an answer, and what operators do about them."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.services import mark_changed
+from mlcore.errors import UserError
+from reviews.changes import announce
+from reviews.models import Handling, Review
+from reviews.results.active_models import serving_of
+from reviews.results.history import STARTING_STATE
+from reviews.results.queries import Pick, labelled, scored_reviews
+
+BATCH = 2000
+TROUBLES = ("negative", "low_rated", "urgent")
+
+
+def inbox_of(
+    organisation: Organisation, pick: Pick, *, with_corrected: bool = False
+) -> QuerySet[Review]:
+    """Own hotels' negative, low-rated and urgent reviews, and those that someone has taken up."""
+    serving = serving_of(organisation)
+    troubled = Q(*(labelled(trouble, serving) for trouble in TROUBLES), _connector="OR")
+    taken_up = Q(handling__assignee__isnull=False) | Q(state=Handling.State.IN_PROGRESS)
+    corrected = ~Q(correction="") | Q(is_false_alarm=True) if with_corrected else Q()
+    return scored_reviews(organisation, pick, serving).filter(
+        troubled | taken_up | corrected, hotel__is_competitor=False
+    )
+
+
+@transaction.atomic
+def handle(review: Review, **values: Any) -> None:
+    """Set some fields of its handling, and leave the others as they are now."""
+    review.organisation.lock()
+    state = Review.objects.filter(pk=review.pk).values_list(STARTING_STATE, flat=True).first()
+    if state is None:
+        raise UserError("This review has been deleted.")
+    Handling.objects.update_or_create(
+        organisation=review.organisation,
+        review=review,
+        defaults=values,
+        create_defaults={"state": state, **values},
+    )
+    if values.keys() & {"label", "is_false_alarm"}:
+        announce(review.organisation, Review.objects.filter(pk=review.pk))
+    else:
+        mark_changed([review.hotel_id])
+
+
+def mark_done(organisation: Organisation, reviews: QuerySet[Review]) -> int:
+    ids = list(reviews.values_list("pk", flat=True))
+    for start in range(0, len(ids), BATCH):
+        with transaction.atomic():
+            organisation.lock()
+            some = Review.objects.of(organisation).filter(pk__in=ids[start : start + BATCH])
+            hotels = dict(some.values_list("pk", "hotel"))
+            Handling.objects.bulk_create(
+                [
+                    Handling(organisation=organisation, review_id=pk, state=Handling.State.DONE)
+                    for pk in hotels
+                ],
+                update_conflicts=True,
+                unique_fields=["review"],
+                update_fields=["state"],
+            )
+            mark_changed(hotels.values())
+    return len(ids)

@@ -1,0 +1,1 @@
+"""What leaves the app as a document: monthly reports and exports."""

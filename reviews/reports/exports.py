@@ -1,0 +1,48 @@
+"""Reviews with their scores, in a shape that imports back unchanged."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.intake.exports.writers import Export
+from reviews.models import Review
+from reviews.results.fields import review_fields
+from reviews.results.queries import scored_reviews
+from reviews.sources.files.reader import SUB_RATINGS
+
+COLUMNS = (
+    *("hotel", "external_id", "source", "listing_id", "date", "stay_date", "rating", "scale"),
+    *("title", "body", "liked", "disliked", "reply", "trip_type", "room_type", *SUB_RATINGS),
+    *("is_translation", "language", "status", "sentiment", "positive", "praised", "complained_of"),
+    *("topics", "urgent", "corrected", "model_version"),
+)
+
+
+def review_export(organisation: Organisation, hotel: Hotel | None = None) -> Export:
+    reviews = scored_reviews(organisation).filter(Q(hotel=hotel) if hotel else Q()).order_by("pk")
+    return Export(map(_row, reviews.iterator(chunk_size=500)), COLUMNS, _flat)
+
+
+def _row(review: Review) -> dict[str, Any]:
+    """`text` is all the parts, which the offsets count in; `body` is the main one alone."""
+    parts = {name: getattr(review, name) for name in ("title", "liked", "disliked")}
+    return {"hotel": review.hotel.name, **review_fields(review), "body": review.text, **parts}
+
+
+def _flat(row: dict[str, Any]) -> dict[str, Any]:
+    def names(found: str, key: str, polarity: str | None = None) -> str:
+        some = (one[key] for one in row[found] if polarity in (None, one.get("polarity")))
+        return ", ".join(dict.fromkeys(some))
+
+    sentiment = row["sentiment"] or {}
+    return row | {
+        **{f"sub_ratings.{name}": number for name, number in row["sub_ratings"].items()},
+        "sentiment": sentiment.get("label"),
+        "positive": sentiment.get("positive"),
+        "praised": names("aspects", "aspect", "positive"),
+        "complained_of": names("aspects", "aspect", "negative"),
+        "topics": names("topics", "topic"),
+        "urgent": names("urgent", "matter"),
+    }

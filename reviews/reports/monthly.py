@@ -1,0 +1,53 @@
+"""A month at one hotel, for its owner."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from hotelplatform.hotels.models import Hotel
+from reviews.figures.answers import (
+    Comparison,
+    Fixes,
+    HotelSentiment,
+    compare_periods,
+    fixes_for,
+    hotel_sentiment,
+)
+from reviews.figures.quotes import Quote, quotes_by_aspect
+from reviews.figures.summaries import Mentions, Summary, by_aspect, summarise
+from reviews.results.filters import DEFAULT_MONTHS, Period, Scope, month_start
+
+MOST_PRAISED = 3
+
+
+@dataclass(frozen=True)
+class Report:
+    month: dt.date
+    scope: Scope
+    summary: Summary
+    aspects: list[Mentions]
+    praise: list[tuple[Mentions, list[Quote]]]
+    comparison: Comparison  # With the eleven months before.
+    # One month has too few reviews to price a complaint, so these cover twelve.
+    year: Scope
+    year_sentiment: HotelSentiment
+    fixes: Fixes
+
+
+def report_on(hotel: Hotel, month: dt.date) -> Report:
+    scope = Scope(hotel, Period.of_months(month))
+    year = scope.during(Period.of_months(month, DEFAULT_MONTHS))
+    sentiment = hotel_sentiment(year)
+    facts = [fact for fact in sentiment.facts if scope.period.holds(fact.date)]
+    aspects, quotes = by_aspect(facts), quotes_by_aspect(hotel.organisation, facts, "positive")
+    praised = sorted(aspects, key=lambda one: -one.praise.hits)[:MOST_PRAISED]
+    return Report(
+        month_start(month),
+        scope,
+        summarise(facts),
+        aspects,
+        [(one, quotes[one.name]) for one in praised if one.praise.hits],
+        compare_periods(scope, Period.of_months(month_start(month, -1), DEFAULT_MONTHS - 1)),
+        year,
+        sentiment,
+        fixes_for(hotel, sentiment.facts),
+    )

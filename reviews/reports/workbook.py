@@ -1,0 +1,132 @@
+"""The monthly report as XLSX."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import xlsxwriter
+from django.utils.translation import gettext as _
+
+from hotelplatform.intake.exports.writers import write_cell
+from mlcore.statistics.intervals import Estimate, Share
+from reviews.figures.meanings import figure_meanings
+from reviews.figures.summaries import Summary
+from reviews.figures.verdicts import verdict_words
+from reviews.reports.monthly import Report
+from reviews.results.names import name_of
+
+LONGEST_QUOTE = 1000
+
+Rows = Iterator[list[Any]]
+
+
+@dataclass(frozen=True)
+class Percent:
+    value: float | None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A sentence or two, wrapped across the rest of its row."""
+
+    text: str
+
+
+def report_workbook(report: Report) -> bytes:
+    sheets = {
+        _("Summary"): _summary(report),
+        _("Aspects"): _aspects(report),
+        _("Fix first"): _fixes(report),
+        _("Months"): _months(report),
+    }
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
+        heading = workbook.add_format({"bold": True, "bottom": 1, "text_wrap": True})
+        wrapped = workbook.add_format({"text_wrap": True})
+        formats = {Percent: {"num_format": "0.0%"}, float: {"num_format": "0.00"}}
+        styles = {kind: workbook.add_format(options) for kind, options in formats.items()}
+        for name, rows in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            sheet.set_column(0, 0, 28)
+            sheet.set_column(1, 16, 13)
+            sheet.freeze_panes(1, 1)
+            sheet.set_row(0, None, heading)
+            for row, cells in enumerate(rows):
+                for column, cell in enumerate(cells):
+                    if isinstance(cell, Explanation):
+                        sheet.merge_range(row, column, row, column + 5, "", wrapped)
+                        sheet.write_string(row, column, cell.text, wrapped)
+                        sheet.set_row(row, 48)
+                    elif style := styles.get(type(cell)):
+                        sheet.write(row, column, getattr(cell, "value", cell), style)
+                    else:
+                        write_cell(sheet, row, column, cell)
+    return file.getvalue()
+
+
+def _share(share: Share) -> list[Any]:
+    return [*map(Percent, (share.value, *(share.interval or (None, None)))), share.hits]
+
+
+def _estimate(estimate: Estimate | None, kind: Any = float) -> list[Any]:
+    return [kind(one) for one in vars(estimate).values()] if estimate else [None] * 3
+
+
+def _with_interval(label: str) -> list[str]:
+    return [label, _("Interval from"), _("Interval to")]
+
+
+def _summary(report: Report) -> Rows:
+    summary, change = report.summary, report.comparison.change
+    title = f"{report.scope.hotel.name}, {report.month:%Y-%m}"
+    yield [title, *_with_interval(_("Figure")), _("Reviews"), _("Out of")]
+    yield [_("Positive reviews"), *_share(summary.positive), summary.scored]
+    yield [_("Mostly complaints"), *_share(summary.complaining), summary.scored]
+    yield [_("Rating out of 5"), *_estimate(summary.rating), summary.rated, summary.reviews]
+    yield [_("Urgent reviews"), None, None, None, summary.urgent, summary.scored]
+    yield [_("Not scored yet"), None, None, None, summary.pending, summary.reviews]
+    yield []
+    verdict, reason = verdict_words(change)
+    yield [_("Against the 11 months before"), verdict, None, Explanation(reason)]
+    if change:
+        yield [_("Positive before"), *_share(change.before), change.before.count]
+        yield [_("Whole change"), *_estimate(change.total, Percent)]
+    if change and change.is_comparable:
+        yield [_("From the mix"), *_estimate(change.mix, Percent)]
+        yield [_("Like for like"), *_estimate(change.real, Percent)]
+    yield []
+    yield [_("Model"), report.year_sentiment.provenance.model_version]
+    yield []
+    for label, meaning in figure_meanings():
+        yield [label, Explanation(meaning)]
+
+
+def _aspects(report: Report) -> Rows:
+    sides = [*_with_interval(_("Praise")), _("Reviews"), *_with_interval(_("Complaints"))]
+    yield [_("Aspect"), _("Topic"), *sides, _("Reviews")]
+    for aspect in report.aspects:
+        for one in (aspect, *aspect.topics):
+            names = [name_of(aspect.name), None if one is aspect else name_of(one.name)]
+            yield [*names, *_share(one.praise), *_share(one.complaints)]
+
+
+def _fixes(report: Report) -> Rows:
+    by_rating = report.fixes.outcome == "rating"
+    cost = _("Cost in rating points") if by_rating else _("Cost in positive reviews")
+    yield [_("The last 12 months"), *_with_interval(cost), _("Complaints"), _("In guests' words")]
+    for fix in report.fixes.ranked + report.fixes.rare:
+        figures = _estimate(fix.cost.cost if fix.cost else None, float if by_rating else Percent)
+        quotes = [quote.text[:LONGEST_QUOTE] for quote in fix.quotes]
+        yield [name_of(fix.mentions.name), *figures, fix.mentions.complaints.hits, *quotes]
+
+
+def _months(report: Report) -> Rows:
+    def cells(one: Summary) -> list[Any]:
+        shares = [*_share(one.positive), *_share(one.complaining)]
+        return [f"{one.month:%Y-%m}", one.scored, *shares, *_estimate(one.rating), one.rated]
+
+    labels = (_("Positive reviews"), _("Mostly complaints"), _("Rating out of 5"))
+    columns = [cell for label in labels for cell in (*_with_interval(label), _("Reviews"))]
+    yield [_("Month"), _("Scored"), *columns]
+    yield from map(cells, report.year_sentiment.months)

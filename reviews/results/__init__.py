@@ -1,0 +1,1 @@
+"""Reads reviews with their scores, and applies people's corrections."""

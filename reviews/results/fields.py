@@ -1,0 +1,84 @@
+"""The shape of a review's result, the same in `analyze`, exports, pages and the API."""
+
+import datetime as dt
+from typing import Any
+
+from hotelplatform.intake.cells.dates import Date
+from mlcore.sentiment.prior import label_of, probability
+from mlcore.sentiment.results import Analysis
+from mlcore.text.reading import Reading
+from mlcore.topics.matching import find_topics, find_urgent
+from mlcore.topics.vocabulary import Vocabulary
+from reviews.models import Review, Score
+from reviews.results.queries import handling_of, score_of
+from reviews.results.tags import tags_of
+
+
+def findings_of(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) -> dict[str, Any]:
+    """The fields of a score."""
+    found: dict[str, list[Any]] = {
+        "opinions": analysis.opinions,
+        "topics": find_topics(vocabulary, reading.words, analysis.opinions),
+        "urgent": find_urgent(vocabulary, reading.words, analysis.language),
+    }
+    stored = {name: [dict(vars(one)) for one in some] for name, some in found.items()}
+    return {"log_odds": analysis.log_odds, **stored, "tags": tags_of(**stored)}
+
+
+def no_result() -> dict[str, Any]:
+    return {"sentiment": None, "aspects": [], "topics": [], "urgent": []}
+
+
+def result_fields(text: str, score: Score, prior: float) -> dict[str, Any]:
+    found = {"aspects": score.opinions, "topics": score.topics, "urgent": score.urgent}
+    return {
+        "sentiment": {
+            "label": label_of(score.log_odds, prior),
+            "positive": round(probability(score.log_odds, prior), 4),
+        },
+        **{
+            name: [{**one, "quote": text[one["start"] : one["end"]]} for one in some]
+            for name, some in found.items()
+        },
+    }
+
+
+def review_fields(review: Review) -> dict[str, Any]:
+    """For a review from `scored_reviews`."""
+    scored, text = score_of(review), review.full_text
+    handling, result = handling_of(review), result_fields(text, *scored) if scored else no_result()
+    if scored and handling.label:
+        positive = float(handling.label == "positive")
+        result["sentiment"] = {"label": handling.label, "positive": positive}
+    if handling.is_false_alarm:
+        result["urgent"] = []
+    return {
+        "external_id": review.external_id or None,
+        "source": review.source or None,
+        "date": _iso(review.date, review.date_is_month),
+        "stay_date": _iso(review.stay_date, review.stay_date_is_month),
+        "text": text,
+        "rating": review.rating,
+        "scale": review.scale,
+        "sub_ratings": review.sub_ratings,
+        "listing_id": review.listing or None,
+        "trip_type": review.trip_type or None,
+        "room_type": review.room_type or None,
+        "reply": review.reply or None,
+        "is_translation": review.is_translation,
+        "language": review.language or None,
+        "status": "scored" if scored else _why_unscored(review),
+        "error": None if scored else review.error or None,
+        **result,
+        "corrected": bool(handling.label or handling.is_false_alarm),
+        "model_version": scored[0].model_version.name if scored else None,
+        "scored_at": scored[0].created_at.isoformat() if scored else None,
+    }
+
+
+def _why_unscored(review: Review) -> str:
+    return "no_text" if not review.language else "failed" if review.error else "pending"
+
+
+def _iso(date: dt.date | None, is_month: bool) -> str | None:
+    return str(Date(date, is_month)) if date else None

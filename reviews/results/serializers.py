@@ -1,0 +1,100 @@
+"""A review and its result, going in and coming out."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from hotelplatform.api.fields import Input, Label, Shape
+from mlcore.sentiment.results import ASPECTS, POLARITIES
+from reviews.models import Review
+from reviews.results.fields import review_fields
+
+STATUSES = ("scored", "pending", "failed", "no_text")
+
+
+class SentimentSerializer(Shape):
+    label = serializers.ChoiceField(POLARITIES)  # type: ignore[assignment]
+    positive = serializers.FloatField(help_text="The probability that the review is positive.")
+
+
+class ClauseSerializer(Shape):
+    start = serializers.IntegerField(help_text="In Unicode code points, unless stated otherwise.")
+    end = serializers.IntegerField()
+    quote = serializers.CharField()
+
+
+class OpinionSerializer(ClauseSerializer):
+    aspect = serializers.ChoiceField(ASPECTS)
+    polarity = serializers.ChoiceField(POLARITIES)
+
+
+class TopicSerializer(OpinionSerializer):
+    topic = serializers.CharField()
+    polarity = serializers.ChoiceField(POLARITIES, allow_null=True)
+
+
+class UrgentSerializer(ClauseSerializer):
+    matter = serializers.CharField()
+
+
+class ResultSerializer(Shape):
+    language = serializers.CharField(allow_null=True)
+    status = serializers.ChoiceField(STATUSES)
+    sentiment = SentimentSerializer(allow_null=True)
+    aspects = OpinionSerializer(many=True)
+    topics = TopicSerializer(many=True)
+    urgent = UrgentSerializer(many=True)
+    model_version = serializers.CharField(allow_null=True)
+    scored_at = serializers.DateTimeField(allow_null=True)
+
+
+class QuoteSerializer(Shape):
+    review = serializers.IntegerField()
+    date = serializers.DateField(allow_null=True)
+    language = serializers.CharField()
+    text = serializers.CharField()
+
+
+class ReviewFields(Shape):
+    id = serializers.IntegerField()
+    hotel = serializers.IntegerField()
+    hotel_external_id = serializers.CharField(allow_null=True)
+    external_id = serializers.CharField(allow_null=True)
+    source = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    date = serializers.CharField(allow_null=True, help_text="YYYY-MM-DD, or YYYY-MM.")
+    stay_date = serializers.CharField(allow_null=True)
+    text = serializers.CharField(help_text="Title, text, liked and disliked, a line each.")
+    rating = serializers.FloatField(allow_null=True)
+    scale = serializers.IntegerField(allow_null=True)
+    sub_ratings = serializers.DictField(child=serializers.FloatField(), help_text="On that scale.")
+    listing_id = serializers.CharField(allow_null=True)
+    trip_type = serializers.CharField(allow_null=True)
+    room_type = serializers.CharField(allow_null=True)
+    reply = serializers.CharField(allow_null=True, help_text="The hotel's.")
+    is_translation = serializers.BooleanField(help_text="A machine translation is not scored.")
+    error = serializers.CharField(allow_null=True, help_text="Why its status is `failed`.")
+    corrected = serializers.BooleanField(help_text="An operator overruled the model.")
+
+
+class ReviewSerializer(ReviewFields, ResultSerializer):
+    def to_representation(self, instance: Review) -> dict[str, Any]:
+        hotel = {
+            "hotel": instance.hotel_id,
+            "hotel_external_id": instance.hotel.external_id or None,
+        }
+        return super().to_representation({"id": instance.pk, **hotel, **review_fields(instance)})
+
+
+class ScopeQuery(Input):
+    start = serializers.DateField(required=False, help_text="With either end, no undated review.")
+    end = serializers.DateField(required=False, help_text="That day counts.")
+    language = Label(required=False)
+    source = Label(required=False, help_text="`-` for none.")  # type: ignore[assignment]
+    trip_type = Label(required=False)
+    room_type = Label(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for start, end in (("start", "end"), ("before_start", "before_end")):
+            if start in attrs and end in attrs and attrs[start] > attrs[end]:
+                raise serializers.ValidationError({end: f"It is before `{start}`."})
+        return attrs

@@ -1,0 +1,1 @@
+"""Finds the reviews that have no score, and runs the models over them."""

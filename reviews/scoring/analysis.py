@@ -1,0 +1,38 @@
+"""Reads texts on demand, in the process that asks, as its organisation's workers would."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.queries import MODEL_IN_USE
+from mlcore.text.language import detect_language
+from mlcore.text.reading import Reading, join_parts
+from reviews.results.active_models import serving_of
+from reviews.results.fields import no_result, result_fields
+from reviews.results.vocabulary import current_vocabulary
+from reviews.scoring.chunks import scores_for
+
+
+def analyse(
+    organisation: Organisation, reviews: Sequence[Mapping[str, str]]
+) -> list[dict[str, Any]]:
+    """Each review is given as its text fields, in their order."""
+    serving, readings = serving_of(organisation), [Reading.of(parts) for parts in reviews]
+    with MODEL_IN_USE:
+        languages = [detect_language(one.words) if one.words.strip() else "" for one in readings]
+        scores = scores_for(readings, languages, serving, current_vocabulary())
+    unread = {"language": None, "status": "no_text", "model_version": None, "scored_at": None}
+    return [
+        {
+            "language": language,
+            "status": "scored",
+            **result_fields(join_parts(parts), score, serving.prior),
+            "model_version": score.model_version.name,
+            "scored_at": timezone.now(),
+        }
+        if score
+        else unread | no_result()
+        for parts, language, score in zip(reviews, languages, scores, strict=True)
+    ]

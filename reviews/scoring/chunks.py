@@ -1,0 +1,174 @@
+"""Runs the sentiment models over stored reviews."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import transaction
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.events.models import Event
+from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.queries import read_model_file
+from mlcore.errors import UserError
+from mlcore.text.reading import Reading
+from mlcore.topics.vocabulary import Vocabulary
+from reviews.alerts.urgent import raise_urgent_alerts
+from reviews.changes import announce
+from reviews.models import SCORED_FIELDS, Review, Score
+from reviews.results.active_models import Serving, serving_of
+from reviews.results.fields import findings_of
+from reviews.results.queries import basis_of, unscored_reviews
+from reviews.results.vocabulary import current_vocabulary
+from reviews.scoring.backlog import set_aside
+
+# These import torch, which no page may do, nor a worker before it forks.
+if TYPE_CHECKING:
+    from mlcore.sentiment.model import SentimentModel
+    from mlcore.sentiment.own.model import OwnModel
+
+logger = logging.getLogger(__name__)
+
+READ = ("pk", *SCORED_FIELDS)
+HARMLESS = "The room was clean."
+
+
+def bundled_model() -> "SentimentModel":
+    return _bundled(settings.SENTIMENT_MODEL, settings.ENCODER)
+
+
+def log_odds_by(version: ModelVersion, texts: list[str], bundled: Sequence[float]) -> list[float]:
+    """What any version says of texts, given what the bundled model says."""
+    if version.organisation_id is None:
+        return list(bundled)
+    return own_model(version.name).log_odds(texts, bundled)
+
+
+def scores_for(
+    readings: Sequence[Reading], languages: Sequence[str], serving: Serving, vocabulary: Vocabulary
+) -> list[Score | None]:
+    """Unsaved, and of no review. None for a reading with nothing that a model can read."""
+    analyses, basis = bundled_model().predict(readings), basis_of(serving, vocabulary)
+    scores = [
+        Score(
+            model_version=serving.version_for(language),
+            basis=basis,
+            **findings_of(reading, analysis, vocabulary),
+        )
+        if analysis
+        else None
+        for reading, language, analysis in zip(readings, languages, analyses, strict=True)
+    ]
+    for version in set(serving.own.values()):
+        pairs = zip(readings, scores, strict=True)
+        if some := [
+            (one, score) for one, score in pairs if score and score.model_version == version
+        ]:
+            texts, bundled = [one.cued for one, _ in some], [score.log_odds for _, score in some]
+            for (_, score), own in zip(some, log_odds_by(version, texts, bundled), strict=True):
+                score.log_odds = own
+    return scores
+
+
+def _isolating(
+    reviews: list[Review],
+    score: Callable[[list[Review]], list[Score | None]],
+    errors: dict[int, str],
+) -> list[Score | None]:
+    """If the model crashes, halve the reviews until the ones to blame are in `errors`."""
+    try:
+        return score(reviews)
+    except (UserError, DatabaseError):
+        raise
+    except Exception:
+        pass
+    if half := len(reviews) // 2:
+        return _isolating(reviews[:half], score, errors) + _isolating(reviews[half:], score, errors)
+    # If plain words crash it too, the fault is not this review's, and this raises.
+    score([Review(text=HARMLESS, language=reviews[0].language)])
+    try:
+        return score(reviews)
+    except Exception as error:
+        logger.exception("The model crashed on review %s", reviews[0].pk)
+        errors[reviews[0].pk] = f"The model stopped on it with {type(error).__name__}."
+        return [None]
+
+
+def blame_review(organisation: Organisation, pk: int, error: str) -> None:
+    """Set it aside, if this worker lives through plain words in its language."""
+    for language in Review.objects.filter(pk=pk).values_list("language", flat=True):
+        scores_for([Reading(HARMLESS)], [language], serving_of(organisation), current_vocabulary())
+        set_aside(organisation, pk, error)
+
+
+def score_reviews(organisation: Organisation, ids: list[int]) -> int:
+    """Score those of `ids` that are unscored, and return how many that was."""
+    serving, vocabulary = serving_of(organisation), current_vocabulary()
+    unscored = unscored_reviews(organisation, serving, basis_of(serving, vocabulary))
+    reviews = list(unscored := unscored.filter(pk__in=ids))
+    if not reviews:
+        return 0
+
+    def score(some: list[Review]) -> list[Score | None]:
+        readings, languages = [one.reading for one in some], [one.language for one in some]
+        return scores_for(readings, languages, serving, vocabulary)
+
+    errors: dict[int, str] = {}
+    scores = {}
+    for review, found in zip(reviews, _isolating(reviews, score, errors), strict=True):
+        if found:
+            found.organisation_id, found.review_id = organisation.pk, review.pk
+            scores[review.pk] = found
+    read = {tuple(getattr(review, name) for name in READ) for review in reviews}
+
+    with transaction.atomic():
+        organisation.lock()
+        # A review that was edited or deleted during inference must not get the old text's score.
+        intact = [row[0] for row in unscored.values_list(*READ) if row in read]
+        stored = Score.objects.bulk_create(
+            [scores[pk] for pk in intact if pk in scores],
+            update_conflicts=True,
+            unique_fields=["review", "model_version"],
+            update_fields=[
+                "log_odds",
+                "opinions",
+                "topics",
+                "urgent",
+                "tags",
+                "basis",
+                "created_at",
+            ],
+        )
+        for pk in errors.keys() & intact:
+            set_aside(organisation, pk, errors[pk])
+        wordless = Review.objects.filter(pk__in=set(intact) - scores.keys() - errors.keys())
+        wordless.update(language="")
+        announce(organisation, wordless)
+        for version in {score.model_version for score in stored}:
+            some = Review.objects.filter(
+                pk__in=[s.review_id for s in stored if s.model_version == version]
+            )
+            announce(organisation, some, Event.Type.REVIEWS_SCORED, model_version=version.name)
+        raise_urgent_alerts(organisation, stored)
+    return len(stored)
+
+
+@lru_cache(maxsize=1)
+def _bundled(folder: Path, encoder: str) -> "SentimentModel":
+    from mlcore.sentiment.model import SentimentModel
+
+    return SentimentModel.load(folder, encoder)
+
+
+@lru_cache(maxsize=4)
+def own_model(name: str) -> "OwnModel":
+    from mlcore.sentiment.own.model import OwnModel
+
+    try:
+        return OwnModel.from_bytes(read_model_file(ModelVersion.objects.get(name=name)))
+    except UserError as error:
+        raise UserError(f"{error} To go on without it: `activate_sentiment bundled`.") from error

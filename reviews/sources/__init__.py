@@ -1,0 +1,1 @@
+"""The places that reviews come from."""

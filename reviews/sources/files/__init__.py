@@ -1,0 +1,1 @@
+"""Reads reviews from the files that hotels export."""

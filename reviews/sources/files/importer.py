@@ -1,0 +1,143 @@
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.accounts.models import ApiKey, Organisation
+from hotelplatform.hotels.creating import create_hotels
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.names import name_key
+from hotelplatform.hotels.queries import hotel_ids, name_keys_deleted_since
+from hotelplatform.intake.cells.dates import Date
+from hotelplatform.intake.columns.reader import Record, Source, settled
+from hotelplatform.intake.columns.report import REJECTED, UNCHANGED, Report
+from hotelplatform.intake.columns.table import Row, Table, digest_of
+from hotelplatform.intake.imports.importer import Importer, as_new
+from hotelplatform.intake.imports.writer import Ledger
+from hotelplatform.intake.models import ColumnChoice, Import
+from mlcore.errors import UserError
+from reviews.changes import announce, score_soon
+from reviews.models import TEXT_FIELDS, Review
+from reviews.sources.files.reader import ReviewSource
+from reviews.storing.erasing import delete_reviews, remove_hotel
+from reviews.storing.gate import DELETED, store_reviews
+from reviews.storing.import_traces import forget_hotel
+from reviews.storing.matching import Incoming, Matcher, Origin
+
+HOTELS_SHOWN = 10
+HOTELS_COMPARED = 200
+
+
+class ReviewImporter(Importer):
+    model, container = Review, Hotel
+    container_field = "hotel"
+    target_label, target_help = _("Hotel"), _("If the file does not name it.")
+
+    def __init__(self, organisation: Organisation, target: str) -> None:
+        super().__init__(organisation, target)
+        self._has_lost_hotel = False
+        self._sources: list[ReviewSource] = []
+
+    def sources(self, tables: Sequence[Table], report: Report) -> list[ReviewSource]:
+        owners = import_string(settings.OFFER_OWNERS)(self.organisation)
+        several = len({table.part.place for table in tables} - {""}) > 1
+        for table in tables:
+            place = table.part.place
+            hotel = (place or self.target) if several else (self.target or place)
+            self._sources.append(ReviewSource(table, report, hotel, owners, self._stored_scale))
+        settled(self._sources)
+        named = [source.named_hotels for source in self._sources]
+        if self.target and len({name for some in named for name in some}) > 1:
+            for source in self._sources:
+                source.keep_hotels_apart()
+        return self._sources
+
+    def _stored_scale(self, names: set[str], site: str) -> int | None:
+        """Gives the scale of these hotels' reviews from a site, if they all have the same."""
+        hotels = hotel_ids(self.organisation, sorted(names)[:HOTELS_COMPARED]).values()
+        rated = Review.objects.filter(hotel__in=hotels, source__iexact=site, scale__isnull=False)
+        scales = list(rated.values_list("scale", flat=True).distinct()[:2])
+        return scales[0] if len(scales) == 1 else None
+
+    def begin(self, order: Import, source: Source) -> None:
+        assert isinstance(source, ReviewSource)
+        self._order, self._source, self._matcher = order, source, Matcher(Origin.FILE)
+        if "rating" in source.table:  # A later file under this header has the same scale.
+            ColumnChoice.objects.get_or_create(
+                organisation=self.organisation,
+                kind=order.kind,
+                header=digest_of([source.table.header_of("rating")]),
+                defaults={"columns": {}, "last_import": order},
+            )
+
+    def store(self, records: list[Record], ledger: Ledger) -> list[str]:
+        incoming = self._with_hotels(records, ledger)
+        had_ids = not self._matcher.ids_number_rows
+        stored = store_reviews(self.organisation, incoming, self._matcher, ledger)
+        if had_ids and self._matcher.ids_number_rows:
+            self._source.note("Its ids only number its rows, so reviews are matched by content.")
+        outcomes = [UNCHANGED if outcome == DELETED else outcome for _, outcome in stored]
+        return outcomes + [REJECTED] * (len(records) - len(incoming))
+
+    def recall(self, records: list[Record]) -> None:
+        self._matcher.match(self._with_hotels(records, None))
+
+    def _with_hotels(self, records: list[Record], ledger: Ledger | None) -> list[Incoming]:
+        """Look the hotels up for each batch, as one may be renamed, merged or deleted meanwhile."""
+        names = list(dict.fromkeys(record.key[0] for record in records))
+        deleted = name_keys_deleted_since(self.organisation, self._order.started_at)
+        kept = [name for name in names if not deleted or name_key(name) not in deleted]
+        if kept != names and not self._has_lost_hotel:
+            self._has_lost_hotel = True
+            self._source.note("A hotel was deleted during the import, so its rows are left out.")
+        ids = hotel_ids(self.organisation, kept)
+        if ledger and (new := [name for name in kept if name not in ids]):
+            for hotel in create_hotels(self.organisation, new):
+                ledger.made(hotel)
+            ids |= hotel_ids(self.organisation, new)
+        return [(ids[record.key[0]], record.values) for record in records if record.key[0] in ids]
+
+    def rejected_cells(self, row: Row) -> dict[str, str]:
+        with suppress(UserError):
+            return row.cells | {"hotel": self._source.hotel_of(row)}
+        return row.cells
+
+    def completed(self, order: Import) -> None:
+        if deleted := name_keys_deleted_since(self.organisation, order.started_at):
+            forget_hotel(order, deleted)
+
+    def restored(self, rows: Sequence[Review]) -> None:
+        announce(self.organisation, Review.objects.filter(pk__in=[review.pk for review in rows]))
+
+    def delete(self, ids: list[int]) -> None:
+        delete_reviews(self.organisation, ids)
+
+    def delete_container(self, container: Hotel) -> None:
+        is_partners = container.external_id or ApiKey.objects.filter(hotels=container).exists()
+        if not is_partners:
+            remove_hotel(container)
+
+    def shown(self, record: Record) -> dict[str, Any]:
+        values = record.values
+        date = values.get("date") and str(Date(values["date"], values["date_is_month"]))
+        return {
+            "Hotel": record.key[0],
+            "Date": date,
+            "Rating": f"{values['rating']:g}/{values['scale']}" if "rating" in values else None,
+            **{name.capitalize(): values.get(name) for name in TEXT_FIELDS},
+        }
+
+    def summary(self) -> dict[str, str]:
+        names = sorted({name for source in self._sources for name in source.hotels})
+        known = hotel_ids(self.organisation, names[:HOTELS_SHOWN])
+        hotels = [name if name in known else as_new(name) for name in names[:HOTELS_SHOWN]]
+        if more := names[HOTELS_SHOWN:]:
+            hotels.append(_("and %(count)s more") % {"count": f"{len(more):,}"})
+        scales = {source.scales_in_words for source in self._sources} - {""}
+        return {"Ratings": "; ".join(sorted(scales)), "Hotels": ", ".join(hotels)}
+
+    def score_soon(self) -> None:
+        score_soon(self.organisation)

@@ -1,0 +1,1 @@
+"""The API through which partners send and fetch hotels and reviews."""

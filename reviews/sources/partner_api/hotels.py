@@ -1,0 +1,89 @@
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hotelplatform.api.access import require_all_hotels
+from hotelplatform.api.fields import ExactId, Flag, Input, Label, PageQuery, Shape
+from hotelplatform.api.views import ApiView, operation
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.services import save_hotel, upsert_hotel
+from reviews.storing.erasing import delete_hotel
+
+EXAMPLE = {"name": "Harbour Inn", "external_id": "H-1042"}
+
+
+class HotelSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    external_id = serializers.SerializerMethodField()
+    is_competitor = serializers.BooleanField()
+    synthetic = serializers.BooleanField(source="organisation.is_synthetic")
+
+    def get_external_id(self, hotel: Hotel) -> str | None:
+        return hotel.external_id or None
+
+
+class HotelChangeSerializer(Input):
+    name = Label(required=False)
+    external_id = ExactId(required=False, allow_null=True, help_text="Your own id for it.")
+    is_competitor = Flag(required=False)
+
+    def validate_external_id(self, value: str | None) -> str:
+        return value or ""
+
+
+class NewHotelSerializer(HotelChangeSerializer):
+    name = Label()
+
+
+class HotelQuery(PageQuery):
+    external_id = ExactId(required=False)
+    name = Label(required=False)
+
+
+class HotelList(ApiView):
+    @operation("list_hotels", HotelSerializer(many=True), query=HotelQuery)
+    def get(self, request: Request) -> Response:
+        wanted = {
+            name: self.filters[name] for name in self.filters.keys() & {"external_id", "name"}
+        }
+        return self.listed(self.hotels().filter(**wanted), HotelSerializer)
+
+    @operation(
+        "save_hotel",
+        dict.fromkeys((200, 201), HotelSerializer),
+        body=NewHotelSerializer,
+        example=EXAMPLE,
+        reply={"id": 1, **EXAMPLE, "is_competitor": False, "synthetic": False},
+    )
+    def post(self, request: Request) -> Response:
+        """Create a hotel (201), or update the one with this external id or else name (200)."""
+        require_all_hotels(self.key)
+
+        def save() -> Response:
+            hotel, is_new = upsert_hotel(self.organisation, self.given)
+            return Response(HotelSerializer(hotel).data, 201 if is_new else 200)
+
+        return self.once(save)
+
+
+class HotelDetail(ApiView):
+    @operation("get_hotel", HotelSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(HotelSerializer(self.hotel(pk)).data)
+
+    @operation("change_hotel", HotelSerializer, body=HotelChangeSerializer, example=EXAMPLE)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Not for a limited key: names and ids decide where others' reviews go."""
+        hotel = self.hotel(pk)
+        require_all_hotels(self.key)
+        save_hotel(hotel, self.given)
+        return Response(HotelSerializer(hotel).data)
+
+    @operation("delete_hotel", {204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """For good, with all its reviews. Not for a limited key."""
+        hotel = self.hotel(pk)
+        require_all_hotels(self.key)
+        delete_hotel(hotel)
+        return Response(status=204)

@@ -1,0 +1,215 @@
+from dataclasses import fields
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hotelplatform.api.errors import Problem, problem_of
+from hotelplatform.api.fields import ExactId, Id, Input, Items, Label, OutsideId, PageQuery, Shape
+from hotelplatform.api.schema import ProblemSerializer
+from hotelplatform.api.views import ApiView, operation
+from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
+from mlcore.errors import UserError
+from mlcore.sentiment.results import ASPECTS, POLARITIES
+from reviews.models import Review
+from reviews.results.filters import SPLITS, Period, splits_condition
+from reviews.results.forms import MAX_SEARCH
+from reviews.results.queries import Pick, scored_reviews, with_status
+from reviews.results.serializers import STATUSES, ReviewSerializer, ScopeQuery
+from reviews.sources.partner_api.serializers import NewReviewSerializer
+from reviews.storing.erasing import erase_review
+from reviews.storing.gate import DELETED, receive_reviews
+
+MAX_BATCH = 1000
+IDS = "Up to 100 ids with commas between, as many as an event has."
+OUTCOMES = (CREATED, UPDATED, UNCHANGED, REJECTED)
+SENTIMENTS = (*POLARITIES, "complaining", "urgent")
+EXAMPLE = {
+    "hotel": 1,
+    "external_id": "r1",
+    "date": "2026-05-01",
+    "text": "The staff were lovely, but the room was noisy.",
+    "rating": 8,
+    "scale": 10,
+}
+
+
+class ReviewQuery(PageQuery, ScopeQuery):
+    hotel = Id(required=False)
+    hotel_external_id = ExactId(required=False)
+    external_id = OutsideId(required=False)
+    status = serializers.ChoiceField(STATUSES, required=False)
+    sentiment = serializers.ChoiceField(SENTIMENTS, required=False)
+    aspect = serializers.ChoiceField(ASPECTS, required=False)
+    topic = Label(required=False, help_text="It needs its `aspect`.")
+    polarity = serializers.ChoiceField(
+        POLARITIES, required=False, help_text="Of an opinion on that topic, aspect, or anything."
+    )
+    q = Label(required=False, max_length=MAX_SEARCH, help_text="Words that must all occur.")
+    ids = serializers.RegexField(
+        r"^[0-9]{1,18}(,[0-9]{1,18}){0,99}$",
+        required=False,
+        help_text=IDS,
+        error_messages={"invalid": IDS},
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "topic" in attrs and "aspect" not in attrs:
+            raise serializers.ValidationError({"aspect": "A topic needs its aspect."})
+        return super().validate(attrs)
+
+
+@extend_schema_field(NewReviewSerializer)
+class Unchecked(serializers.Field):  # type: ignore[type-arg]
+    """Each is checked by itself, so that a bad one does not stop the others."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data
+
+
+class BatchSerializer(Input):
+    reviews = Items(child=Unchecked(allow_null=True), max_length=MAX_BATCH)
+
+
+class OutcomeSerializer(Shape):
+    outcome = serializers.ChoiceField(OUTCOMES)
+    id = serializers.IntegerField(allow_null=True)
+    error = ProblemSerializer(allow_null=True)
+
+
+class OutcomesSerializer(Shape):
+    results = OutcomeSerializer(many=True, help_text="One for each review, in order.")
+
+
+class ReviewView(ApiView):
+    def reviews(self, pick: Pick | None = None) -> QuerySet[Review]:
+        return self.reachable(scored_reviews(self.organisation, pick))
+
+    def hotels_named_in(self, some: list[dict[str, Any]]) -> list[int | None]:
+        """Each one's hotel, or None where that or its listing is beyond this key."""
+        ids, outside = (
+            {one[n] for one in some if n in one} for n in ("hotel", "hotel_external_id")
+        )
+        hotels = self.hotels().filter(Q(pk__in=ids) | Q(external_id__in=outside))
+        known: dict[Any, int] = {}
+        for pk, external_id in hotels.values_list("pk", "external_id"):
+            known |= {pk: pk, external_id: pk}
+        named = [one.pop("hotel", None) or one.pop("hotel_external_id") for one in some]
+        barred = self.others_listings({one.get("listing", "") for one in some})
+        return [
+            None if one.get("listing") in barred else known.get(name)
+            for one, name in zip(some, named, strict=True)
+        ]
+
+
+class ReviewList(ReviewView):
+    @operation("list_reviews", ReviewSerializer(many=True), query=ReviewQuery)
+    def get(self, request: Request) -> Response:
+        """In the order in which they were added."""
+        given = self.filters
+        pick = Pick(
+            **{field.name: given[field.name] for field in fields(Pick) if field.name in given}
+        )
+        condition = Period(given.get("start"), given.get("end")).condition
+        condition &= splits_condition({name: given[name] for name in SPLITS if name in given})
+        if "hotel" in given:
+            condition &= Q(hotel=self.hotel(given["hotel"]))
+        if "hotel_external_id" in given:
+            hotel = get_object_or_404(self.hotels(), external_id=given["hotel_external_id"])
+            condition &= Q(hotel=hotel)
+        if "external_id" in given:
+            condition &= Q(external_id=given["external_id"])
+        if "ids" in given:
+            condition &= Q(pk__in=given["ids"].split(","))
+        if "status" in given:
+            condition &= with_status(given["status"])
+        return self.listed(self.reviews(pick).filter(condition), ReviewSerializer)
+
+    @operation(
+        "save_review",
+        dict.fromkeys((200, 201), ReviewSerializer),
+        body=NewReviewSerializer,
+        example=EXAMPLE,
+    )
+    def post(self, request: Request) -> Response:
+        """Add a review (201), or update the one with this hotel, source and external id (200)."""
+
+        def save() -> Response:
+            [hotel] = self.hotels_named_in([self.given])
+            if hotel is None:
+                raise Http404
+            [(pk, outcome)] = receive_reviews(self.organisation, [(hotel, self.given)])
+            if pk is None:
+                raise _refusal(outcome)
+            stored = ReviewSerializer(self.reviews().get(pk=pk)).data
+            return Response(stored, 201 if outcome == CREATED else 200)
+
+        return self.once(save, of_review=True)
+
+
+class Batch(ReviewView):
+    max_body_bytes = 10_000_000
+
+    @operation(
+        "save_reviews",
+        OutcomesSerializer,
+        body=BatchSerializer,
+        example={"reviews": [EXAMPLE]},
+        reply={"results": [{"outcome": CREATED, "id": 1, "error": None}]},
+    )
+    def post(self, request: Request) -> Response:
+        """Add or update up to 1,000 reviews. Each has its own result, and the good ones stay."""
+        results: dict[int, dict[str, Any]] = {}
+        form, valid = NewReviewSerializer(), {}
+
+        def reject(at: int, error: Any) -> None:
+            results[at] = {
+                "outcome": REJECTED,
+                "id": None,
+                "error": problem_of(error, f"/reviews/{at}"),
+            }
+
+        for at, item in enumerate(self.given["reviews"]):
+            try:
+                valid[at] = form.run_validation(item)
+            except serializers.ValidationError as error:
+                reject(at, error)
+
+        def save() -> Response:
+            placed = {}
+            for at, hotel in zip(valid, self.hotels_named_in(list(valid.values())), strict=True):
+                if hotel is None:
+                    reject(at, Problem(404, "not_found", "This key has no such hotel or listing."))
+                else:
+                    placed[at] = hotel, valid[at]
+            received = receive_reviews(self.organisation, list(placed.values()))
+            for at, (pk, outcome) in zip(placed, received, strict=True):
+                results[at] = {"outcome": outcome, "id": pk, "error": None}
+                if pk is None:
+                    reject(at, _refusal(outcome))
+            return Response({"results": [results[at] for at in sorted(results)]})
+
+        return self.once(save)
+
+
+class ReviewDetail(ReviewView):
+    @operation("get_review", ReviewSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(ReviewSerializer(get_object_or_404(self.reviews(), pk=pk)).data)
+
+    @operation("delete_review", {204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """For good."""
+        erase_review(get_object_or_404(self.reviews(), pk=pk))
+        return Response(status=204)
+
+
+def _refusal(outcome: str) -> Problem | UserError:
+    if outcome == DELETED:
+        return Problem(410, "deleted", "This review was deleted for good, and stays out.")
+    return UserError("A review needs text or a rating.").about("text")

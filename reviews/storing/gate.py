@@ -1,0 +1,113 @@
+"""The one way in for a review, whether it comes from a file or from a partner."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.bulk import listed
+from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
+from hotelplatform.intake.imports.writer import Ledger
+from mlcore.text.language import detect_language
+from mlcore.text.reading import Reading
+from reviews.changes import announce, score_soon
+from reviews.identity import traits_of
+from reviews.models import SCORED_FIELDS, TEXT_FIELDS, Review
+from reviews.storing.look_alikes import newest_review_id
+from reviews.storing.matching import Incoming, Match, Matcher, Origin
+
+DELETED = "deleted"  # The outcome of a review that was deleted for good, and so stays out.
+
+
+class Stored(NamedTuple):
+    review: int | None
+    outcome: str
+
+
+@transaction.atomic
+def receive_reviews(organisation: Organisation, incoming: Sequence[Incoming]) -> list[Stored]:
+    """Store a partner's reviews, and have them scored."""
+    organisation.lock()
+    stored = store_reviews(organisation, incoming, Matcher(Origin.PARTNER), Ledger(None))
+    if any(outcome in (CREATED, UPDATED) for _, outcome in stored):
+        score_soon(organisation)
+    return stored
+
+
+def store_reviews(
+    organisation: Organisation, incoming: Sequence[Incoming], matcher: Matcher, ledger: Ledger
+) -> list[Stored]:
+    """Create or update each review, and reject an empty one. Call it under the lock."""
+    matches, outcomes = matcher.match(incoming), []
+    new: dict[str | int, Match] = {}  # By identity, so that a review that comes twice is one row.
+    for at, match in enumerate(matches):
+        first = new.get(match.identity)
+        earlier = vars(match.review) if match.review else first.values if first else {}
+        if match.is_deleted:
+            outcomes.append(DELETED)
+        elif _is_empty(match.values) and _is_empty(earlier | match.values):
+            outcomes.append(REJECTED)
+        elif match.review:
+            outcomes.append(ledger.update(match.review, _as_update(match.review, match.values)))
+        elif first:
+            first.values = earlier | match.values
+            first.traits = traits_of(first.values)
+            outcomes.append(UNCHANGED if first.values == earlier else UPDATED)
+        else:
+            new[match.identity or at] = match
+            outcomes.append(CREATED)
+    new_ids = dict(zip(new, _insert(organisation, list(new.values()), ledger), strict=True))
+    matcher.set_aside(list(new_ids.values()))
+
+    stored = []
+    for at, (match, outcome) in enumerate(zip(matches, outcomes, strict=True)):
+        pk = match.review.pk if match.review else new_ids.get(match.identity or at)
+        stored.append(Stored(None if outcome == REJECTED else pk, outcome))
+    changed = [pk for pk, outcome in stored if pk and outcome in (CREATED, UPDATED)]
+    announce(organisation, Review.objects.filter(pk__in=listed(changed)))
+    return stored
+
+
+def _insert(organisation: Organisation, matches: list[Match], ledger: Ledger) -> list[int]:
+    """Insert the reviews, and return their ids in the same order."""
+    if not matches:
+        return []
+    newest = newest_review_id()
+    rows = [
+        {
+            **match.values,
+            "organisation_id": organisation.pk,
+            "hotel_id": match.hotel,
+            "identity": match.identity,
+            "fingerprint": match.traits.fingerprint(match.hotel),
+            "language": _language_of(match.values),
+        }
+        for match in matches
+    ]
+    ledger.insert(Review, rows)
+    # The organisation is checked here, so that the database takes the short range of ids.
+    later = Review.objects.filter(pk__gt=newest).order_by("pk").values_list("pk", "organisation")
+    return [pk for pk, owner in later if owner == organisation.pk]
+
+
+def _is_empty(values: dict[str, Any]) -> bool:
+    has_content = any(map(values.get, (*TEXT_FIELDS, "sub_ratings")))
+    return not has_content and values.get("rating") is None
+
+
+def _as_update(review: Review, values: dict[str, Any]) -> dict[str, Any]:
+    if review.sub_ratings and values.get("scale") is None:  # They need it without a rating too.
+        values = values | {"scale": review.scale}
+    if values.get("is_translation") and review.language:  # The guest's own words stay.
+        return {name: value for name, value in values.items() if name not in SCORED_FIELDS}
+    before = {name: getattr(review, name) for name in SCORED_FIELDS}
+    after = {name: values.get(name, old) for name, old in before.items()}
+    return values if after == before else {**values, "language": _language_of(after)}
+
+
+def _language_of(values: dict[str, Any]) -> str:
+    if values.get("is_translation"):
+        return ""
+    words = Reading.of({name: values.get(name, "") for name in TEXT_FIELDS}).words
+    return detect_language(words) if words.strip() else ""

@@ -1,0 +1,107 @@
+"""Moves reviews to another hotel, where each one that is already there counts once."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from hotelplatform.common.bulk import update_rows
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.services import remember_name, save_hotel
+from hotelplatform.intake.columns.reader import BATCH_ROWS
+from hotelplatform.intake.imports.writer import Ledger
+from mlcore.errors import UserError
+from reviews.changes import announce, score_soon
+from reviews.models import Alert, Erased, Handling, Review
+from reviews.storing.erasing import delete_reviews, remove_hotel
+from reviews.storing.matching import Match, Matcher, Origin
+
+# What the copy that stays takes from the other one, where it has none of its own.
+FILLED_IN = (
+    *(("external_id",), ("listing",), ("reply",), ("trip_type",), ("room_type",)),
+    *(("rating", "scale"), ("sub_ratings", "scale")),
+    *(("date", "date_is_month"), ("stay_date", "stay_date_is_month")),
+)
+
+
+@transaction.atomic
+def merge_hotels(old: Hotel, new: Hotel) -> None:
+    """Give `new` all that `old` has, its names included, and remove `old`."""
+    organisation = new.organisation
+    organisation.lock()
+    if Hotel.objects.of(organisation).filter(pk__in=[old.pk, new.pk]).count() < 2:
+        raise UserError("Choose two different hotels.")
+    move_reviews(old, new)
+    for relation in Hotel._meta.related_objects:
+        if relation.one_to_many:
+            rows = relation.related_model._default_manager.filter(**{relation.field.name: old})
+            rows.update(**{relation.field.name: new})
+    remove_hotel(old)
+    remember_name(new, old.name)
+    if old.external_id and not new.external_id:
+        save_hotel(new, {"external_id": old.external_id})
+    score_soon(organisation)
+
+
+def move_reviews(old: Hotel, new: Hotel, listing: str | None = None) -> None:
+    """Move all reviews, or one listing's, with the record of deleted ones. Hold the lock."""
+    organisation, chosen = new.organisation, Q() if listing is None else Q(listing=listing)
+    erasures = list(Erased.objects.filter(chosen, hotel=old))
+    if erasures:
+        for batch in _matched(Review.objects.filter(chosen, hotel=new), old):
+            delete_reviews(organisation, [review.pk for review, match in batch if match.is_deleted])
+    for batch in _matched(Review.objects.filter(chosen, hotel=old), new):
+        for review, match in batch:
+            if match.review:
+                _absorb(match.review, review, match)
+        delete_reviews(organisation, [review.pk for review, match in batch if not match.is_new])
+        _move([(review, match) for review, match in batch if match.is_new], new)
+    for erased in erasures:
+        erased.move_to(new)
+
+
+def _matched(reviews: QuerySet[Review], hotel: Hotel) -> Iterator[list[tuple[Review, Match]]]:
+    matcher, last = Matcher(Origin.OTHER_HOTEL), 0
+    while batch := list(reviews.filter(pk__gt=last).order_by("pk")[:BATCH_ROWS]):
+        matches = matcher.match([(hotel.pk, vars(review)) for review in batch])
+        matcher.set_aside([review.pk for review in batch])
+        last = batch[-1].pk
+        yield list(zip(batch, matches, strict=True))
+
+
+def _move(batch: list[tuple[Review, Match]], hotel: Hotel) -> None:
+    moved = Review.objects.filter(pk__in=[review.pk for review, _ in batch])
+    announce(hotel.organisation, moved)
+    rows = [
+        (
+            hotel.pk,
+            match.values.get("external_id", ""),
+            match.identity,
+            match.traits.fingerprint(hotel.pk),
+            review.pk,
+        )
+        for review, match in batch
+    ]
+    update_rows(Review._meta.db_table, ["hotel_id", "external_id", "identity", "fingerprint"], rows)
+    Alert.objects.filter(review__in=moved).update(hotel=hotel)
+    announce(hotel.organisation, moved)
+
+
+def _absorb(kept: Review, copy: Review, match: Match) -> None:
+    """Keep what only the copy knows, and what operators did about it."""
+    lacking = {
+        name: match.values[name]
+        for names in FILLED_IN
+        if getattr(kept, names[0]) in ("", None, {}) and match.values.get(names[0])
+        for name in names
+    }
+    Ledger(None).update(kept, lacking)
+    if theirs := Handling.objects.filter(review=copy).first():
+        ours, _ = Handling.objects.get_or_create(organisation=kept.organisation, review=kept)
+        ours.note = "\n".join(dict.fromkeys(filter(None, (ours.note, theirs.note))))
+        ours.state = theirs.state if ours.state == Handling.State.NEW else ours.state
+        for name in ("assignee_id", "label", "is_false_alarm"):
+            setattr(ours, name, getattr(ours, name) or getattr(theirs, name))
+        ours.save()
+    if theirs or lacking:
+        announce(kept.organisation, Review.objects.filter(pk=kept.pk))

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from hotelplatform.accounts.access import for_editors
+from hotelplatform.accounts.models import Member
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.queries import hotel_or_404
+from hotelplatform.web.pages import Form, posted
+from reviews.storing.merging import merge_hotels
+
+
+class MergeForm(Form):
+    into = forms.TypedChoiceField(label=_("The hotel that stays"), coerce=int)
+
+    def __init__(self, hotel: Hotel, data: Any) -> None:
+        super().__init__(data)
+        others = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk).order_by("name")
+        choices = [("", ""), *others.values_list("pk", "name")]
+        self.fields["into"].choices = choices  # type: ignore[attr-defined]
+
+
+@for_editors
+def merge_hotel(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    hotel = hotel_or_404(member.organisation, pk)
+    form = MergeForm(hotel, posted(request))
+    if form.is_valid():
+        kept = hotel_or_404(member.organisation, form.cleaned_data["into"])
+        merge_hotels(hotel, kept)
+        return redirect("hotel", kept.pk)
+    return render(request, "hotels/merge.html", {"hotel": hotel, "form": form})

@@ -1,0 +1,1 @@
+"""Trains an organisation's own sentiment models."""

@@ -1,0 +1,43 @@
+"""Measures a newly trained model beside the active ones, on the same held-out reviews."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from hotelplatform.accounts.models import Organisation
+from mlcore.sentiment.metrics import beats, polarity_metrics
+from mlcore.sentiment.own.splits import Labelled, Splits
+from reviews.results.active_models import serving_of
+from reviews.scoring.chunks import bundled_model, log_odds_by
+
+if TYPE_CHECKING:
+    from mlcore.sentiment.own.model import OwnModel
+
+
+def judge(organisation: Organisation, splits: Splits, model: "OwnModel") -> dict[str, Any]:
+    serving, languages = serving_of(organisation), splits.languages()
+    comparison, all_labels, all_odds = {}, [], []
+    for language in languages:
+        reviews = [review for review in splits.test if review.language == language]
+        texts, labels = [one.cued for one in reviews], [one.positive for one in reviews]
+        holder, bundled = serving.version_for(language), bundled_log_odds(reviews)
+        odds, active = model.log_odds(texts, bundled), log_odds_by(holder, texts, bundled)
+        comparison[language] = {
+            "against": holder.name,
+            "wins": beats(labels, odds, active),
+            "new": polarity_metrics(labels, odds),
+            "active": polarity_metrics(labels, active),
+        }
+        all_labels += labels
+        all_odds += odds
+    return {
+        "recipe": asdict(model.recipe),
+        "languages": languages,
+        "reviews": {name: len(some) for name, some in vars(splits).items()},
+        "metrics": polarity_metrics(all_labels, all_odds),
+        "comparison": comparison,
+    }
+
+
+def bundled_log_odds(reviews: list[Labelled]) -> list[float]:
+    analyses = bundled_model().predict([review.reading for review in reviews])
+    return [analysis.log_odds if analysis else 0 for analysis in analyses]

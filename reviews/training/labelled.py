@@ -1,0 +1,131 @@
+"""Reviews to train on, from a file or from the organisation's own."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import IO
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.cleaning import clean_text, limited
+from hotelplatform.intake.cells.values import is_blank
+from hotelplatform.intake.columns.opening import open_tables
+from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.columns.reader import Record, settled
+from hotelplatform.intake.columns.report import Report
+from hotelplatform.intake.columns.table import Row
+from mlcore.errors import UserError
+from mlcore.sentiment.own.splits import Labelled
+from mlcore.sentiment.results import is_positive
+from mlcore.text.language import detect_language
+from mlcore.text.reading import Reading
+from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
+from reviews.results.queries import handling_of
+from reviews.sources.files.rated_reader import RatedSource
+from reviews.sources.files.reader import LAYOUT
+
+LABELLED = LAYOUT.only(
+    (*TEXT_FIELDS, "rating", "scale", "source"),
+    label=("label", "sentiment", "polarity", "标签", "情感"),
+)
+LABEL_WORDS = {
+    **dict.fromkeys(("positive", "pos", "1", "1.0", "true", "好评", "正面", "积极"), True),
+    **dict.fromkeys(
+        ("negative", "neg", "0", "0.0", "-1", "-1.0", "false", "差评", "负面", "消极"), False
+    ),
+}
+
+
+@dataclass
+class Corpus:
+    source: str
+    labelled: list[Labelled] = field(default_factory=list)
+    unlabelled: list[str] = field(default_factory=list)
+
+    def add(
+        self,
+        reading: Reading,
+        positive: bool | None,
+        language: str = "",
+        is_corrected: bool = False,
+    ) -> None:
+        if not reading.words.strip():
+            return
+        if positive is None:
+            self.unlabelled.append(reading.cued)
+        else:
+            language = language or detect_language(reading.words)
+            self.labelled.append(
+                Labelled(reading.words, positive, language, reading.boxes, is_corrected)
+            )
+
+
+def stored_corpus(organisation: Organisation) -> Corpus:
+    corpus = Corpus("the organisation's reviews")
+    reviews = Review.objects.of(organisation).exclude(language="").select_related("handling")
+    for review in reviews.order_by("pk").iterator():
+        positive = None
+        if label := handling_of(review).label:
+            positive = label == "positive"
+        elif review.rating is not None and review.scale:
+            positive = is_positive(review.rating, review.scale)
+        corpus.add(review.reading, positive, review.language, is_corrected=bool(label))
+    return corpus
+
+
+def file_corpus(name: str, file: IO[bytes], options: Options, report: Report) -> Corpus:
+    corpus = Corpus(name)
+    with open_tables([(name, file)], LABELLED, options, report) as tables:
+        for source in settled([LabelledSource(table, report) for table in tables]):
+            for record in chain.from_iterable(source.batches()):
+                corpus.add(**record.values)
+    return corpus
+
+
+class LabelledSource(RatedSource):
+    date_fields = ()
+    surveyed_fields = ("label", "rating")
+
+    def check_header(self) -> None:
+        if "label" not in self.table and "rating" not in self.table:
+            raise self.table.lacks(
+                "label or rating column", "Name one with --column label=HEADER or rating=HEADER."
+            )
+
+    def decide(self, columns: dict[str, Counter[str]]) -> None:
+        labels = set(map(_plain, columns["label"]))
+        self._by_label = "label" in self.table and "rating" not in self.options.columns
+        self._by_label &= not self.table.shape.is_ours  # There, it is the model's own opinion.
+        if self._by_label and "rating" in self.table and labels.isdisjoint(LABEL_WORDS):
+            self.note(f"{self.table.header_of('label')!r} holds no labels, so ratings are used.")
+            self._by_label = False
+        if not self._by_label:
+            self.decide_scales(columns)
+            return
+        # Among stars, 1 is the worst, and between -1 and 1, 0 is neutral.
+        numbers = {re.sub(r"\.0$", "", one) for one in labels if one.lstrip("-")[:1].isdigit()}
+        if not (numbers <= {"0", "1"} or numbers <= {"-1", "1"}):
+            header = self.table.header_of("label")
+            raise UserError(
+                f"{header!r} holds {', '.join(sorted(numbers)[:5])[:40]}, but a label is positive "
+                f"or negative, or 1 or 0. If these are ratings, use --column rating={header}."
+            )
+
+    def parse(self, row: Row) -> Record:
+        parts = {name: limited(clean_text(row[name]), name, MAX_TEXT) for name in TEXT_FIELDS}
+        positive = None
+        if not self._by_label:
+            if rating := self.read_rating(row):
+                positive = is_positive(*rating)
+        elif not is_blank(row["label"]):
+            positive = LABEL_WORDS.get(_plain(row["label"]))
+            if positive is None:
+                raise UserError(
+                    f"Its label {row['label'][:40]!r} is neither positive nor negative."
+                )
+        return Record((str(row.number),), {"reading": Reading.of(parts), "positive": positive})
+
+
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFKC", label[:40]).lower()
