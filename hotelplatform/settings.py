@@ -17,6 +17,8 @@ from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
+# A wheel has the templates inside the package, and a checkout has them beside it.
+TEMPLATES_FOLDER = (PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent) / "templates"
 
 DATA_FOLDER = Path(env.str("HOTELPLATFORM_DATA", "") or platformdirs.user_data_dir("hotelplatform"))
 DATA_FOLDER = DATA_FOLDER.expanduser().resolve()
@@ -192,7 +194,7 @@ ROOT_URLCONF = "hotelplatform.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE / "templates"],
+        "DIRS": [TEMPLATES_FOLDER],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [

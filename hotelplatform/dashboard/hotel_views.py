@@ -28,4 +28,4 @@ def overview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             if rows
         },
     }
-    return hotel_page(request, "overview", scope, extent, context)
+    return hotel_page(request, "dashboard/overview.html", scope, extent, context)

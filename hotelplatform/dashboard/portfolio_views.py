@@ -20,7 +20,7 @@ def portfolio(request: HttpRequest, member: Member) -> HttpResponse:
     given, period = form.checked(), form.chosen_period()
     rows = portfolio_of(member.organisation, period)
     if not rows:
-        return render(request, "reviews/welcome.html")
+        return render(request, "dashboard/welcome.html")
     own = [row for row in rows if not row.hotel.is_competitor]
     sort = given["sort"] if given["sort"].removeprefix("-") in SORTS else "attention"
     words = given["q"].casefold().split()
@@ -47,7 +47,7 @@ def portfolio(request: HttpRequest, member: Member) -> HttpResponse:
         "has_standings": any(row.standing for row in found),
         "min_ranked": MIN_RANKED,
     }
-    return render(request, "reviews/portfolio.html", context)
+    return render(request, "dashboard/portfolio.html", context)
 
 
 def _period_context(period: str | Period) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def _edit(request: HttpRequest, member: Member, offer: Listing) -> HttpResponse:
         counts = offer.market.snapshot.exclude(**{name: ""}).values(name).annotate(n=Count("pk"))
         suggested[name] = [one[name] for one in counts.order_by("-n")[:SUGGESTED_VALUES]]
     context = {"offer": offer, "form": form, "suggested": suggested}
-    return render(request, "listings/offer_form.html", context)
+    return render(request, "listings/offers/offer_form.html", context)
 
 
 @for_members
@@ -69,7 +69,7 @@ def listing_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "form": ClaimForm(),
         "hotels": hotel_names(member),
     }
-    return render(request, "listings/listings.html", context)
+    return render(request, "listings/markets/listings.html", context)
 
 
 @require_POST

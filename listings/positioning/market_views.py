@@ -22,7 +22,7 @@ def market_list(request: HttpRequest, member: Member) -> HttpResponse:
     )
     versions = market_versions(member.organisation)
     rows = [(market, versions.get(market.pk)) for market in markets.order_by("name")]
-    return render(request, "listings/market_list.html", {"rows": rows})
+    return render(request, "listings/positioning/market_list.html", {"rows": rows})
 
 
 @for_members
@@ -39,4 +39,4 @@ def market_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse
         "page": page,
         "positions": positions_of(member.organisation, page),
     }
-    return render(request, "listings/market.html", context)
+    return render(request, "listings/positioning/market.html", context)

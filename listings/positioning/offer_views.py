@@ -34,7 +34,7 @@ def try_edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         with form.refusal_shown():
             context["effect"] = what_if(offer, form.edits())
     if is_partial(request):
-        return render(request, "listings/effect.html", context)
+        return render(request, "listings/positioning/effect.html", context)
     return _page(request, offer, context)
 
 
@@ -52,4 +52,4 @@ def edit_comparables(request: HttpRequest, member: Member, pk: int) -> HttpRespo
 
 def _page(request: HttpRequest, offer: Listing, context: dict[str, Any]) -> HttpResponse:
     shared = {"offer": offer, "position": position_of(offer), "caveat": CAVEAT}
-    return render(request, "listings/offer.html", shared | context)
+    return render(request, "listings/positioning/offer.html", shared | context)

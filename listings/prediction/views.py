@@ -18,7 +18,7 @@ from listings.prediction.services import activate_version, train_soon
 def market_model(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     market = market_or_404(member.organisation, pk)
     context = {"market": market, "versions": usable_versions(market)}
-    return render(request, "listings/model.html", context)
+    return render(request, "listings/prediction/model.html", context)
 
 
 @for_members

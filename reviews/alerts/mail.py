@@ -91,5 +91,5 @@ def _message(organisation: Organisation, user: User, alerts: list[Alert]) -> Ema
             "more": len(alerts[LISTED:]),
         }
         return EmailMessage(
-            subject, render_to_string("reviews/alerts.txt", context), to=[user.email]
+            subject, render_to_string("reviews/alerts/mail.txt", context), to=[user.email]
         )

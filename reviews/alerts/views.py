@@ -16,4 +16,4 @@ def alert_list(request: HttpRequest, member: Member) -> HttpResponse:
         member.last_seen_alert = page[0].pk
         member.save(update_fields=["last_seen_alert"])
     context = {"page": page, "alerts": shown(member.organisation, page), "last_seen": last_seen}
-    return render(request, "reviews/alerts.html", context)
+    return render(request, "reviews/alerts/list.html", context)

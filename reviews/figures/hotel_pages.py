@@ -25,7 +25,7 @@ def hotel_filter(request: HttpRequest, member: Member, pk: int) -> tuple[Scope, 
 
 
 def hotel_page(
-    request: HttpRequest, name: str, scope: Scope, extent: Extent, context: dict[str, Any]
+    request: HttpRequest, template: str, scope: Scope, extent: Extent, context: dict[str, Any]
 ) -> HttpResponse:
     presets = [(_("3 months"), extent.recent), (_("12 months"), extent.year)]
     shared = {
@@ -37,7 +37,7 @@ def hotel_page(
         "presets": [*(presets if extent.last_date else ()), (_("All time"), Period())],
         "filters": _filters(scope),
     }
-    return render(request, f"reviews/hotel/{name}.html", shared | context)
+    return render(request, template, shared | context)
 
 
 def _filters(scope: Scope) -> list[tuple[str, list[str], str]]:

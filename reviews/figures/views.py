@@ -44,7 +44,11 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         context["refusal"] = str(error)
     # The other tabs go back to the default period, as neither of these two is the user's period.
     return hotel_page(
-        request, "change", scope, extent, context | {"query": urlencode(scope.splits)}
+        request,
+        "reviews/figures/change.html",
+        scope,
+        extent,
+        context | {"query": urlencode(scope.splits)},
     )
 
 
@@ -58,7 +62,7 @@ def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "min_reviews": MIN_REVIEWS,
         "min_complaints": MIN_COMPLAINTS,
     }
-    return hotel_page(request, "fix_first", scope, extent, context)
+    return hotel_page(request, "reviews/figures/fix_first.html", scope, extent, context)
 
 
 @for_members
@@ -77,7 +81,7 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "aspects": [(a, [(one, found[a]) for one, _, found in columns]) for a in ASPECTS],
         "kept": [("with", one.pk) for one in chosen],
     }
-    return hotel_page(request, "peers", scope, extent, context)
+    return hotel_page(request, "reviews/figures/peers.html", scope, extent, context)
 
 
 @for_members
@@ -90,4 +94,4 @@ def review_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "page": page,
         "kept": [(name, value) for name, value in vars(pick).items() if value and name != "q"],
     }
-    return hotel_page(request, "reviews", scope, extent, context)
+    return hotel_page(request, "reviews/figures/reviews.html", scope, extent, context)

@@ -19,7 +19,7 @@ from reviews.storing.erasing import erase_review
 
 @for_members
 def review_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    return _render(request, member, pk, "reviews/review.html")
+    return _render(request, member, pk, "reviews/inbox/review.html")
 
 
 @require_POST
@@ -36,7 +36,7 @@ def handle_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse
         changes["note"] = _joined_notes(note, changes["note"])
     inbox.handle(review, **changes)
     if is_partial(request):
-        return _render(request, member, pk, "reviews/cards.html")
+        return _render(request, member, pk, "reviews/inbox/review_rows.html")
     return redirect("review", pk)
 
 

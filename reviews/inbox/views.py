@@ -32,7 +32,7 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
         "newest_review": Review.objects.aggregate(pk=Max("pk"))["pk"],
         "history_days": HISTORY_AFTER_DAYS,
     }
-    return render(request, "reviews/inbox.html", context)
+    return render(request, "reviews/inbox/inbox.html", context)
 
 
 @require_POST

@@ -36,7 +36,7 @@ def monthly_report(request: HttpRequest, member: Member, pk: int) -> HttpRespons
         "months": sorted({*months, report.month}, reverse=True),
         "verdict": verdict_words(report.comparison.change),
     }
-    return render(request, "reviews/hotel/report.html", context)
+    return render(request, "reviews/reports/monthly.html", context)
 
 
 @for_members

@@ -125,7 +125,7 @@ def bar(value: float | None, of: float | None, kind: str) -> str:
     )
 
 
-@register.inclusion_tag("reviews/sort_heading.html", takes_context=True)
+@register.inclusion_tag("dashboard/sort_heading.html", takes_context=True)
 def sort_heading(context: Context, name: str, label: str, first: str = "") -> dict[str, Any]:
     """`first` is "-" for a column that is more often wanted from the highest down."""
     current = context["sort"]

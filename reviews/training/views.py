@@ -26,7 +26,7 @@ def model_list(request: HttpRequest, member: Member) -> HttpResponse:
         "can_roll_back": Activation.objects.of(organisation).exists(),
         "corrections": Handling.objects.of(organisation).exclude(label="").count(),
     }
-    return render(request, "reviews/models.html", context)
+    return render(request, "reviews/training/models.html", context)
 
 
 @for_members
@@ -34,7 +34,7 @@ def model_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     version = get_object_or_404(own_versions(member.organisation), pk=pk)
     active_for = serving_of(member.organisation).languages_of(version)
     context = {"version": version, "card": version.card, "active_for": active_for}
-    return render(request, "reviews/model.html", context)
+    return render(request, "reviews/training/model.html", context)
 
 
 @require_POST

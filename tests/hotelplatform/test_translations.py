@@ -35,7 +35,7 @@ from mlcore.sentiment.own.splits import Labelled, split_reviews
 from reviews.sources.files.reader import LAYOUT, ReviewSource
 
 ROOT = Path(__file__).parents[2]
-PACKAGES = ("hotelplatform", "listings", "mlcore", "reviews")
+PACKAGES = ("hotelplatform", "listings", "mlcore", "reviews", "templates")
 CATALOGUE = Path("zh_Hans/LC_MESSAGES/django.po")
 PO = ROOT / "hotelplatform/locale" / CATALOGUE
 
