@@ -19,7 +19,12 @@ from hotelplatform.accounts.models import ApiKey, Invitation, Member, User
 from hotelplatform.accounts.services import add_member, invite
 from hotelplatform.accounts.views import keys
 from hotelplatform.hotels.models import Hotel
-from tests.hotelplatform.test_access import MARKUP, PAGES, ids, undone  # noqa: F401
+from tests.hotelplatform.web.test_access import (
+    MARKUP,  # noqa: F401
+    PAGES,  # noqa: F401
+    ids,  # noqa: F401
+    undone,  # noqa: F401
+)
 
 # What makes each form do its work. Any other route is sent with no fields.
 FIELDS = {

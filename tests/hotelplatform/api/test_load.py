@@ -12,7 +12,7 @@ from django.db import connection
 
 from hotelplatform.runs.worker import work_once
 from reviews.models import Review, Score
-from tests.api.test_events import read
+from tests.hotelplatform.api.test_events import read
 
 REVIEWS, BATCH = 50_000, 250
 

@@ -17,7 +17,7 @@ from mlcore.linking.choice import linker_for_market, recorded_linker
 from mlcore.linking.entities import Entity
 from mlcore.linking.vocabulary import KINDS, TAO
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 ONTOLOGY = ROOT.parent / "shared/data/ontology/tao.rdf.gz"
 MANCHESTER = [(53.48, -2.24)] * 200
 SALE = Entity("https://sws.geonames.org/2638678/", "Sale")

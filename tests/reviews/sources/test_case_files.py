@@ -1,6 +1,6 @@
 """Imports a folder of sample exports, each described by a line of its expected.jsonl.
 
-Run it as `CASE_FILES=FOLDER pytest tests/reviews/test_case_files.py`.
+Run it as `CASE_FILES=FOLDER pytest tests/reviews/sources/test_case_files.py`.
 """
 
 import json

@@ -10,7 +10,7 @@ from hotelplatform.intake.imports import importing
 from hotelplatform.intake.models import Import
 from reviews.models import Review
 from reviews.storing.erasing import delete_hotel
-from tests.hotelplatform.test_erasing import everything_stored
+from tests.reviews.storing.test_erasing import everything_stored
 
 TWO_HOTELS = "hotel,text\n" + "".join(f"Secret Inn,Secret {n}\nLodge,Stay {n}\n" for n in range(5))
 

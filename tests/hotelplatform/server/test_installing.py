@@ -17,7 +17,7 @@ from packaging.specifiers import SpecifierSet
 
 from scripts import check_platform
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 

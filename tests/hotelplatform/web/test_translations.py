@@ -34,7 +34,7 @@ from mlcore.offers.training import train
 from mlcore.sentiment.own.splits import Labelled, split_reviews
 from reviews.sources.files.reader import LAYOUT, ReviewSource
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PACKAGES = ("hotelplatform", "listings", "mlcore", "reviews", "templates")
 CATALOGUE = Path("zh_Hans/LC_MESSAGES/django.po")
 PO = ROOT / "hotelplatform/locale" / CATALOGUE

@@ -16,7 +16,7 @@ from mlcore.errors import UserError
 from mlcore.graph.amenities import TAO, Amenities, Amenity
 from mlcore.graph.ontology import MAX_BYTES, ROOT, read_ontology
 
-CHECKOUT = Path(__file__).resolve().parents[2]
+CHECKOUT = Path(__file__).resolve().parents[3]
 SHARED = CHECKOUT.parent / "shared" / "data"
 MARKETS = [
     path

@@ -12,7 +12,7 @@ from mlcore.graph.outcome import Outcome
 from mlcore.graph.queries import draw_facts
 from mlcore.graph.terms import TAO
 
-ONTOLOGY = Path(__file__).parents[3] / "shared/data/ontology/tao.rdf.gz"
+ONTOLOGY = Path(__file__).parents[4] / "shared/data/ontology/tao.rdf.gz"
 OFFER = Offer(
     "a b>",
     name="Home in Leeds · ★4.78 · 2 beds",

@@ -11,7 +11,7 @@ from hotelplatform.intake.models import Import
 from reviews.models import Review
 from tests.packing import zipped
 
-SHARED = Path(__file__).parents[3] / "shared/data"
+SHARED = Path(__file__).parents[4] / "shared/data"
 
 
 def holds(row, **expected):
