@@ -7,7 +7,7 @@ from hotelplatform.intake.columns.opening import open_tables
 from hotelplatform.intake.columns.options import Options
 from hotelplatform.intake.columns.reader import settled
 from hotelplatform.intake.columns.report import Report
-from listings.markets.reader import LAYOUT, ListingSource
+from listings.markets.reader import LAYOUT, ListingReader
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
 
@@ -17,7 +17,7 @@ def read_market(data: Path, name: str) -> tuple[list[Offer], list[Outcome]]:
         (data / "listings" / f"{name}.csv.gz").open("rb") as file,
         open_tables([(name, file)], LAYOUT, Options(), Report()) as [table],
     ):
-        [source] = settled([ListingSource(table, Report())])
+        [source] = settled([ListingReader(table, Report())])
         rows = [one.values for batch in source.batches() for one in batch]
     rows.sort(key=lambda row: row["external_id"])
     return tuple(

@@ -73,9 +73,11 @@ def fill(data):
 
 def print_correlation(hotels):
     from reviews.figures.answers import hotel_sentiment
-    from reviews.results.filters import Scope
+    from reviews.results.filters import ReviewFilter
 
-    summaries = [hotel_sentiment(Scope(one)).overall for one in hotels if "#" not in one.name]
+    summaries = [
+        hotel_sentiment(ReviewFilter(one)).overall for one in hotels if "#" not in one.name
+    ]
     large = [one for one in summaries if one.reviews >= MIN_REVIEWS]
     r = statistics.correlation(
         *zip(*((s.complaining.value, s.mean_rating) for s in large), strict=True)
@@ -133,12 +135,12 @@ def main(data):
     from hotelplatform.accounts.keys import create_api_key
     from hotelplatform.accounts.models import Member
     from hotelplatform.hotels.models import Hotel
-    from reviews.models import Digest, Review, Score
+    from reviews.models import HotelSummary, Review, Score
 
     call_command("migrate", verbosity=0)
     if not Member.objects.exists():
         fill(data)
-    Digest.objects.all().delete()
+    HotelSummary.objects.all().delete()
     started = time.perf_counter()
     call_command("score", stdout=io.StringIO())
     hotels = list(Hotel.objects.annotate(size=Count("review")).order_by("pk"))

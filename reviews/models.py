@@ -161,15 +161,18 @@ class Alert(Owned):
     mailed_at = models.DateTimeField(null=True)
 
 
-class Digest(Owned):
-    """A hotel's row in the portfolio. It is only a cache: see digests.py."""
+class HotelSummary(Owned):
+    """A hotel's row in the portfolio. It is only a cache: see figures/hotel_summaries.py."""
 
     hotel = models.OneToOneField(Hotel, models.CASCADE)
     revision = models.BigIntegerField()  # The hotel's, when its reviews were read.
-    serving = models.CharField(max_length=16)
+    active_models = models.CharField(max_length=16, db_column="serving")
     figures = models.JSONField()
     # The basis on which a worker found all its reviews scored, and looked for a drop.
     settled_on = models.CharField(max_length=16, blank=True)
+
+    class Meta:
+        db_table = "reviews_digest"
 
 
 class Activation(Owned):

@@ -5,7 +5,7 @@ import uuid
 
 from hotelplatform.hotels.services import get_or_create_hotel, mark_changed
 from reviews.models import Review, Score
-from reviews.results.active_models import serving_of
+from reviews.results.active_models import active_models_of
 from reviews.results.queries import basis_of
 from reviews.results.tags import tags_of
 from reviews.results.vocabulary import current_vocabulary
@@ -17,7 +17,7 @@ def days_ago(days):
 
 def add(org, hotel, count=1, date="2024-06-15", *, positive=True, says=(), urgent="", **fields):
     """Each of `says` is such as "-room" or "+food/breakfast", and gets a clause of its own."""
-    hotel, serving = get_or_create_hotel(org, hotel)[0], serving_of(org)
+    hotel, active_models = get_or_create_hotel(org, hotel)[0], active_models_of(org)
     is_history = fields.pop("is_history", False)  # Otherwise it arrived on its date.
     text, opinions, topics = fields.pop("text", "We stayed."), [], []
     for said in says:
@@ -43,13 +43,13 @@ def add(org, hotel, count=1, date="2024-06-15", *, positive=True, says=(), urgen
         Score(
             organisation=org,
             review=review,
-            model_version=serving.version_for(review.language),
+            model_version=active_models.version_for(review.language),
             log_odds=5 if positive else -5,
             opinions=opinions,
             topics=topics,
             urgent=flags,
             tags=tags_of(opinions, topics, flags),
-            basis=basis_of(serving, current_vocabulary()),
+            basis=basis_of(active_models, current_vocabulary()),
         )
         for review in reviews
     )

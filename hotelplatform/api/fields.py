@@ -15,11 +15,11 @@ MAX_LABEL = 200
 DEFAULT_PAGE, MAX_PAGE = 100, 1000
 
 
-class Shape(serializers.Serializer[Any]):
+class Output(serializers.Serializer[Any]):
     pass
 
 
-class Input(Shape):
+class Input(Output):
     """A misspelt field must not pass for one that was left out."""
 
     def to_internal_value(self, data: Any) -> Any:

@@ -9,7 +9,7 @@ from rest_framework import serializers
 
 from hotelplatform.api import errors, idempotency
 from hotelplatform.api.access import KeyAuthentication
-from hotelplatform.api.fields import Shape
+from hotelplatform.api.fields import Output
 
 ALWAYS = {
     400: "Bad input. `errors` points to each field.",
@@ -31,14 +31,14 @@ WITH_IDEMPOTENCY = {
 }
 
 
-class FieldErrorSerializer(Shape):
+class FieldErrorSerializer(Output):
     pointer = serializers.CharField(required=False, help_text="A JSON Pointer into the body.")
     parameter = serializers.CharField(required=False, help_text="Or a query parameter's name.")
     code = serializers.CharField()
     detail = serializers.CharField()
 
 
-class ProblemSerializer(Shape):
+class ProblemSerializer(Output):
     """As in RFC 9457."""
 
     type = serializers.CharField()

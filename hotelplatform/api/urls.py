@@ -14,12 +14,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hotelplatform.api.fields import Shape
+from hotelplatform.api.fields import Output
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.web.middleware import POLICY
 
 
-class KeySerializer(Shape):
+class KeySerializer(Output):
     name = serializers.CharField(allow_blank=True)
     organisation = serializers.CharField()
     can_write = serializers.BooleanField()

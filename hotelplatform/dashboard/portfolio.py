@@ -17,15 +17,15 @@ from mlcore.statistics.intervals import Share
 from reviews.figures.hotel_summaries import (
     Headline,
     PeriodFigures,
-    make_digests,
+    make_summaries,
     outdated_hotels,
-    store_digests,
+    store_summaries,
 )
-from reviews.figures.scored_reviews import read_facts
+from reviews.figures.scored_reviews import read_scored_reviews
 from reviews.figures.summaries import TOP_RATING
-from reviews.models import Digest
-from reviews.results.active_models import Serving, serving_of
-from reviews.results.filters import DEFAULT_PRESET, Period, Scope
+from reviews.models import HotelSummary
+from reviews.results.active_models import ActiveModels, active_models_of
+from reviews.results.filters import DEFAULT_PRESET, Period, ReviewFilter
 from reviews.results.queries import GOOD_RATING
 
 MIN_RANKED = 10  # Reviews. A hotel with fewer comes after all that have enough.
@@ -41,13 +41,13 @@ class Row:
     usual: Share  # The positive share of all own hotels.
 
     @property
-    def scope(self) -> Scope:
-        return Scope(self.hotel, self.period)
+    def review_filter(self) -> ReviewFilter:
+        return ReviewFilter(self.hotel, self.period)
 
     @property
-    def urgent_scope(self) -> Scope:
+    def urgent_scope(self) -> ReviewFilter:
         day = self.headline.urgent_from
-        return Scope(self.hotel, Period(dt.date.fromordinal(day) if day else None))
+        return ReviewFilter(self.hotel, Period(dt.date.fromordinal(day) if day else None))
 
     @property
     def is_ranked(self) -> bool:
@@ -75,10 +75,12 @@ class Row:
 
 def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRESET) -> list[Row]:
     """A preset's figures are stored. Those of any other period are counted now."""
-    serving = serving_of(organisation)
-    if digests := make_digests(organisation, serving, outdated_hotels(organisation, serving)):
-        store_digests(organisation, digests)
-    stored = Digest.objects.of(organisation).values_list(
+    active_models = active_models_of(organisation)
+    if digests := make_summaries(
+        organisation, active_models, outdated_hotels(organisation, active_models)
+    ):
+        store_summaries(organisation, digests)
+    stored = HotelSummary.objects.of(organisation).values_list(
         "hotel", "hotel__name", "hotel__is_competitor", "figures"
     )
     preset = period if isinstance(period, str) else DEFAULT_PRESET
@@ -87,7 +89,10 @@ def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRES
         for pk, name, is_competitor, figures in stored
     ]
     if isinstance(period, Period):
-        counted, empty = _figures_by_hotel(organisation, serving, period), PeriodFigures.of([])
+        counted, empty = (
+            _figures_by_hotel(organisation, active_models, period),
+            PeriodFigures.of([]),
+        )
         hotels = [
             (hotel, replace(headline, **vars(counted.get(hotel.pk, empty))))
             for hotel, headline in hotels
@@ -108,9 +113,11 @@ def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRES
 
 
 def _figures_by_hotel(
-    organisation: Organisation, serving: Serving, period: Period
+    organisation: Organisation, active_models: ActiveModels, period: Period
 ) -> dict[int, PeriodFigures]:
-    by_hotel = groupby(read_facts(organisation, serving, period.condition), attrgetter("hotel"))
+    by_hotel = groupby(
+        read_scored_reviews(organisation, active_models, period.condition), attrgetter("hotel")
+    )
     return {hotel: PeriodFigures.of(list(facts)) for hotel, facts in by_hotel}
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from drf_spectacular.utils import OpenApiResponse, OpenApiWebhook, extend_schema
 from rest_framework import serializers
 
-from hotelplatform.api.fields import DEFAULT_PAGE, MAX_PAGE, Flag, Id, Input, Items, Shape
+from hotelplatform.api.fields import DEFAULT_PAGE, MAX_PAGE, Flag, Id, Input, Items, Output
 from hotelplatform.common.encryption import decrypt
 from hotelplatform.events.models import MAX_URL, Event, Webhook
 
@@ -11,7 +11,7 @@ TYPES = Event.Type.values
 USUAL_TYPES = [Event.Type.REVIEWS_SCORED, Event.Type.ALERT_RAISED, Event.Type.RUN_FINISHED]
 
 
-class EventDataSerializer(Shape):
+class EventDataSerializer(Output):
     hotel = serializers.IntegerField(required=False, help_text="Unless it is about them all.")
     reviews = serializers.ListField(child=serializers.IntegerField(), required=False)
     model_version = serializers.CharField(required=False, help_text="On `reviews.scored`.")
@@ -22,7 +22,7 @@ class EventDataSerializer(Shape):
     state = serializers.CharField(required=False, help_text="The run's.")
 
 
-class EventSerializer(Shape):
+class EventSerializer(Output):
     id = serializers.IntegerField(help_text="It counts up from 1 in each organisation.")
     type = serializers.ChoiceField(TYPES)
     timestamp = serializers.DateTimeField()
@@ -35,7 +35,7 @@ class FeedQuery(Input):
     type = serializers.ChoiceField(TYPES, required=False)
 
 
-class FeedSerializer(Shape):
+class FeedSerializer(Output):
     results = EventSerializer(many=True)
     next = serializers.URLField(allow_null=True, help_text="Null once you have caught up.")
     cursor = serializers.IntegerField(help_text="Keep it, and resume with it as `after`.")
@@ -57,7 +57,7 @@ class WebhookChangeSerializer(Input):
     enabled = Flag(required=False)
 
 
-class WebhookSerializer(Shape):
+class WebhookSerializer(Output):
     id = serializers.IntegerField()
     url = serializers.CharField()
     types = _types()
@@ -74,13 +74,13 @@ class CreatedWebhookSerializer(WebhookSerializer):
         return decrypt(webhook.secret)
 
 
-class AttemptSerializer(Shape):
+class AttemptSerializer(Output):
     at = serializers.DateTimeField()
     status = serializers.IntegerField(allow_null=True, help_text="Null if there was no reply.")
     error = serializers.CharField(allow_blank=True)
 
 
-class DeliverySerializer(Shape):
+class DeliverySerializer(Output):
     id = serializers.IntegerField()
     event = serializers.IntegerField(source="event.number")
     type = serializers.ChoiceField(TYPES, source="event.type")

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hotelplatform.api.fields import Input, PageQuery, Shape
+from hotelplatform.api.fields import Input, Output, PageQuery
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.runs import services
 from hotelplatform.runs.models import Run
@@ -14,7 +14,7 @@ KINDS = list(settings.JOBS)
 SCORING_KINDS = ["score_reviews", "score_listings"]
 
 
-class RunSerializer(Shape):
+class RunSerializer(Output):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(KINDS)
     state = serializers.ChoiceField(Run.State.values)

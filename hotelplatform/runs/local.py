@@ -9,7 +9,7 @@ from django.db import connection
 
 from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.nights import start_night_if_due
-from hotelplatform.runs.periodic_tasks import start_errands
+from hotelplatform.runs.periodic_tasks import start_periodic_tasks
 from hotelplatform.runs.worker import work_once
 
 logger = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ POLL_SECONDS = 1
 
 def work_forever(queues: Sequence[str]) -> None:
     if SCORING in queues:
-        start_errands()
+        start_periodic_tasks()
     while True:
         try:
             start_night_if_due()

@@ -20,7 +20,7 @@ POLL_SECONDS = 1
 PAUSE_SECONDS = 10  # After a failure.
 
 
-def start_errands() -> None:
+def start_periodic_tasks() -> None:
     for name in settings.ERRANDS:
         threading.Thread(target=_repeat, args=[import_string(name)], daemon=True).start()
 

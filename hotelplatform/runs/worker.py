@@ -21,7 +21,7 @@ from hotelplatform.runs.models import Chunk, ChunkQuerySet, Run
 from hotelplatform.runs.services import SURVEY, announce_end
 from hotelplatform.runs.waking import wake_workers
 from mlcore.errors import UserError
-from mlcore.inference.gpu import is_card_broken
+from mlcore.inference.gpu import is_gpu_broken
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ def perform(chunk: Chunk, on_progress: Callable[[], None] = lambda: None) -> Non
         _finish(chunk, error=str(error), abandon_rest=True)
     except Exception as error:
         logger.exception("Run %s failed on attempt %s", chunk.run_id, chunk.attempts)
-        if is_card_broken():
+        if is_gpu_broken():
             logger.critical("The card is unusable until this process restarts, so it ends")
             os._exit(1)  # As any other death: its chunk is taken up once the lease is over.
         if isinstance(error, OperationalError | InterfaceError) and not connection.in_atomic_block:

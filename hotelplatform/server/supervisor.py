@@ -81,7 +81,7 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
         raise UserError("The web server stopped. Its log is above.")
 
 
-def work_on_cards(cards: Sequence[str], name: str, queues: Sequence[str]) -> None:
+def work_on_gpus(cards: Sequence[str], name: str, queues: Sequence[str]) -> None:
     """One worker for each, which sees no other."""
     options = [f"--queue={queue}" for queue in queues]
     with _supervising() as children:

@@ -8,8 +8,8 @@ from hotelplatform.intake.columns.reader import Record, settled
 from hotelplatform.intake.columns.report import CREATED, Report
 from hotelplatform.intake.columns.table import Table
 from hotelplatform.intake.imports.importer import Importer, as_new
-from hotelplatform.intake.imports.writer import Ledger
-from listings.markets.reader import ListingSource
+from hotelplatform.intake.imports.writer import ImportWriter
+from listings.markets.reader import ListingReader
 from listings.markets.services import score_soon
 from listings.models import Listing, Market
 from mlcore.errors import UserError
@@ -22,25 +22,25 @@ class ListingImporter(Importer):
     deletable = Q(hotel=None)  # One's own offers outlast an undo.
     target_label, target_help = _("Market"), _("A new or an existing market's name.")
 
-    def sources(self, tables: Sequence[Table], report: Report) -> list[ListingSource]:
+    def readers(self, tables: Sequence[Table], report: Report) -> list[ListingReader]:
         if not self.target:
             raise UserError("The market's name is missing.")
-        self._sources = settled([ListingSource(table, report) for table in tables])
-        return self._sources
+        self._readers = settled([ListingReader(table, report) for table in tables])
+        return self._readers
 
-    def store(self, records: list[Record], ledger: Ledger) -> list[str]:
+    def store(self, records: list[Record], writer: ImportWriter) -> list[str]:
         market, is_new = Market.objects.get_or_create(
             organisation=self.organisation, name=self.target
         )
         if is_new:
-            ledger.made(market)
+            writer.made(market)
         matching = market.listings.filter(external_id__in=[record.key[0] for record in records])
         stored = {listing.external_id: listing for listing in matching}
         keys = {"organisation_id": self.organisation.pk, "market_id": market.pk}
-        ledger.insert(Listing, [keys | one.values for one in records if one.key[0] not in stored])
+        writer.insert(Listing, [keys | one.values for one in records if one.key[0] not in stored])
         listed = {"is_entered": False}  # An entered offer with its id has reached the market.
         return [
-            ledger.update(stored[one.key[0]], one.values | listed)
+            writer.update(stored[one.key[0]], one.values | listed)
             if one.key[0] in stored
             else CREATED
             for one in records
@@ -52,7 +52,7 @@ class ListingImporter(Importer):
 
     def summary(self) -> dict[str, str]:
         is_known = Market.objects.of(self.organisation).filter(name=self.target).exists()
-        scales = {f"out of {one.scale}" for one in self._sources if "rating" in one.table}
+        scales = {f"out of {one.scale}" for one in self._readers if "rating" in one.table}
         return {
             "Ratings": "; ".join(sorted(scales)),
             "Market": self.target if is_known else as_new(self.target),

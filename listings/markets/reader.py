@@ -22,7 +22,7 @@ from hotelplatform.intake.cells.values import (
     whole_id,
 )
 from hotelplatform.intake.columns.formats import layout_of
-from hotelplatform.intake.columns.reader import Record, Source
+from hotelplatform.intake.columns.reader import Reader, Record
 from hotelplatform.intake.columns.table import Row
 from listings.limits import MAX_LABEL, MAX_TEXT
 from mlcore.errors import UserError
@@ -102,9 +102,9 @@ SUBSTITUTES = {"price": "quoted_price", "host_since": "host_years"}
 MIN_ROWS_TO_WITHHOLD = 20  # In a shorter file, empty cells may be meant to clear their values.
 
 
-class ListingSource(Source):
+class ListingReader(Reader):
     date_fields = ("scraped_on", "last_review", "first_review", "host_since")
-    surveyed_fields = ("rating",)
+    inspected_fields = ("rating",)
 
     def check_header(self) -> None:
         if "id" not in self.table:

@@ -11,7 +11,7 @@ from listings.positioning.comparables import our_amenities
 from mlcore.topics.matching import find_topics
 from reviews.figures.quotes import Quote
 from reviews.models import Review
-from reviews.results.queries import NEWEST_FIRST, Pick, score_of, scored_reviews
+from reviews.results.queries import NEWEST_FIRST, Pick, reviews_with_scores, score_of
 from reviews.results.vocabulary import current_vocabulary
 
 NEWEST_REVIEWS = 2000
@@ -80,7 +80,7 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
 def _reviews_of(listing: Listing, hotels: Collection[int] | None) -> list[Review]:
     """The scored ones that name this listing, and those of its hotel that name none."""
     named = Q(listing=listing.external_id) & ~Q(listing="")  # The second half is the index's.
-    reviews = scored_reviews(listing.organisation, Pick("scored"))
+    reviews = reviews_with_scores(listing.organisation, Pick("scored"))
     reviews = reviews.filter(named | Q(hotel=listing.hotel_id, listing=""))
     if hotels is not None:
         reviews = reviews.filter(hotel__in=hotels)

@@ -2,7 +2,7 @@
 
 from rest_framework import serializers
 
-from hotelplatform.api.fields import Shape, texts
+from hotelplatform.api.fields import Output, texts
 from listings.positioning.positions import CAVEAT
 from listings.prediction.serializers import MarketSerializer
 from reviews.results.serializers import QuoteSerializer
@@ -10,7 +10,7 @@ from reviews.results.serializers import QuoteSerializer
 STATUSES = ("scored", "outside", "pending", "no_model")
 
 
-class StandingSerializer(Shape):
+class StandingSerializer(Output):
     probability = serializers.FloatField()
     percentile = serializers.IntegerField(help_text="Among all listings of the market.")
     market_median = serializers.FloatField()
@@ -18,7 +18,7 @@ class StandingSerializer(Shape):
     beats_chance = serializers.BooleanField(help_text="If not, the percentile means little.")
 
 
-class ComparableSerializer(Shape):
+class ComparableSerializer(Output):
     listing = serializers.CharField(source="listing.external_id")
     name = serializers.CharField(source="listing.name")
     price = serializers.FloatField(source="listing.price", allow_null=True)
@@ -29,7 +29,7 @@ class ComparableSerializer(Shape):
     added = serializers.BooleanField(help_text="By an operator.")
 
 
-class PriceComparisonSerializer(Shape):
+class PriceComparisonSerializer(Output):
     median = serializers.FloatField()
     lower_quartile = serializers.FloatField()
     upper_quartile = serializers.FloatField()
@@ -37,7 +37,7 @@ class PriceComparisonSerializer(Shape):
     difference = serializers.FloatField(allow_null=True, help_text="0.1: 10% above the median.")
 
 
-class GapSerializer(Shape):
+class GapSerializer(Output):
     amenity = serializers.CharField(source="amenity.en")
     amenity_zh = serializers.CharField(source="amenity.zh")
     iri = serializers.CharField(source="amenity.iri")
@@ -45,7 +45,7 @@ class GapSerializer(Shape):
     of = serializers.IntegerField(help_text="The comparables that list amenities.")
 
 
-class ChangeSerializer(Shape):
+class ChangeSerializer(Output):
     before = serializers.FloatField()
     after = serializers.FloatField()
     change = serializers.FloatField()
@@ -53,31 +53,31 @@ class ChangeSerializer(Shape):
     high = serializers.FloatField()
 
 
-class DriverSerializer(Shape):
+class DriverSerializer(Output):
     factor = serializers.CharField()
     effect = serializers.FloatField(help_text="On the probability, against a typical offer.")
     low = serializers.FloatField()
     high = serializers.FloatField()
 
 
-class DriversSerializer(Shape):
+class DriversSerializer(Output):
     visit = DriverSerializer(many=True, default=list)
     rating = DriverSerializer(many=True, default=list)
 
 
-class SuggestionSerializer(Shape):
+class SuggestionSerializer(Output):
     kind = serializers.CharField(help_text="The field that it edits.")
     text = serializers.CharField()
     visit = ChangeSerializer(allow_null=True)
     rating = ChangeSerializer(allow_null=True)
 
 
-class AdviceSerializer(Shape):
+class AdviceSerializer(Output):
     drivers = DriversSerializer()
     suggestions = SuggestionSerializer(many=True)
 
 
-class OfferSummarySerializer(Shape):
+class OfferSummarySerializer(Output):
     id = serializers.IntegerField(source="listing.pk")
     hotel = serializers.IntegerField(source="listing.hotel_id")
     listing = serializers.CharField(source="listing.external_id")
@@ -100,12 +100,12 @@ class PositionSerializer(OfferSummarySerializer):
     advice = AdviceSerializer(allow_null=True, help_text="Null until a worker has worked it out.")
 
 
-class PositioningSerializer(Shape):
+class PositioningSerializer(Output):
     offers = PositionSerializer(many=True)
     caveat = serializers.CharField(default=CAVEAT)
 
 
-class FindingSerializer(Shape):
+class FindingSerializer(Output):
     topic = serializers.CharField()
     amenities = texts(help_text="The offer's own labels for it.")
     complaints = serializers.IntegerField()
@@ -113,7 +113,7 @@ class FindingSerializer(Shape):
     quotes = QuoteSerializer(many=True)
 
 
-class ExperienceSerializer(Shape):
+class ExperienceSerializer(Output):
     reviews = serializers.IntegerField()
     complained_of = FindingSerializer(many=True, help_text="Listed as an amenity.")
     unmentioned = FindingSerializer(many=True, help_text="Praised, and not in its description.")
@@ -124,7 +124,7 @@ class OfferSerializer(PositionSerializer):
     caveat = serializers.CharField(default=CAVEAT)
 
 
-class EffectSerializer(Shape):
+class EffectSerializer(Output):
     visit = ChangeSerializer(allow_null=True)
     rating = ChangeSerializer(allow_null=True)
     outside = texts(help_text="Why the offer or its edit is too far outside the market.")
@@ -134,7 +134,7 @@ class EffectSerializer(Shape):
     caveat = serializers.CharField()
 
 
-class PredictionSerializer(Shape):
+class PredictionSerializer(Output):
     visit = serializers.FloatField(allow_null=True, help_text="Of a review within 12 months.")
     rating = serializers.FloatField(allow_null=True, help_text="Of a high rating.")
     outside = texts(help_text="Why it is too far outside the market to have probabilities.")

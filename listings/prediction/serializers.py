@@ -1,10 +1,10 @@
 from rest_framework import serializers
 
-from hotelplatform.api.fields import Shape
+from hotelplatform.api.fields import Output
 from listings.models import Market
 
 
-class MarketSerializer(Shape):
+class MarketSerializer(Output):
     id = serializers.IntegerField()
     name = serializers.CharField()
     snapshot_date = serializers.DateField(allow_null=True)

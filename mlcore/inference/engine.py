@@ -11,12 +11,12 @@ import numpy as np
 import torch
 
 from mlcore.errors import UserError
-from mlcore.inference.gpu import NO_CARD, wanted_device
+from mlcore.inference.gpu import NO_GPU, wanted_device
 from mlcore.inference.packed import PackedEncoder, can_pack
 
 CPU_BUDGET = 1024
-MOST_CARD_BUDGET = 65_536  # A card is fully busy well before this.
-CARD_SHARE = 0.5  # Of its free memory, for one batch.
+MOST_GPU_BUDGET = 65_536  # A card is fully busy well before this.
+GPU_SHARE = 0.5  # Of its free memory, for one batch.
 TRAINING_BUDGETS = {"cpu": 768, "cuda": 8192}
 TEXTS_AT_ONCE = 512  # Given to a tokenizer, whose output takes far more memory than the text.
 
@@ -28,7 +28,7 @@ def best_device() -> torch.device:
     if wanted != "cpu" and torch.cuda.is_available():
         return torch.device("cuda")
     if wanted == "cuda":
-        raise UserError(NO_CARD)
+        raise UserError(NO_GPU)
     return torch.device("cpu")
 
 
@@ -43,11 +43,11 @@ def best_precision(device: torch.device, *, training: bool = False) -> torch.dty
     return torch.bfloat16 if has_bf16 else torch.float32
 
 
-def card_budget(config: Any, free_bytes: int) -> int:
+def gpu_budget(config: Any, free_bytes: int) -> int:
     """The tokens that fit. Layers run one by one, so one layer's activations are what counts."""
     attention = config.num_attention_heads * config.max_position_embeddings
     per_token = 4 * (6 * config.hidden_size + 2 * config.intermediate_size + attention)
-    return min(max(int(CARD_SHARE * free_bytes / per_token), 1), MOST_CARD_BUDGET)
+    return min(max(int(GPU_SHARE * free_bytes / per_token), 1), MOST_GPU_BUDGET)
 
 
 def cut_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -104,7 +104,7 @@ class Engine:
         if self.device.type == "cpu":
             return CPU_BUDGET
         cached = torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
-        return card_budget(self.config, torch.cuda.mem_get_info()[0] + cached)
+        return gpu_budget(self.config, torch.cuda.mem_get_info()[0] + cached)
 
     def run(self, sequences: Sequence[list[int]]) -> list[torch.Tensor]:
         """One row for each. Where the card's memory runs out, batches are halved."""

@@ -7,7 +7,7 @@ import sys
 from mlcore.errors import UserError
 
 DEVICES = ("auto", "cpu", "cuda")
-NO_CARD = (
+NO_GPU = (
     "HOTELPLATFORM_DEVICE is cuda, but torch finds no CUDA card. Check the driver with nvidia-smi, "
     "and that torch is a CUDA build."
 )
@@ -19,7 +19,7 @@ def wanted_device() -> str:
     return wanted
 
 
-def is_card_broken() -> bool:
+def is_gpu_broken() -> bool:
     """After a fault such as an illegal access, every CUDA call of the process raises."""
     torch = sys.modules.get("torch")
     try:
@@ -30,11 +30,11 @@ def is_card_broken() -> bool:
     return False
 
 
-def visible_cards() -> list[str]:
+def visible_gpus() -> list[str]:
     """As values for CUDA_VISIBLE_DEVICES. Another process asks, since CUDA breaks a later fork."""
     question = "import torch; print(torch.cuda.device_count() * torch.cuda.is_available())"
     count = int(subprocess.check_output([sys.executable, "-P", "-c", question]))
     if not count:
-        raise UserError(NO_CARD)
+        raise UserError(NO_GPU)
     chosen = os.environ.get("CUDA_VISIBLE_DEVICES")
     return (chosen.split(",") if chosen else list(map(str, range(count))))[:count]

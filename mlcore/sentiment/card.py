@@ -6,10 +6,10 @@ from typing import Any
 
 BUNDLED = Path(__file__).parent / "bundled"
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-CARD_FILE = "card.json"
+MODEL_CARD_FILE = "card.json"
 WEIGHTS_FILE = "weights.safetensors"
 
 
-def read_card(folder: Path) -> dict[str, Any]:
-    card: dict[str, Any] = json.loads((folder / CARD_FILE).read_text("utf-8"))
+def read_model_card(folder: Path) -> dict[str, Any]:
+    card: dict[str, Any] = json.loads((folder / MODEL_CARD_FILE).read_text("utf-8"))
     return card

@@ -15,7 +15,7 @@ from mlcore.errors import UserError
 from mlcore.inference.encoder import Encoder, load_encoder
 from mlcore.inference.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.sentiment.blend import Blend
-from mlcore.sentiment.card import CARD_FILE, WEIGHTS_FILE, read_card
+from mlcore.sentiment.card import MODEL_CARD_FILE, WEIGHTS_FILE, read_model_card
 from mlcore.sentiment.network import (
     SentimentNetwork,
     join_windows,
@@ -57,7 +57,7 @@ class SentimentModel:
 
     @classmethod
     def load(cls, folder: Path, base: str, precision: torch.dtype | None = None) -> Self:
-        card = read_card(folder)
+        card = read_model_card(folder)
         content = (folder / WEIGHTS_FILE).read_bytes()
         if _digest(content, card["calibrations"]) != card["digest"]:
             raise UserError(f"{folder / WEIGHTS_FILE} is damaged: it does not match its card.")
@@ -89,7 +89,7 @@ class SentimentModel:
         }
         folder.mkdir(parents=True, exist_ok=True)
         (folder / WEIGHTS_FILE).write_bytes(content)
-        (folder / CARD_FILE).write_text(json.dumps(card, indent=2) + "\n", "utf-8")
+        (folder / MODEL_CARD_FILE).write_text(json.dumps(card, indent=2) + "\n", "utf-8")
 
     def predict(self, texts: Sequence[str | Reading]) -> list[Analysis | None]:
         """One result per text, None for one with no words."""

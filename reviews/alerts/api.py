@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hotelplatform.api.fields import Id, PageQuery, Shape
+from hotelplatform.api.fields import Id, Output, PageQuery
 from hotelplatform.api.views import ApiView, operation
 from reviews.alerts.queries import alerts_of
 from reviews.models import Alert
@@ -11,7 +11,7 @@ from reviews.models import Alert
 KINDS = Alert.Kind.values
 
 
-class AlertSerializer(Shape):
+class AlertSerializer(Output):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(KINDS)
     hotel = serializers.IntegerField(source="hotel_id")

@@ -10,11 +10,11 @@ from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.change import explain_change
 from reviews.alerts.queries import alerts_of
 from reviews.alerts.raising import NEWS_FOR, raise_alert
-from reviews.figures.hotel_summaries import Headline, make_digests, store_digests
-from reviews.figures.scored_reviews import facts_in, sample_of
+from reviews.figures.hotel_summaries import Headline, make_summaries, store_summaries
+from reviews.figures.scored_reviews import sample_of, scored_reviews_in
 from reviews.models import Alert, Review
-from reviews.results.active_models import serving_of
-from reviews.results.filters import DAY, Period, Scope
+from reviews.results.active_models import active_models_of
+from reviews.results.filters import DAY, Period, ReviewFilter
 from reviews.results.queries import basis_of, unscored_reviews
 from reviews.results.vocabulary import current_vocabulary
 
@@ -25,18 +25,18 @@ DROP_ALPHA = 0.005
 def watch_hotels(organisation: Organisation, ids: list[int]) -> None:
     """Renew their digests, and alert on those that have dropped."""
     hotels = Hotel.objects.of(organisation).filter(pk__in=ids)
-    serving = serving_of(organisation)
+    active_models = active_models_of(organisation)
     digests, basis = (
-        make_digests(organisation, serving, hotels),
-        basis_of(serving, current_vocabulary()),
+        make_summaries(organisation, active_models, hotels),
+        basis_of(active_models, current_vocabulary()),
     )
-    waiting = unscored_reviews(organisation, serving, basis).filter(hotel__in=ids)
+    waiting = unscored_reviews(organisation, active_models, basis).filter(hotel__in=ids)
     unsettled = set(waiting.values_list("hotel", flat=True).distinct())
     for digest in digests:
         digest.settled_on = "" if digest.hotel_id in unsettled else basis
     _withdraw_drops(organisation, ids)
     with transaction.atomic():
-        for digest in store_digests(organisation, digests):
+        for digest in store_summaries(organisation, digests):
             headline = Headline.from_json(digest.figures)
             is_news = (headline.extent.last_date or dt.date.min) >= timezone.localdate() - NEWS_FOR
             if headline.has_dropped and is_news and not headline.pending:
@@ -62,7 +62,9 @@ def _raise_drop(hotel: Hotel, headline: Headline) -> None:
         # Only a fall from where the last drop left it is another drop.
         since = dt.date.fromisoformat(last.details["last_date"]) + DAY
         earlier = Period(max(earlier.start or since, since), earlier.end)
-    change = explain_change(*(sample_of(facts_in(Scope(hotel, one))) for one in (earlier, recent)))
+    change = explain_change(
+        *(sample_of(scored_reviews_in(ReviewFilter(hotel, one))) for one in (earlier, recent))
+    )
     if change and change.real.value < 0 and change.real_p_value <= DROP_ALPHA:
         details = {
             "periods": earlier.parameters("before_") | recent.parameters(),

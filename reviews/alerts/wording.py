@@ -12,7 +12,7 @@ from hotelplatform.web.filters import percent, points
 from mlcore.statistics.intervals import Share
 from reviews.models import Alert, Handling, Review
 from reviews.results.names import name_of
-from reviews.results.queries import handling_of, score_of, scored_reviews
+from reviews.results.queries import handling_of, reviews_with_scores, score_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Shown:
 
 def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[Shown]:
     alerts = list(alerts)
-    reviews = scored_reviews(organisation).in_bulk({alert.review_id for alert in alerts} - {None})
+    reviews = reviews_with_scores(organisation).in_bulk(
+        {alert.review_id for alert in alerts} - {None}
+    )
     return [
         _drop(alert) if alert.review_id is None else _urgent(alert, reviews[alert.review_id])
         for alert in alerts

@@ -14,10 +14,16 @@ from mlcore.errors import UserError
 from mlcore.statistics.change import Change, explain_change
 from mlcore.statistics.costs import MIN_REVIEWS, Cost, complaint_costs
 from reviews.figures.quotes import Quote, quotes_by_aspect
-from reviews.figures.scored_reviews import Fact, facts_in, read_facts, sample_of, scored
+from reviews.figures.scored_reviews import (
+    ScoredReview,
+    read_scored_reviews,
+    sample_of,
+    scored,
+    scored_reviews_in,
+)
 from reviews.figures.summaries import Mentions, Summary, by_aspect, by_month, summarise
-from reviews.results.active_models import Serving, serving_of
-from reviews.results.filters import Period, Scope
+from reviews.results.active_models import ActiveModels, active_models_of
+from reviews.results.filters import Period, ReviewFilter
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Provenance:
 @dataclass(frozen=True)
 class HotelSentiment:
     provenance: Provenance
-    facts: list[Fact]
+    facts: list[ScoredReview]
     overall: Summary
     months: list[Summary]
 
@@ -43,8 +49,8 @@ class HotelSentiment:
 @dataclass(frozen=True)
 class Comparison:
     provenance: Provenance
-    before: Scope
-    after: Scope
+    before: ReviewFilter
+    after: ReviewFilter
     pending: int
     change: Change | None  # None if a period has no scored review.
     quotes: dict[str, list[Quote]]  # Complaints, from the period that has more of them.
@@ -69,29 +75,33 @@ class Fixes:
         return self.outcome == "rating"
 
 
-def provenance_of(facts: Sequence[Fact], serving: Serving) -> Provenance:
+def provenance_of(facts: Sequence[ScoredReview], active_models: ActiveModels) -> Provenance:
     languages = Counter(fact.language for fact in facts if fact.language)
     commonest_first = sorted(languages, key=lambda language: (-languages[language], language))
-    versions = {language: serving.version_for(language).name for language in commonest_first}
+    versions = {language: active_models.version_for(language).name for language in commonest_first}
     newest = max((fact.scored_at for fact in facts if fact.scored_at), default=None)
-    main = next(iter(versions.values()), serving.bundled.name)
-    return Provenance(main, versions, serving.prior, newest)
+    main = next(iter(versions.values()), active_models.bundled.name)
+    return Provenance(main, versions, active_models.prior, newest)
 
 
-def hotel_sentiment(scope: Scope) -> HotelSentiment:
-    serving = serving_of(scope.hotel.organisation)
-    facts = facts_in(scope, serving)
-    return HotelSentiment(provenance_of(facts, serving), facts, summarise(facts), by_month(facts))
+def hotel_sentiment(review_filter: ReviewFilter) -> HotelSentiment:
+    active_models = active_models_of(review_filter.hotel.organisation)
+    facts = scored_reviews_in(review_filter, active_models)
+    return HotelSentiment(
+        provenance_of(facts, active_models), facts, summarise(facts), by_month(facts)
+    )
 
 
-def compare_periods(after: Scope, earlier: Period) -> Comparison:
+def compare_periods(after: ReviewFilter, earlier: Period) -> Comparison:
     if after.period.overlaps(earlier):
         raise UserError("The two periods overlap. Choose ones that do not.")
     if (earlier.start or dt.date.min) > (after.period.start or dt.date.min):
         raise UserError("The earlier period comes after the later one. Swap their dates.")
     organisation, before = after.hotel.organisation, after.during(earlier)
-    serving = serving_of(organisation)
-    both = list(read_facts(organisation, serving, before.condition | after.condition))
+    active_models = active_models_of(organisation)
+    both = list(
+        read_scored_reviews(organisation, active_models, before.condition | after.condition)
+    )
     early, late = (
         [one for one in both if side.holds(one.date)] for side in (earlier, after.period)
     )
@@ -99,11 +109,14 @@ def compare_periods(after: Scope, earlier: Period) -> Comparison:
     if moved := [one for one in change.aspects if one.moved] if change else []:
         sides = [quotes_by_aspect(organisation, facts) for facts in (early, late)]
         quotes = {one.aspect: sides[one.change.value > 0][one.aspect] for one in moved}
-    provenance, pending = provenance_of(early + late, serving), summarise(early + late).pending
+    provenance, pending = (
+        provenance_of(early + late, active_models),
+        summarise(early + late).pending,
+    )
     return Comparison(provenance, before, after, pending, change, quotes)
 
 
-def fixes_for(hotel: Hotel, facts: Sequence[Fact]) -> Fixes:
+def fixes_for(hotel: Hotel, facts: Sequence[ScoredReview]) -> Fixes:
     """By rating points. Where most guests give no rating, as on Airbnb, by positive share."""
     read = scored(facts)
     rated = [fact for fact in read if fact.stars is not None]
@@ -124,17 +137,17 @@ def fixes_for(hotel: Hotel, facts: Sequence[Fact]) -> Fixes:
 
 
 def side_by_side(
-    scope: Scope, others: Sequence[Hotel]
-) -> list[tuple[Scope, Summary, dict[str, Mentions]]]:
+    review_filter: ReviewFilter, others: Sequence[Hotel]
+) -> list[tuple[ReviewFilter, Summary, dict[str, Mentions]]]:
     """The scope's hotel and then the others, all in its period and with its filters."""
-    hotels, organisation = [scope.hotel, *others], scope.hotel.organisation
-    condition = scope.condition_at_any_hotel & Q(hotel__in=hotels)
+    hotels, organisation = [review_filter.hotel, *others], review_filter.hotel.organisation
+    condition = review_filter.condition_at_any_hotel & Q(hotel__in=hotels)
     facts = defaultdict(list)
-    for fact in read_facts(organisation, serving_of(organisation), condition):
+    for fact in read_scored_reviews(organisation, active_models_of(organisation), condition):
         facts[fact.hotel].append(fact)
     return [
         (
-            replace(scope, hotel=hotel),
+            replace(review_filter, hotel=hotel),
             summarise(facts[hotel.pk]),
             {one.name: one for one in by_aspect(facts[hotel.pk])},
         )

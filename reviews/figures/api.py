@@ -7,13 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hotelplatform.api.errors import BadParameters
-from hotelplatform.api.fields import Shape
+from hotelplatform.api.fields import Output
 from hotelplatform.api.views import ApiView, operation
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS
-from reviews.figures import answers as insight
+from reviews.figures import answers
 from reviews.figures.summaries import by_aspect
-from reviews.results.filters import SPLITS, Period, Scope, extent_of
+from reviews.results.filters import SPLITS, Period, ReviewFilter, extent_of
 from reviews.results.serializers import QuoteSerializer, ScopeQuery
 
 VERDICTS = ("noise", "mix", "real", "unclear")
@@ -25,25 +25,25 @@ def _interval(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=child, allow_null=True, help_text="At 95%.", **options)
 
 
-class ShareSerializer(Shape):
+class ShareSerializer(Output):
     hits = serializers.IntegerField()
     count = serializers.IntegerField()
     value = serializers.FloatField(allow_null=True)
     interval = _interval()
 
 
-class EstimateSerializer(Shape):
+class EstimateSerializer(Output):
     value = serializers.FloatField()
     low = serializers.FloatField(help_text="With `high`, its 95% interval.")
     high = serializers.FloatField()
 
 
-class PeriodSerializer(Shape):
+class PeriodSerializer(Output):
     start = serializers.DateField(allow_null=True)
     end = serializers.DateField(allow_null=True)
 
 
-class SummarySerializer(Shape):
+class SummarySerializer(Output):
     reviews = serializers.IntegerField()
     scored = serializers.IntegerField()
     pending = serializers.IntegerField(help_text="They have text, and no score yet.")
@@ -69,7 +69,7 @@ class MonthSerializer(SummarySerializer):
         return f"{summary.month:%Y-%m}"
 
 
-class Figures(Shape):
+class Figures(Output):
     model_version = serializers.CharField(help_text="That of the commonest language.")
     model_versions = serializers.DictField(child=serializers.CharField(), help_text="By language.")
     prior = serializers.FloatField(help_text="The share of positive reviews that is expected.")
@@ -84,20 +84,20 @@ class HotelSentimentSerializer(TrendSerializer):
     overall = SummarySerializer()
 
 
-class TopicMentionsSerializer(Shape):
+class TopicMentionsSerializer(Output):
     topic = serializers.CharField(source="name")
     praise = ShareSerializer()
     complaints = ShareSerializer()
 
 
-class AspectMentionsSerializer(Shape):
+class AspectMentionsSerializer(Output):
     aspect = serializers.ChoiceField(ASPECTS, source="name")
     praise = ShareSerializer()
     complaints = ShareSerializer()
     topics = TopicMentionsSerializer(many=True)
 
 
-class FixSerializer(Shape):
+class FixSerializer(Output):
     aspect = serializers.ChoiceField(ASPECTS, source="cost.aspect")
     cost = EstimateSerializer(source="cost.cost")
     quotes = QuoteSerializer(many=True)
@@ -110,7 +110,7 @@ class AspectsSerializer(Figures):
     cost_in = serializers.ChoiceField(OUTCOMES, help_text="Rating points of 5, or positive share.")
 
 
-class GroupChangeSerializer(Shape):
+class GroupChangeSerializer(Output):
     source = serializers.CharField()  # type: ignore[assignment]
     language = serializers.CharField()
     before = ShareSerializer()
@@ -118,7 +118,7 @@ class GroupChangeSerializer(Shape):
     mix = serializers.FloatField(help_text="These add up to the change's `mix`.")
 
 
-class AspectChangeSerializer(Shape):
+class AspectChangeSerializer(Output):
     aspect = serializers.ChoiceField(ASPECTS)
     before = ShareSerializer(help_text="Of reviews that complain of it.")
     after = ShareSerializer()
@@ -127,7 +127,7 @@ class AspectChangeSerializer(Shape):
     part = serializers.FloatField(help_text="With `unnamed`, these add up to `real`.")
 
 
-class SentimentChangeSerializer(Shape):
+class SentimentChangeSerializer(Output):
     verdict = serializers.ChoiceField(VERDICTS)
     is_comparable = serializers.BooleanField(help_text="If not, only `total` means anything.")
     exceeds_noise = serializers.BooleanField(help_text="Of `total`.")
@@ -155,9 +155,9 @@ class ComparisonQuery(ScopeQuery):
 
 
 class FiguresView(ApiView):
-    def scope(self, pk: int) -> Scope:
+    def review_filter(self, pk: int) -> ReviewFilter:
         splits = {name: self.filters[name] for name in SPLITS if name in self.filters}
-        return Scope(self.hotel(pk), self.period(), splits)
+        return ReviewFilter(self.hotel(pk), self.period(), splits)
 
     def period(self, prefix: str = "") -> Period:
         return Period(self.filters.get(f"{prefix}start"), self.filters.get(f"{prefix}end"))
@@ -171,22 +171,22 @@ class Sentiment(FiguresView):
     @operation("get_sentiment", HotelSentimentSerializer, query=ScopeQuery)
     def get(self, request: Request, pk: int) -> Response:
         """The share of positive reviews, overall and by month. By default of all time."""
-        return _reply(HotelSentimentSerializer, insight.hotel_sentiment(self.scope(pk)))
+        return _reply(HotelSentimentSerializer, answers.hotel_sentiment(self.review_filter(pk)))
 
 
 class Trend(FiguresView):
     @operation("get_trend", TrendSerializer, query=ScopeQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Each month's figures, with their intervals."""
-        return _reply(TrendSerializer, insight.hotel_sentiment(self.scope(pk)))
+        return _reply(TrendSerializer, answers.hotel_sentiment(self.review_filter(pk)))
 
 
 class Aspects(FiguresView):
     @operation("get_aspects", AspectsSerializer, query=ScopeQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Praise and complaints by aspect and topic, and what each complaint costs."""
-        sentiment = insight.hotel_sentiment(scope := self.scope(pk))
-        fixes = insight.fixes_for(scope.hotel, sentiment.facts)
+        sentiment = answers.hotel_sentiment(review_filter := self.review_filter(pk))
+        fixes = answers.fixes_for(review_filter.hotel, sentiment.facts)
         return _reply(
             AspectsSerializer,
             sentiment,
@@ -201,14 +201,14 @@ class Comparison(FiguresView):
     @operation("compare_periods", ComparisonSerializer, query=ComparisonQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Why the positive share moved. By default, the last 3 months against the 9 before."""
-        scope, earlier = self.scope(pk), self.period("before_")
-        if scope.period == earlier == Period():
-            extent = extent_of(scope.hotel)
-            scope, earlier = scope.during(extent.recent), extent.earlier
-        for name, period in (("start", scope.period), ("before_end", earlier)):
+        review_filter, earlier = self.review_filter(pk), self.period("before_")
+        if review_filter.period == earlier == Period():
+            extent = extent_of(review_filter.hotel)
+            review_filter, earlier = review_filter.during(extent.recent), extent.earlier
+        for name, period in (("start", review_filter.period), ("before_end", earlier)):
             if period == Period():
                 raise BadParameters({name: ["Give both periods, or neither."]})
         try:
-            return _reply(ComparisonSerializer, insight.compare_periods(scope, earlier))
+            return _reply(ComparisonSerializer, answers.compare_periods(review_filter, earlier))
         except UserError as error:
             raise BadParameters({"before_end": [str(error)]}) from error

@@ -12,43 +12,51 @@ from django.utils.translation import gettext as _
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.queries import hotel_or_404
 from reviews.models import Review
-from reviews.results.filters import SPLITS, UNSTATED, Extent, Period, Scope, extent_of
-from reviews.results.forms import ScopeForm
+from reviews.results.filters import SPLITS, UNSTATED, Extent, Period, ReviewFilter, extent_of
+from reviews.results.forms import ReviewFilterForm
 
 CHOICES = 100
 
 
-def hotel_filter(request: HttpRequest, member: Member, pk: int) -> tuple[Scope, Extent]:
+def hotel_filter(request: HttpRequest, member: Member, pk: int) -> tuple[ReviewFilter, Extent]:
     hotel = hotel_or_404(member.organisation, pk)
     extent = extent_of(hotel)
-    return ScopeForm(request.GET).scope(hotel, extent.default), extent
+    return ReviewFilterForm(request.GET).review_filter(hotel, extent.default), extent
 
 
 def hotel_page(
-    request: HttpRequest, template: str, scope: Scope, extent: Extent, context: dict[str, Any]
+    request: HttpRequest,
+    template: str,
+    review_filter: ReviewFilter,
+    extent: Extent,
+    context: dict[str, Any],
 ) -> HttpResponse:
     presets = [(_("3 months"), extent.recent), (_("12 months"), extent.year)]
     shared = {
-        "hotel": scope.hotel,
-        "scope": scope,
+        "hotel": review_filter.hotel,
+        "review_filter": review_filter,
         "extent": extent,
-        "query": scope.query,
-        "split_query": urlencode(scope.splits),
+        "query": review_filter.query,
+        "split_query": urlencode(review_filter.splits),
         "presets": [*(presets if extent.last_date else ()), (_("All time"), Period())],
-        "filters": _filters(scope),
+        "filters": _filters(review_filter),
     }
     return render(request, template, shared | context)
 
 
-def _filters(scope: Scope) -> list[tuple[str, list[str], str]]:
+def _filters(review_filter: ReviewFilter) -> list[tuple[str, list[str], str]]:
     """Each split that offers a choice, with its commonest values and the chosen one."""
-    rows = Review.objects.filter(hotel=scope.hotel).values_list(*SPLITS).annotate(count=Count("pk"))
+    rows = (
+        Review.objects.filter(hotel=review_filter.hotel)
+        .values_list(*SPLITS)
+        .annotate(count=Count("pk"))
+    )
     filters = []
     for at, split in enumerate(SPLITS):
         counts: Counter[str] = Counter()
         for row in rows:
             counts[row[at] or UNSTATED] += row[-1]
-        chosen = scope.splits.get(split, "")
+        chosen = review_filter.splits.get(split, "")
         if len(counts) > 1 or chosen:
             values = [*(value for value, _ in counts.most_common(CHOICES)), chosen]
             filters.append((split, list(filter(None, dict.fromkeys(values))), chosen))

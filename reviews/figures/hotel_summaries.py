@@ -18,10 +18,10 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.change import explain_change
 from mlcore.statistics.intervals import Estimate, Share
-from reviews.figures.scored_reviews import Fact, read_facts, sample_of
+from reviews.figures.scored_reviews import ScoredReview, read_scored_reviews, sample_of
 from reviews.figures.summaries import by_aspect, by_month, summarise
-from reviews.models import Alert, Digest, Handling
-from reviews.results.active_models import Serving
+from reviews.models import Alert, Handling, HotelSummary
+from reviews.results.active_models import ActiveModels
 from reviews.results.filters import (
     DEFAULT_MONTHS,
     DEFAULT_PRESET,
@@ -45,7 +45,7 @@ class PeriodFigures:
     top_complaints: Share
 
     @staticmethod
-    def of(facts: Sequence[Fact]) -> "PeriodFigures":
+    def of(facts: Sequence[ScoredReview]) -> "PeriodFigures":
         summary, [top, *_] = summarise(facts), by_aspect(facts)
         return PeriodFigures(
             positive=summary.positive,
@@ -91,12 +91,14 @@ class Headline(PeriodFigures):
         return cls(**stored["news"] | figures | parts)
 
 
-def _stored_figures(facts: Sequence[Fact], alerted: dt.date | None = None) -> dict[str, Any]:
+def _stored_figures(
+    facts: Sequence[ScoredReview], alerted: dt.date | None = None
+) -> dict[str, Any]:
     """From all of a hotel's reviews. `alerted` dates the oldest whose alert is still open."""
     dates, latest = [fact.date for fact in facts if fact.date], latest_possible_date()
     extent = Extent(len(facts), len(dates), max((d for d in dates if d <= latest), default=None))
 
-    def during(period: Period) -> list[Fact]:
+    def during(period: Period) -> list[ScoredReview]:
         return [fact for fact in facts if period.holds(fact.date)]
 
     shown, recent = during(extent.default), during(extent.recent)
@@ -130,22 +132,22 @@ def _as_json(figures: PeriodFigures) -> dict[str, Any]:
 
 
 def outdated_hotels(
-    organisation: Organisation, serving: Serving, *, settled_on: str = ""
+    organisation: Organisation, active_models: ActiveModels, *, settled_on: str = ""
 ) -> QuerySet[Hotel]:
-    current = Digest.objects.of(organisation).filter(
+    current = HotelSummary.objects.of(organisation).filter(
         Q(settled_on=settled_on) if settled_on else Q(),
         revision=F("hotel__revision"),
-        serving=_key(serving),
+        active_models=_key(active_models),
     )
     return Hotel.objects.of(organisation).exclude(pk__in=current.values("hotel"))
 
 
-def make_digests(
-    organisation: Organisation, serving: Serving, hotels: QuerySet[Hotel]
-) -> list[Digest]:
+def make_summaries(
+    organisation: Organisation, active_models: ActiveModels, hotels: QuerySet[Hotel]
+) -> list[HotelSummary]:
     """Unsaved. The revisions are read first, so a write meanwhile leaves a digest outdated."""
     revisions = dict(hotels.values_list("pk", "revision"))
-    facts = read_facts(organisation, serving, Q(hotel__in=list(revisions)))
+    facts = read_scored_reviews(organisation, active_models, Q(hotel__in=list(revisions)))
     handled = Q(review__handling__state=Handling.State.DONE) | Q(
         review__handling__is_false_alarm=True
     )
@@ -156,11 +158,11 @@ def make_digests(
         for pk, some in groupby(facts, attrgetter("hotel"))
     }
     return [
-        Digest(
+        HotelSummary(
             organisation=organisation,
             hotel_id=pk,
             revision=revision,
-            serving=_key(serving),
+            active_models=_key(active_models),
             figures=figures.get(pk) or _stored_figures([]),
         )
         for pk, revision in revisions.items()
@@ -168,18 +170,18 @@ def make_digests(
 
 
 @transaction.atomic
-def store_digests(organisation: Organisation, digests: list[Digest]) -> list[Digest]:
+def store_summaries(organisation: Organisation, digests: list[HotelSummary]) -> list[HotelSummary]:
     """Those whose hotel is still there."""
     organisation.lock()
     hotels = Hotel.objects.filter(pk__in=[digest.hotel_id for digest in digests])
     remaining = set(hotels.values_list("pk", flat=True))
-    return Digest.objects.bulk_create(
+    return HotelSummary.objects.bulk_create(
         [digest for digest in digests if digest.hotel_id in remaining],
         update_conflicts=True,
         unique_fields=["hotel"],
-        update_fields=["revision", "serving", "figures", "settled_on"],
+        update_fields=["revision", "active_models", "figures", "settled_on"],
     )
 
 
-def _key(serving: Serving) -> str:
-    return (FORM + serving.key)[:16]
+def _key(active_models: ActiveModels) -> str:
+    return (FORM + active_models.key)[:16]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.own.splits import wording
 from mlcore.sentiment.results import ASPECTS
-from reviews.figures.scored_reviews import Fact
-from reviews.results.queries import score_of, scored_reviews
+from reviews.figures.scored_reviews import ScoredReview
+from reviews.results.queries import reviews_with_scores, score_of
 from reviews.results.tags import aspect_tag
 
 QUOTES = 3
@@ -24,11 +24,11 @@ class Quote:
 
 
 def quotes_by_aspect(
-    organisation: Organisation, facts: Sequence[Fact], polarity: str = "negative"
+    organisation: Organisation, facts: Sequence[ScoredReview], polarity: str = "negative"
 ) -> dict[str, list[Quote]]:
     """The newest. Reviews of the same polarity go first, as their opinions are the surest."""
 
-    def rank(fact: Fact) -> tuple[bool, dt.date, int]:
+    def rank(fact: ScoredReview) -> tuple[bool, dt.date, int]:
         return fact.positive == (polarity == "positive"), fact.date or dt.date.min, fact.review
 
     best_first, chosen = sorted(facts, key=rank, reverse=True), {}
@@ -36,7 +36,9 @@ def quotes_by_aspect(
         tag = f"|{aspect_tag(polarity, aspect)}|"
         # Twice as many, since guests can say the same.
         chosen[aspect] = [fact.review for fact in best_first if tag in fact.tags][: 2 * QUOTES]
-    reviews = scored_reviews(organisation).in_bulk({pk for some in chosen.values() for pk in some})
+    reviews = reviews_with_scores(organisation).in_bulk(
+        {pk for some in chosen.values() for pk in some}
+    )
 
     def quotes(aspect: str) -> list[Quote]:
         found: dict[str, Quote] = {}

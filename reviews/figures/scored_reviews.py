@@ -12,15 +12,15 @@ from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import ASPECTS
 from mlcore.statistics.sample import Sample
 from reviews.models import Handling
-from reviews.results.active_models import Serving, serving_of
-from reviews.results.filters import Scope
+from reviews.results.active_models import ActiveModels, active_models_of
+from reviews.results.filters import ReviewFilter
 from reviews.results.queries import GOOD_RATING, STARS, joined
 from reviews.results.tags import COMPLAINING, URGENT, aspect_tag
 
 COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in ASPECTS]
 
 
-class Fact(NamedTuple):
+class ScoredReview(NamedTuple):
     hotel: int
     review: int
     date: dt.date | None
@@ -48,20 +48,32 @@ class Fact(NamedTuple):
         return self.positive is None and bool(self.language) and not self.error
 
 
-def facts_in(scope: Scope, serving: Serving | None = None) -> list[Fact]:
-    organisation = scope.hotel.organisation
-    return list(read_facts(organisation, serving or serving_of(organisation), scope.condition))
+def scored_reviews_in(
+    review_filter: ReviewFilter, active_models: ActiveModels | None = None
+) -> list[ScoredReview]:
+    organisation = review_filter.hotel.organisation
+    return list(
+        read_scored_reviews(
+            organisation, active_models or active_models_of(organisation), review_filter.condition
+        )
+    )
 
 
-def read_facts(organisation: Organisation, serving: Serving, condition: Q) -> Iterator[Fact]:
+def read_scored_reviews(
+    organisation: Organisation, active_models: ActiveModels, condition: Q
+) -> Iterator[ScoredReview]:
     """Hotel by hotel."""
-    rows = joined(organisation, serving).filter(condition).order_by("hotel_id")
+    rows = joined(organisation, active_models).filter(condition).order_by("hotel_id")
     columns = rows.annotate(state=F("state")).values_list(
         *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source"),
         *(STARS, "score__log_odds", "score__tags", "score__created_at"),
         *("handling__label", "handling__is_false_alarm", "state"),
     )
-    threshold, urgent, done = positive_from(serving.prior), f"|{URGENT}", Handling.State.DONE.value
+    threshold, urgent, done = (
+        positive_from(active_models.prior),
+        f"|{URGENT}",
+        Handling.State.DONE.value,
+    )
     spellings: dict[str, str] = {}  # "Booking" and "booking" are one source.
     for row in columns.iterator(5000):
         *plain, source, stars, odds, tags, scored_at, label, is_false_alarm, state = row
@@ -71,14 +83,14 @@ def read_facts(organisation: Organisation, serving: Serving, condition: Q) -> It
         is_urgent = urgent in tags and not is_false_alarm
         source = spellings.setdefault(source.lower(), source)
         judged = (positive, complains, tags, is_urgent, state == done, scored_at)
-        yield Fact._make((*plain, source, stars, *judged))
+        yield ScoredReview._make((*plain, source, stars, *judged))
 
 
-def scored(facts: Sequence[Fact]) -> list[Fact]:
+def scored(facts: Sequence[ScoredReview]) -> list[ScoredReview]:
     return [fact for fact in facts if fact.positive is not None]
 
 
-def sample_of(facts: Sequence[Fact]) -> Sample:
+def sample_of(facts: Sequence[ScoredReview]) -> Sample:
     """Of the scored ones."""
     facts = scored(facts)
     complaints = [[tag in fact.tags for tag in COMPLAINT_TAGS] for fact in facts]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from mlcore.statistics.intervals import Estimate, Share, bounded_mean
-from reviews.figures.scored_reviews import Fact, scored
+from reviews.figures.scored_reviews import ScoredReview, scored
 from reviews.results.filters import Period
 from reviews.results.tags import aspect_tag, topic_in, topic_tag
 
@@ -54,7 +54,7 @@ class Mentions:
     topics: list["Mentions"]
 
 
-def summarise(facts: Sequence[Fact], month: dt.date | None = None) -> Summary:
+def summarise(facts: Sequence[ScoredReview], month: dt.date | None = None) -> Summary:
     read, stars = scored(facts), [fact.stars for fact in facts if fact.stars is not None]
     return Summary(
         reviews=len(facts),
@@ -70,7 +70,7 @@ def summarise(facts: Sequence[Fact], month: dt.date | None = None) -> Summary:
     )
 
 
-def by_month(facts: Sequence[Fact]) -> list[Summary]:
+def by_month(facts: Sequence[ScoredReview]) -> list[Summary]:
     """Those that have a review, in order."""
     months = defaultdict(list)
     for fact in facts:
@@ -79,7 +79,7 @@ def by_month(facts: Sequence[Fact]) -> list[Summary]:
     return [summarise(months[month], month) for month in sorted(months)]
 
 
-def by_split(facts: Sequence[Fact], split: str, most: int) -> list[tuple[str, Summary]]:
+def by_split(facts: Sequence[ScoredReview], split: str, most: int) -> list[tuple[str, Summary]]:
     """Its commonest values. Nothing, if no review states one."""
     groups = defaultdict(list)
     for fact in facts:
@@ -88,7 +88,7 @@ def by_split(facts: Sequence[Fact], split: str, most: int) -> list[tuple[str, Su
     return [(value, summarise(groups[value])) for value in values if any(groups)]
 
 
-def by_aspect(facts: Sequence[Fact]) -> list[Mentions]:
+def by_aspect(facts: Sequence[ScoredReview]) -> list[Mentions]:
     """All eight, the most complained of first; and so are their topics."""
     read = scored(facts)
     counts = Counter("".join(fact.tags for fact in read).split("|"))

@@ -13,27 +13,30 @@ from hotelplatform.web.pages import paged
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS
 from mlcore.statistics.costs import MIN_COMPLAINTS, MIN_REVIEWS
-from reviews.figures import answers as insight
+from reviews.figures import answers
 from reviews.figures.hotel_pages import hotel_filter, hotel_page
-from reviews.figures.scored_reviews import facts_in
+from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.figures.summaries import summarise
 from reviews.figures.verdicts import verdict_words
-from reviews.inbox.review_rows import PAGE_SIZE, cards_context
+from reviews.inbox.review_rows import PAGE_SIZE, review_rows_context
 from reviews.results.filters import extent_of
-from reviews.results.forms import PickForm, ScopeForm
-from reviews.results.queries import NEWEST_FIRST, scored_reviews
+from reviews.results.forms import PickForm, ReviewFilterForm
+from reviews.results.queries import NEWEST_FIRST, reviews_with_scores
 
 MAX_PEERS = 5
 
 
 @for_members
 def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    hotel, form = hotel_or_404(member.organisation, pk), ScopeForm(request.GET)
+    hotel, form = hotel_or_404(member.organisation, pk), ReviewFilterForm(request.GET)
     extent = extent_of(hotel)
-    scope, earlier = form.scope(hotel, extent.recent), form.period(extent.earlier, "before_")
+    review_filter, earlier = (
+        form.review_filter(hotel, extent.recent),
+        form.period(extent.earlier, "before_"),
+    )
     context: dict[str, Any] = {"earlier": earlier}
     try:
-        comparison = insight.compare_periods(scope, earlier)
+        comparison = answers.compare_periods(review_filter, earlier)
         aspects = comparison.change.aspects if comparison.change else []
         context |= {
             "comparison": comparison,
@@ -46,33 +49,33 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     return hotel_page(
         request,
         "reviews/figures/change.html",
-        scope,
+        review_filter,
         extent,
-        context | {"query": urlencode(scope.splits)},
+        context | {"query": urlencode(review_filter.splits)},
     )
 
 
 @for_members
 def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    scope, extent = hotel_filter(request, member, pk)
-    facts = facts_in(scope)
+    review_filter, extent = hotel_filter(request, member, pk)
+    facts = scored_reviews_in(review_filter)
     context = {
         "summary": summarise(facts),
-        "fixes": insight.fixes_for(scope.hotel, facts),
+        "fixes": answers.fixes_for(review_filter.hotel, facts),
         "min_reviews": MIN_REVIEWS,
         "min_complaints": MIN_COMPLAINTS,
     }
-    return hotel_page(request, "reviews/figures/fix_first.html", scope, extent, context)
+    return hotel_page(request, "reviews/figures/fix_first.html", review_filter, extent, context)
 
 
 @for_members
 def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    scope, extent = hotel_filter(request, member, pk)
+    review_filter, extent = hotel_filter(request, member, pk)
     hotels = Hotel.objects.of(member.organisation).exclude(pk=pk).order_by("-is_competitor", "name")
     others = {str(hotel.pk): hotel for hotel in hotels}
     chosen = [others[one] for one in dict.fromkeys(request.GET.getlist("with")) if one in others]
     chosen = chosen[:MAX_PEERS]
-    columns = insight.side_by_side(scope, chosen)
+    columns = answers.side_by_side(review_filter, chosen)
     context = {
         "chosen": [(one, [other.pk for other in chosen if other != one]) for one in chosen],
         "choices": [one for one in others.values() if one not in chosen],
@@ -81,17 +84,17 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "aspects": [(a, [(one, found[a]) for one, _, found in columns]) for a in ASPECTS],
         "kept": [("with", one.pk) for one in chosen],
     }
-    return hotel_page(request, "reviews/figures/peers.html", scope, extent, context)
+    return hotel_page(request, "reviews/figures/peers.html", review_filter, extent, context)
 
 
 @for_members
 def review_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    (scope, extent), pick = hotel_filter(request, member, pk), PickForm(request.GET).pick()
-    reviews = scored_reviews(member.organisation, pick).filter(scope.condition)
+    (review_filter, extent), pick = hotel_filter(request, member, pk), PickForm(request.GET).pick()
+    reviews = reviews_with_scores(member.organisation, pick).filter(review_filter.condition)
     page = paged(request, reviews.order_by(*NEWEST_FIRST), PAGE_SIZE)
     context = {
-        **cards_context(member, page, pick),
+        **review_rows_context(member, page, pick),
         "page": page,
         "kept": [(name, value) for name, value in vars(pick).items() if value and name != "q"],
     }
-    return hotel_page(request, "reviews/figures/reviews.html", scope, extent, context)
+    return hotel_page(request, "reviews/figures/reviews.html", review_filter, extent, context)

@@ -17,7 +17,7 @@ PAGE_SIZE = 20
 
 
 @dataclass(frozen=True)
-class Card:
+class ReviewRow:
     review: Review
     result: dict[str, Any]
     handling: Handling
@@ -51,17 +51,17 @@ class Card:
         return is_tracked and self.state == Handling.State.DONE
 
 
-def cards_context(member: Member, reviews: Iterable[Review], pick: Pick) -> dict[str, Any]:
+def review_rows_context(member: Member, reviews: Iterable[Review], pick: Pick) -> dict[str, Any]:
     members = list(members_of(member.organisation))
     names: dict[int | None, str] = {one.pk: one.user.username for one in members}
 
-    def card(review: Review) -> Card:
+    def review_row(review: Review) -> ReviewRow:
         result, handling = review_fields(review), handling_of(review)
         parts = marked_parts(review, result, pick)
-        return Card(review, result, handling, parts, names.get(handling.assignee_id, ""))
+        return ReviewRow(review, result, handling, parts, names.get(handling.assignee_id, ""))
 
     return {
-        "cards": list(map(card, reviews)),
+        "review_rows": list(map(review_row, reviews)),
         "pick": pick,
         "pick_query": urlencode({name: value for name, value in vars(pick).items() if value}),
         "members": members,

@@ -10,10 +10,10 @@ from hotelplatform.accounts.queries import members_of
 from hotelplatform.web.pages import is_partial
 from reviews.inbox import services as inbox
 from reviews.inbox.forms import HandlingForm
-from reviews.inbox.review_rows import cards_context
+from reviews.inbox.review_rows import review_rows_context
 from reviews.models import Review
 from reviews.results.forms import PickForm
-from reviews.results.queries import handling_of, scored_reviews
+from reviews.results.queries import handling_of, reviews_with_scores
 from reviews.storing.erasing import erase_review
 
 
@@ -55,11 +55,11 @@ def _joined_notes(stored: str, sent: str) -> str:
 
 
 def _review(member: Member, pk: int) -> Review:
-    return get_object_or_404(scored_reviews(member.organisation), pk=pk)
+    return get_object_or_404(reviews_with_scores(member.organisation), pk=pk)
 
 
 def _render(request: HttpRequest, member: Member, pk: int, template: str) -> HttpResponse:
     review = _review(member, pk)
-    context = cards_context(member, [review], PickForm(request.GET).pick())
+    context = review_rows_context(member, [review], PickForm(request.GET).pick())
     context["hotel"] = "at_hotel" in request.GET and review.hotel
     return render(request, template, context | {"just_changed": request.method == "POST"})

@@ -10,9 +10,9 @@ from hotelplatform.hotels.services import mark_changed
 from mlcore.errors import UserError
 from reviews.changes import announce
 from reviews.models import Handling, Review
-from reviews.results.active_models import serving_of
+from reviews.results.active_models import active_models_of
 from reviews.results.history import STARTING_STATE
-from reviews.results.queries import Pick, labelled, scored_reviews
+from reviews.results.queries import Pick, labelled, reviews_with_scores
 
 BATCH = 2000
 TROUBLES = ("negative", "low_rated", "urgent")
@@ -22,11 +22,11 @@ def inbox_of(
     organisation: Organisation, pick: Pick, *, with_corrected: bool = False
 ) -> QuerySet[Review]:
     """Own hotels' negative, low-rated and urgent reviews, and those that someone has taken up."""
-    serving = serving_of(organisation)
-    troubled = Q(*(labelled(trouble, serving) for trouble in TROUBLES), _connector="OR")
+    active_models = active_models_of(organisation)
+    troubled = Q(*(labelled(trouble, active_models) for trouble in TROUBLES), _connector="OR")
     taken_up = Q(handling__assignee__isnull=False) | Q(state=Handling.State.IN_PROGRESS)
     corrected = ~Q(correction="") | Q(is_false_alarm=True) if with_corrected else Q()
-    return scored_reviews(organisation, pick, serving).filter(
+    return reviews_with_scores(organisation, pick, active_models).filter(
         troubled | taken_up | corrected, hotel__is_competitor=False
     )
 

@@ -10,7 +10,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.web.pages import paged
 from reviews.inbox.forms import InboxForm
-from reviews.inbox.review_rows import PAGE_SIZE, cards_context
+from reviews.inbox.review_rows import PAGE_SIZE, review_rows_context
 from reviews.inbox.services import inbox_of, mark_done
 from reviews.models import Handling, Review, Score
 from reviews.results.filters import Period
@@ -24,7 +24,7 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
     page = paged(request, _filtered(member, form).order_by(*NEWEST_FIRST), PAGE_SIZE)
     hotels = Hotel.objects.of(member.organisation).filter(is_competitor=False).order_by("name")
     context = {
-        **cards_context(member, page, form.pick()),
+        **review_rows_context(member, page, form.pick()),
         "page": page,
         "given": form.checked(),
         "hotels": hotels.values_list("pk", "name"),

@@ -9,7 +9,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.exports.writers import Export
 from reviews.models import Review
 from reviews.results.fields import review_fields
-from reviews.results.queries import scored_reviews
+from reviews.results.queries import reviews_with_scores
 from reviews.sources.files.reader import SUB_RATINGS
 
 COLUMNS = (
@@ -21,7 +21,9 @@ COLUMNS = (
 
 
 def review_export(organisation: Organisation, hotel: Hotel | None = None) -> Export:
-    reviews = scored_reviews(organisation).filter(Q(hotel=hotel) if hotel else Q()).order_by("pk")
+    reviews = (
+        reviews_with_scores(organisation).filter(Q(hotel=hotel) if hotel else Q()).order_by("pk")
+    )
     return Export(map(_row, reviews.iterator(chunk_size=500)), COLUMNS, _flat)
 
 

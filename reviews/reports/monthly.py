@@ -14,7 +14,7 @@ from reviews.figures.answers import (
 )
 from reviews.figures.quotes import Quote, quotes_by_aspect
 from reviews.figures.summaries import Mentions, Summary, by_aspect, summarise
-from reviews.results.filters import DEFAULT_MONTHS, Period, Scope, month_start
+from reviews.results.filters import DEFAULT_MONTHS, Period, ReviewFilter, month_start
 
 MOST_PRAISED = 3
 
@@ -22,31 +22,33 @@ MOST_PRAISED = 3
 @dataclass(frozen=True)
 class Report:
     month: dt.date
-    scope: Scope
+    review_filter: ReviewFilter
     summary: Summary
     aspects: list[Mentions]
     praise: list[tuple[Mentions, list[Quote]]]
     comparison: Comparison  # With the eleven months before.
     # One month has too few reviews to price a complaint, so these cover twelve.
-    year: Scope
+    year: ReviewFilter
     year_sentiment: HotelSentiment
     fixes: Fixes
 
 
 def report_on(hotel: Hotel, month: dt.date) -> Report:
-    scope = Scope(hotel, Period.of_months(month))
-    year = scope.during(Period.of_months(month, DEFAULT_MONTHS))
+    review_filter = ReviewFilter(hotel, Period.of_months(month))
+    year = review_filter.during(Period.of_months(month, DEFAULT_MONTHS))
     sentiment = hotel_sentiment(year)
-    facts = [fact for fact in sentiment.facts if scope.period.holds(fact.date)]
+    facts = [fact for fact in sentiment.facts if review_filter.period.holds(fact.date)]
     aspects, quotes = by_aspect(facts), quotes_by_aspect(hotel.organisation, facts, "positive")
     praised = sorted(aspects, key=lambda one: -one.praise.hits)[:MOST_PRAISED]
     return Report(
         month_start(month),
-        scope,
+        review_filter,
         summarise(facts),
         aspects,
         [(one, quotes[one.name]) for one in praised if one.praise.hits],
-        compare_periods(scope, Period.of_months(month_start(month, -1), DEFAULT_MONTHS - 1)),
+        compare_periods(
+            review_filter, Period.of_months(month_start(month, -1), DEFAULT_MONTHS - 1)
+        ),
         year,
         sentiment,
         fixes_for(hotel, sentiment.facts),

@@ -14,7 +14,7 @@ from reviews.reports.exports import review_export
 from reviews.reports.monthly import report_on
 from reviews.reports.workbook import report_workbook
 from reviews.results.filters import month_start
-from reviews.results.forms import ScopeForm
+from reviews.results.forms import ReviewFilterForm
 
 
 @for_members
@@ -23,7 +23,7 @@ def monthly_report(request: HttpRequest, member: Member, pk: int) -> HttpRespons
     hotel, current = hotel_or_404(member.organisation, pk), month_start(timezone.localdate())
     months = list(Review.objects.filter(hotel=hotel).dates("date", "month", "DESC"))
     latest = next((one for one in months if one < current), current)
-    report = report_on(hotel, ScopeForm(request.GET).checked()["month"] or latest)
+    report = report_on(hotel, ReviewFilterForm(request.GET).checked()["month"] or latest)
     if request.GET.get("format") == "xlsx":
         name = content_disposition_header(True, f"report-{pk}-{report.month:%Y-%m}.xlsx")
         headers = {"Content-Disposition": name}
@@ -31,7 +31,7 @@ def monthly_report(request: HttpRequest, member: Member, pk: int) -> HttpRespons
     context = {
         "hotel": hotel,
         "report": report,
-        "scope": report.scope,
+        "review_filter": report.review_filter,
         "summary": report.summary,
         "months": sorted({*months, report.month}, reverse=True),
         "verdict": verdict_words(report.comparison.change),

@@ -79,7 +79,7 @@ def _with_interval(label: str) -> list[str]:
 
 def _summary(report: Report) -> Rows:
     summary, change = report.summary, report.comparison.change
-    title = f"{report.scope.hotel.name}, {report.month:%Y-%m}"
+    title = f"{report.review_filter.hotel.name}, {report.month:%Y-%m}"
     yield [title, *_with_interval(_("Figure")), _("Reviews"), _("Out of")]
     yield [_("Positive reviews"), *_share(summary.positive), summary.scored]
     yield [_("Mostly complaints"), *_share(summary.complaining), summary.scored]

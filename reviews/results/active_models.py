@@ -15,7 +15,7 @@ from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import read_model_file
 from hotelplatform.registry.services import register_bundled
 from mlcore.errors import UserError
-from mlcore.sentiment.card import read_card
+from mlcore.sentiment.card import read_model_card
 from mlcore.sentiment.prior import DEFAULT_PRIOR, prior_from
 from mlcore.sentiment.results import POSITIVE_RATING
 from reviews.changes import score_soon
@@ -28,7 +28,7 @@ STEADY_FROM = (
 
 
 @dataclass(frozen=True)
-class Serving:
+class ActiveModels:
     bundled: ModelVersion
     own: dict[str, ModelVersion]  # By language. The bundled model has the rest.
     prior: float
@@ -55,12 +55,12 @@ class Serving:
         return condition
 
 
-def serving_of(organisation: Organisation) -> Serving:
+def active_models_of(organisation: Organisation) -> ActiveModels:
     history = Activation.objects.of(organisation).select_related("version").defer("version__card")
     latest = {language: one.version for one in history.order_by("pk") for language in one.languages}
     prior = Prior.objects.of(organisation).first()
-    return Serving(
-        register_bundled(TASK, read_card(settings.SENTIMENT_MODEL)),
+    return ActiveModels(
+        register_bundled(TASK, read_model_card(settings.SENTIMENT_MODEL)),
         {language: version for language, version in latest.items() if version},
         prior.share if prior else DEFAULT_PRIOR,
     )
@@ -78,7 +78,7 @@ def activate(
     if version:
         read_model_file(version)  # A damaged one must not replace one that works.
     organisation.lock()
-    own = serving_of(organisation).own
+    own = active_models_of(organisation).own
     if changing := sorted(language for language in languages if own.get(language) != version):
         Activation.objects.create(organisation=organisation, version=version, languages=changing)
         _switched(organisation, changing)

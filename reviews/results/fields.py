@@ -44,7 +44,7 @@ def result_fields(text: str, score: Score, prior: float) -> dict[str, Any]:
 
 
 def review_fields(review: Review) -> dict[str, Any]:
-    """For a review from `scored_reviews`."""
+    """For a review from `reviews_with_scores`."""
     scored, text = score_of(review), review.full_text
     handling, result = handling_of(review), result_fields(text, *scored) if scored else no_result()
     if scored and handling.label:

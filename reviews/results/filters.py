@@ -114,7 +114,7 @@ def splits_condition(splits: Mapping[str, str]) -> Q:
 
 
 @dataclass(frozen=True)
-class Scope:
+class ReviewFilter:
     hotel: Hotel
     period: Period = Period()
     splits: Mapping[str, str] = field(default_factory=dict)  # Values of some of SPLITS.
@@ -127,10 +127,10 @@ class Scope:
     def condition_at_any_hotel(self) -> Q:
         return self.period.condition & splits_condition(self.splits)
 
-    def during(self, period: Period) -> "Scope":
+    def during(self, period: Period) -> "ReviewFilter":
         return replace(self, period=period)
 
-    def where(self, split: str, value: str) -> "Scope":
+    def where(self, split: str, value: str) -> "ReviewFilter":
         return replace(self, splits={**self.splits, split: value or UNSTATED})
 
     def parameters(self) -> dict[str, str]:

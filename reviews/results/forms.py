@@ -13,7 +13,7 @@ from hotelplatform.web.pages import Form
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import MAX_LABEL
-from reviews.results.filters import SPLITS, Period, Scope
+from reviews.results.filters import SPLITS, Period, ReviewFilter
 from reviews.results.queries import SENTIMENTS, Pick
 
 MAX_SEARCH = 100
@@ -32,7 +32,7 @@ def _label() -> forms.CharField:
     return forms.CharField(required=False, max_length=MAX_LABEL)
 
 
-class ScopeForm(Form):
+class ReviewFilterForm(Form):
     start = day_field(_("From"))
     end = day_field(_("To"))
     before_start = day_field(_("From"))
@@ -50,9 +50,9 @@ class ScopeForm(Form):
             raise UserError("The period ends before it starts.")
         return Period(start, end)
 
-    def scope(self, hotel: Hotel, default: Period) -> Scope:
+    def review_filter(self, hotel: Hotel, default: Period) -> ReviewFilter:
         given = self.checked()
-        return Scope(hotel, self.period(default), {n: given[n] for n in SPLITS if given[n]})
+        return ReviewFilter(hotel, self.period(default), {n: given[n] for n in SPLITS if given[n]})
 
 
 class PickForm(Form):

@@ -14,7 +14,7 @@ from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
 from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import TEXT_FIELDS, Handling, Review, Score
-from reviews.results.active_models import Serving, serving_of
+from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.history import STARTING_STATE
 from reviews.results.tags import COMPLAINING, SIGNS, URGENT, aspect_tag, topic_tag
 
@@ -38,8 +38,8 @@ class Pick:
     open: bool = False  # Not marked as done.
     q: str = ""  # Words that must all occur.
 
-    def condition(self, serving: Serving) -> Q:
-        condition = labelled(self.sentiment, serving) if self.sentiment else Q()
+    def condition(self, active_models: ActiveModels) -> Q:
+        condition = labelled(self.sentiment, active_models) if self.sentiment else Q()
         if self.aspect or self.polarity:
             sides = [self.polarity] if self.polarity else POLARITIES
             condition &= Q(
@@ -60,22 +60,26 @@ class Pick:
         return f"|{aspect_tag(polarity, self.aspect)}|" if self.aspect else f"|{SIGNS[polarity]}"
 
 
-def basis_of(serving: Serving, vocabulary: Vocabulary) -> str:
-    return hashlib.sha256((serving.bundled.digest + vocabulary.digest).encode()).hexdigest()[:16]
+def basis_of(active_models: ActiveModels, vocabulary: Vocabulary) -> str:
+    return hashlib.sha256((active_models.bundled.digest + vocabulary.digest).encode()).hexdigest()[
+        :16
+    ]
 
 
-def unscored_reviews(organisation: Organisation, serving: Serving, basis: str) -> QuerySet[Review]:
+def unscored_reviews(
+    organisation: Organisation, active_models: ActiveModels, basis: str
+) -> QuerySet[Review]:
     """Those with no score from their language's version, or with one on another basis."""
     current = Score.objects.filter(review=OuterRef("pk"), basis=basis)
-    scored = current.filter(serving.serves("model_version", "review__language"))
+    scored = current.filter(active_models.serves("model_version", "review__language"))
     readable = Review.objects.of(organisation).exclude(language="").filter(error="")
     return readable.exclude(Exists(scored))
 
 
-def joined(organisation: Organisation, serving: Serving) -> QuerySet[Review, Any]:
+def joined(organisation: Organisation, active_models: ActiveModels) -> QuerySet[Review, Any]:
     """With `score`, and with the handling's fields, which have their defaults where it has none."""
     score = FilteredRelation(
-        "scores", condition=serving.serves("scores__model_version", "language")
+        "scores", condition=active_models.serves("scores__model_version", "language")
     )
     return Review.objects.of(organisation).alias(
         score=score,
@@ -85,9 +89,9 @@ def joined(organisation: Organisation, serving: Serving) -> QuerySet[Review, Any
     )
 
 
-def labelled(sentiment: str, serving: Serving) -> Q:
+def labelled(sentiment: str, active_models: ActiveModels) -> Q:
     """For `joined`. An operator's correction overrules the model."""
-    scored, threshold = Q(score__isnull=False), positive_from(serving.prior)
+    scored, threshold = Q(score__isnull=False), positive_from(active_models.prior)
     affirmed, negated = (scored & Q(correction=label) for label in POLARITIES)
     positive = affirmed | Q(correction="", score__log_odds__gte=threshold)
     complaining = negated | Q(correction="", score__tags__contains=f"|{COMPLAINING}|")
@@ -114,17 +118,19 @@ def with_status(status: str) -> Q:
     }[status]
 
 
-def scored_reviews(
-    organisation: Organisation, pick: Pick | None = None, serving: Serving | None = None
+def reviews_with_scores(
+    organisation: Organisation, pick: Pick | None = None, active_models: ActiveModels | None = None
 ) -> QuerySet[Review]:
     """Ready for `score_of`, `state_of` and `handling_of`. With no `pick`, unscored ones too."""
-    serving = serving or serving_of(organisation)
-    scores = Score.objects.filter(serving.serves("model_version", "review__language"))
+    active_models = active_models or active_models_of(organisation)
+    scores = Score.objects.filter(active_models.serves("model_version", "review__language"))
     scores = scores.select_related("model_version").defer("model_version__card")
-    reviews = joined(organisation, serving).filter((pick or Pick()).condition(serving))
+    reviews = joined(organisation, active_models).filter((pick or Pick()).condition(active_models))
     reviews = reviews.annotate(state=F("state"))
     return reviews.select_related("hotel", "handling").prefetch_related(
-        Prefetch("scores", scores.annotate(prior=Value(serving.prior)), to_attr="active_scores")
+        Prefetch(
+            "scores", scores.annotate(prior=Value(active_models.prior)), to_attr="active_scores"
+        )
     )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from hotelplatform.api.fields import Input, Label, Shape
+from hotelplatform.api.fields import Input, Label, Output
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import Review
 from reviews.results.fields import review_fields
@@ -12,12 +12,12 @@ from reviews.results.fields import review_fields
 STATUSES = ("scored", "pending", "failed", "no_text")
 
 
-class SentimentSerializer(Shape):
+class SentimentSerializer(Output):
     label = serializers.ChoiceField(POLARITIES)  # type: ignore[assignment]
     positive = serializers.FloatField(help_text="The probability that the review is positive.")
 
 
-class ClauseSerializer(Shape):
+class ClauseSerializer(Output):
     start = serializers.IntegerField(help_text="In Unicode code points, unless stated otherwise.")
     end = serializers.IntegerField()
     quote = serializers.CharField()
@@ -37,7 +37,7 @@ class UrgentSerializer(ClauseSerializer):
     matter = serializers.CharField()
 
 
-class ResultSerializer(Shape):
+class ResultSerializer(Output):
     language = serializers.CharField(allow_null=True)
     status = serializers.ChoiceField(STATUSES)
     sentiment = SentimentSerializer(allow_null=True)
@@ -48,14 +48,14 @@ class ResultSerializer(Shape):
     scored_at = serializers.DateTimeField(allow_null=True)
 
 
-class QuoteSerializer(Shape):
+class QuoteSerializer(Output):
     review = serializers.IntegerField()
     date = serializers.DateField(allow_null=True)
     language = serializers.CharField()
     text = serializers.CharField()
 
 
-class ReviewFields(Shape):
+class ReviewFields(Output):
     id = serializers.IntegerField()
     hotel = serializers.IntegerField()
     hotel_external_id = serializers.CharField(allow_null=True)

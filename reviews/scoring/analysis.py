@@ -9,7 +9,7 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.queries import MODEL_IN_USE
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading, join_parts
-from reviews.results.active_models import serving_of
+from reviews.results.active_models import active_models_of
 from reviews.results.fields import no_result, result_fields
 from reviews.results.vocabulary import current_vocabulary
 from reviews.scoring.chunks import scores_for
@@ -19,16 +19,19 @@ def analyse(
     organisation: Organisation, reviews: Sequence[Mapping[str, str]]
 ) -> list[dict[str, Any]]:
     """Each review is given as its text fields, in their order."""
-    serving, readings = serving_of(organisation), [Reading.of(parts) for parts in reviews]
+    active_models, readings = (
+        active_models_of(organisation),
+        [Reading.of(parts) for parts in reviews],
+    )
     with MODEL_IN_USE:
         languages = [detect_language(one.words) if one.words.strip() else "" for one in readings]
-        scores = scores_for(readings, languages, serving, current_vocabulary())
+        scores = scores_for(readings, languages, active_models, current_vocabulary())
     unread = {"language": None, "status": "no_text", "model_version": None, "scored_at": None}
     return [
         {
             "language": language,
             "status": "scored",
-            **result_fields(join_parts(parts), score, serving.prior),
+            **result_fields(join_parts(parts), score, active_models.prior),
             "model_version": score.model_version.name,
             "scored_at": timezone.now(),
         }

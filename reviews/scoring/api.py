@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hotelplatform.api.fields import Input, Items, Shape
+from hotelplatform.api.fields import Input, Items, Output
 from hotelplatform.api.views import ApiView, operation
 from mlcore.text.reading import join_parts
 from reviews.models import MAX_TEXT
@@ -58,7 +58,7 @@ class TextsSerializer(Input):
         return {"reviews": reviews, "offset_unit": given["offset_unit"]}
 
 
-class AnalysisSerializer(Shape):
+class AnalysisSerializer(Output):
     offset_unit = serializers.ChoiceField(UNITS)
     results = ResultSerializer(many=True, help_text="One for each text, in order.")
 

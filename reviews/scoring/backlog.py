@@ -18,7 +18,7 @@ from hotelplatform.runs.jobs import Payload, id_chunks
 from reviews.changes import announce
 from reviews.figures.hotel_summaries import outdated_hotels
 from reviews.models import Review, Score
-from reviews.results.active_models import refresh_prior, serving_of
+from reviews.results.active_models import active_models_of, refresh_prior
 from reviews.results.queries import basis_of, unscored_reviews
 from reviews.results.vocabulary import current_vocabulary
 
@@ -40,8 +40,10 @@ def plan(organisation: Organisation) -> Iterable[tuple[int, Payload]]:
 
 def survey(organisation: Organisation) -> None:
     refresh_prior(organisation)
-    serving = serving_of(organisation)
-    waiting = unscored_reviews(organisation, serving, basis_of(serving, current_vocabulary()))
+    active_models = active_models_of(organisation)
+    waiting = unscored_reviews(
+        organisation, active_models, basis_of(active_models, current_vocabulary())
+    )
     hotels = list(waiting.values_list("hotel", flat=True).distinct())
     with transaction.atomic():
         organisation.lock()
@@ -75,8 +77,8 @@ def put_back(organisation: Organisation) -> None:
 
 
 def _unsettled(organisation: Organisation) -> tuple[list[int], QuerySet[Review]]:
-    serving = serving_of(organisation)
-    basis = basis_of(serving, current_vocabulary())
-    outdated: QuerySet[Hotel] = outdated_hotels(organisation, serving, settled_on=basis)
+    active_models = active_models_of(organisation)
+    basis = basis_of(active_models, current_vocabulary())
+    outdated: QuerySet[Hotel] = outdated_hotels(organisation, active_models, settled_on=basis)
     hotels = list(outdated.order_by("pk").values_list("pk", flat=True))
-    return hotels, unscored_reviews(organisation, serving, basis).filter(hotel__in=hotels)
+    return hotels, unscored_reviews(organisation, active_models, basis).filter(hotel__in=hotels)

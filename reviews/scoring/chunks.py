@@ -20,7 +20,7 @@ from mlcore.topics.vocabulary import Vocabulary
 from reviews.alerts.urgent import raise_urgent_alerts
 from reviews.changes import announce
 from reviews.models import SCORED_FIELDS, Review, Score
-from reviews.results.active_models import Serving, serving_of
+from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.fields import findings_of
 from reviews.results.queries import basis_of, unscored_reviews
 from reviews.results.vocabulary import current_vocabulary
@@ -49,13 +49,16 @@ def log_odds_by(version: ModelVersion, texts: list[str], bundled: Sequence[float
 
 
 def scores_for(
-    readings: Sequence[Reading], languages: Sequence[str], serving: Serving, vocabulary: Vocabulary
+    readings: Sequence[Reading],
+    languages: Sequence[str],
+    active_models: ActiveModels,
+    vocabulary: Vocabulary,
 ) -> list[Score | None]:
     """Unsaved, and of no review. None for a reading with nothing that a model can read."""
-    analyses, basis = bundled_model().predict(readings), basis_of(serving, vocabulary)
+    analyses, basis = bundled_model().predict(readings), basis_of(active_models, vocabulary)
     scores = [
         Score(
-            model_version=serving.version_for(language),
+            model_version=active_models.version_for(language),
             basis=basis,
             **findings_of(reading, analysis, vocabulary),
         )
@@ -63,7 +66,7 @@ def scores_for(
         else None
         for reading, language, analysis in zip(readings, languages, analyses, strict=True)
     ]
-    for version in set(serving.own.values()):
+    for version in set(active_models.own.values()):
         pairs = zip(readings, scores, strict=True)
         if some := [
             (one, score) for one, score in pairs if score and score.model_version == version
@@ -101,21 +104,23 @@ def _isolating(
 def blame_review(organisation: Organisation, pk: int, error: str) -> None:
     """Set it aside, if this worker lives through plain words in its language."""
     for language in Review.objects.filter(pk=pk).values_list("language", flat=True):
-        scores_for([Reading(HARMLESS)], [language], serving_of(organisation), current_vocabulary())
+        scores_for(
+            [Reading(HARMLESS)], [language], active_models_of(organisation), current_vocabulary()
+        )
         set_aside(organisation, pk, error)
 
 
 def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     """Score those of `ids` that are unscored, and return how many that was."""
-    serving, vocabulary = serving_of(organisation), current_vocabulary()
-    unscored = unscored_reviews(organisation, serving, basis_of(serving, vocabulary))
+    active_models, vocabulary = active_models_of(organisation), current_vocabulary()
+    unscored = unscored_reviews(organisation, active_models, basis_of(active_models, vocabulary))
     reviews = list(unscored := unscored.filter(pk__in=ids))
     if not reviews:
         return 0
 
     def score(some: list[Review]) -> list[Score | None]:
         readings, languages = [one.reading for one in some], [one.language for one in some]
-        return scores_for(readings, languages, serving, vocabulary)
+        return scores_for(readings, languages, active_models, vocabulary)
 
     errors: dict[int, str] = {}
     scores = {}

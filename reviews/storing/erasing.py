@@ -14,7 +14,7 @@ from hotelplatform.intake.models import Change, Import
 from reviews.changes import announce
 from reviews.models import Erased, Review
 from reviews.storing.import_traces import forget_hotel
-from reviews.training.requests import discard_idle_orders
+from reviews.training.requests import discard_idle_requests
 
 BATCH = 2000
 
@@ -28,7 +28,7 @@ def erase_review(review: Review) -> None:
         erased = Erased(organisation=organisation, listing=current.listing, marks=current.traits)
         erased.move_to(current.hotel)
     delete_reviews(organisation, [review.pk])
-    discard_idle_orders(organisation)
+    discard_idle_requests(organisation)
     wipe_deleted_data()
 
 
@@ -53,8 +53,12 @@ def delete_hotel(hotel: Hotel) -> None:
         imports = Import.objects.of(organisation).filter(kind="reviews")
         latest = imports.filter(pk__in=reviews.values("last_import"))
         filling = {pk for row in latest.values_list("pk", "builds_on") for pk in (row[0], *row[1])}
-        for order in imports.iterator():
-            forget_hotel(order, keys, was_filled=order.pk in filling or hotel.pk in order.made)
+        for file_import in imports.iterator():
+            forget_hotel(
+                file_import,
+                keys,
+                was_filled=file_import.pk in filling or hotel.pk in file_import.made,
+            )
     while True:
         with transaction.atomic():
             organisation.lock()
@@ -72,5 +76,5 @@ def remove_hotel(hotel: Hotel) -> None:
         key.save(update_fields=["deleted_hotels"])
     hotel.names.update(name="")
     Hotel.objects.filter(pk=hotel.pk).delete()
-    discard_idle_orders(hotel.organisation)
+    discard_idle_requests(hotel.organisation)
     wipe_deleted_data()

@@ -8,7 +8,7 @@ from django.db import transaction
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.common.bulk import listed
 from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
-from hotelplatform.intake.imports.writer import Ledger
+from hotelplatform.intake.imports.writer import ImportWriter
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
 from reviews.changes import announce, score_soon
@@ -29,14 +29,14 @@ class Stored(NamedTuple):
 def receive_reviews(organisation: Organisation, incoming: Sequence[Incoming]) -> list[Stored]:
     """Store a partner's reviews, and have them scored."""
     organisation.lock()
-    stored = store_reviews(organisation, incoming, Matcher(Origin.PARTNER), Ledger(None))
+    stored = store_reviews(organisation, incoming, Matcher(Origin.PARTNER), ImportWriter(None))
     if any(outcome in (CREATED, UPDATED) for _, outcome in stored):
         score_soon(organisation)
     return stored
 
 
 def store_reviews(
-    organisation: Organisation, incoming: Sequence[Incoming], matcher: Matcher, ledger: Ledger
+    organisation: Organisation, incoming: Sequence[Incoming], matcher: Matcher, writer: ImportWriter
 ) -> list[Stored]:
     """Create or update each review, and reject an empty one. Call it under the lock."""
     matches, outcomes = matcher.match(incoming), []
@@ -49,7 +49,7 @@ def store_reviews(
         elif _is_empty(match.values) and _is_empty(earlier | match.values):
             outcomes.append(REJECTED)
         elif match.review:
-            outcomes.append(ledger.update(match.review, _as_update(match.review, match.values)))
+            outcomes.append(writer.update(match.review, _as_update(match.review, match.values)))
         elif first:
             first.values = earlier | match.values
             first.traits = traits_of(first.values)
@@ -57,7 +57,7 @@ def store_reviews(
         else:
             new[match.identity or at] = match
             outcomes.append(CREATED)
-    new_ids = dict(zip(new, _insert(organisation, list(new.values()), ledger), strict=True))
+    new_ids = dict(zip(new, _insert(organisation, list(new.values()), writer), strict=True))
     matcher.set_aside(list(new_ids.values()))
 
     stored = []
@@ -69,7 +69,7 @@ def store_reviews(
     return stored
 
 
-def _insert(organisation: Organisation, matches: list[Match], ledger: Ledger) -> list[int]:
+def _insert(organisation: Organisation, matches: list[Match], writer: ImportWriter) -> list[int]:
     """Insert the reviews, and return their ids in the same order."""
     if not matches:
         return []
@@ -85,7 +85,7 @@ def _insert(organisation: Organisation, matches: list[Match], ledger: Ledger) ->
         }
         for match in matches
     ]
-    ledger.insert(Review, rows)
+    writer.insert(Review, rows)
     # The organisation is checked here, so that the database takes the short range of ids.
     later = Review.objects.filter(pk__gt=newest).order_by("pk").values_list("pk", "organisation")
     return [pk for pk, owner in later if owner == organisation.pk]

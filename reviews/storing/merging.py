@@ -9,7 +9,7 @@ from hotelplatform.common.bulk import update_rows
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import remember_name, save_hotel
 from hotelplatform.intake.columns.reader import BATCH_ROWS
-from hotelplatform.intake.imports.writer import Ledger
+from hotelplatform.intake.imports.writer import ImportWriter
 from mlcore.errors import UserError
 from reviews.changes import announce, score_soon
 from reviews.models import Alert, Erased, Handling, Review
@@ -95,7 +95,7 @@ def _absorb(kept: Review, copy: Review, match: Match) -> None:
         if getattr(kept, names[0]) in ("", None, {}) and match.values.get(names[0])
         for name in names
     }
-    Ledger(None).update(kept, lacking)
+    ImportWriter(None).update(kept, lacking)
     if theirs := Handling.objects.filter(review=copy).first():
         ours, _ = Handling.objects.get_or_create(organisation=kept.organisation, review=kept)
         ours.note = "\n".join(dict.fromkeys(filter(None, (ours.note, theirs.note))))

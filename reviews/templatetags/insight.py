@@ -15,7 +15,7 @@ from hotelplatform.web.filters import day, month, percent
 from mlcore.statistics.intervals import Estimate, Share
 from reviews.figures.meanings import figure_meanings
 from reviews.figures.summaries import Summary
-from reviews.results.filters import DAY, Period, Scope, month_start
+from reviews.results.filters import DAY, Period, ReviewFilter, month_start
 from reviews.results.names import name_of, value_name
 
 register = Library()
@@ -25,41 +25,43 @@ register.simple_tag(figure_meanings)
 
 
 @register.simple_tag
-def behind(scope: Scope, **pick: Any) -> str:
+def behind(review_filter: ReviewFilter, **pick: Any) -> str:
     """The address of the scope's reviews that `pick` fits."""
-    query = urlencode(scope.parameters() | {name: value for name, value in pick.items() if value})
-    return f"{reverse('hotel-reviews', args=[scope.hotel.pk])}?{query}"
+    query = urlencode(
+        review_filter.parameters() | {name: value for name, value in pick.items() if value}
+    )
+    return f"{reverse('hotel-reviews', args=[review_filter.hotel.pk])}?{query}"
 
 
 @register.simple_tag
-def share_in(share: Share, scope: Scope, **pick: Any) -> str:
-    return tags.share(share, behind(scope, **pick))
+def share_in(share: Share, review_filter: ReviewFilter, **pick: Any) -> str:
+    return tags.share(share, behind(review_filter, **pick))
 
 
 @register.simple_tag
-def rating_in(rating: Estimate | None, count: int, scope: Scope) -> str:
+def rating_in(rating: Estimate | None, count: int, review_filter: ReviewFilter) -> str:
     if not rating:
         return "–"
     ratings = ngettext("%(count)s rating", "%(count)s ratings", count) % {"count": f"{count:,}"}
     interval = f"{rating.low:.2f}–{rating.high:.2f}"
-    return tags.figure(f"{rating.value:.2f}", interval, ratings, behind(scope, rated=1))
+    return tags.figure(f"{rating.value:.2f}", interval, ratings, behind(review_filter, rated=1))
 
 
 @register.filter
-def in_month(scope: Scope, summary: Summary) -> Scope:
+def in_month(review_filter: ReviewFilter, summary: Summary) -> ReviewFilter:
     """The part of that month that the scope holds."""
-    whole, period = summary.period, scope.period
+    whole, period = summary.period, review_filter.period
     assert whole.start and whole.end
     start, end = (
         max(whole.start, period.start or whole.start),
         min(whole.end, period.end or whole.end),
     )
-    return scope.during(Period(start, end))
+    return review_filter.during(Period(start, end))
 
 
 @register.filter
-def in_group(scope: Scope, group: Any) -> Scope:
-    return scope.where("source", group.source).where("language", group.language)
+def in_group(review_filter: ReviewFilter, group: Any) -> ReviewFilter:
+    return review_filter.where("source", group.source).where("language", group.language)
 
 
 @register.filter
@@ -85,7 +87,7 @@ def cost(value: float, outcome: str) -> str:
 
 
 @register.simple_tag
-def trend_points(scope: Scope, months: Sequence[Summary]) -> list[dict[str, Any]]:
+def trend_points(review_filter: ReviewFilter, months: Sequence[Summary]) -> list[dict[str, Any]]:
     """For the chart. Months with no review are there too, so that a gap shows as one."""
     known = {one.month: one for one in months if one.month}
     points, at = [], min(known)
@@ -98,7 +100,7 @@ def trend_points(scope: Scope, months: Sequence[Summary]) -> list[dict[str, Any]
                 f"{percent(one.positive.value)}, {counts}",
                 "–".join(map(percent, interval)),
             ]
-            point["address"] = behind(in_month(scope, one))
+            point["address"] = behind(in_month(review_filter, one))
         points.append(point)
         at = month_start(at, 1)
     return points

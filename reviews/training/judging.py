@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.metrics import beats, polarity_metrics
 from mlcore.sentiment.own.splits import Labelled, Splits
-from reviews.results.active_models import serving_of
+from reviews.results.active_models import active_models_of
 from reviews.scoring.chunks import bundled_model, log_odds_by
 
 if TYPE_CHECKING:
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
 
 def judge(organisation: Organisation, splits: Splits, model: "OwnModel") -> dict[str, Any]:
-    serving, languages = serving_of(organisation), splits.languages()
+    active_models, languages = active_models_of(organisation), splits.languages()
     comparison, all_labels, all_odds = {}, [], []
     for language in languages:
         reviews = [review for review in splits.test if review.language == language]
         texts, labels = [one.cued for one in reviews], [one.positive for one in reviews]
-        holder, bundled = serving.version_for(language), bundled_log_odds(reviews)
+        holder, bundled = active_models.version_for(language), bundled_log_odds(reviews)
         odds, active = model.log_odds(texts, bundled), log_odds_by(holder, texts, bundled)
         comparison[language] = {
             "against": holder.name,

@@ -22,7 +22,7 @@ from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
 from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
 from reviews.results.queries import handling_of
-from reviews.sources.files.rated_reader import RatedSource
+from reviews.sources.files.rated_reader import RatedReader
 from reviews.sources.files.reader import LAYOUT
 
 LABELLED = LAYOUT.only(
@@ -77,15 +77,15 @@ def stored_corpus(organisation: Organisation) -> Corpus:
 def file_corpus(name: str, file: IO[bytes], options: Options, report: Report) -> Corpus:
     corpus = Corpus(name)
     with open_tables([(name, file)], LABELLED, options, report) as tables:
-        for source in settled([LabelledSource(table, report) for table in tables]):
+        for source in settled([LabelledReader(table, report) for table in tables]):
             for record in chain.from_iterable(source.batches()):
                 corpus.add(**record.values)
     return corpus
 
 
-class LabelledSource(RatedSource):
+class LabelledReader(RatedReader):
     date_fields = ()
-    surveyed_fields = ("label", "rating")
+    inspected_fields = ("label", "rating")
 
     def check_header(self) -> None:
         if "label" not in self.table and "rating" not in self.table:
@@ -96,7 +96,9 @@ class LabelledSource(RatedSource):
     def decide(self, columns: dict[str, Counter[str]]) -> None:
         labels = set(map(_plain, columns["label"]))
         self._by_label = "label" in self.table and "rating" not in self.options.columns
-        self._by_label &= not self.table.shape.is_ours  # There, it is the model's own opinion.
+        self._by_label &= (
+            not self.table.export_format.is_ours
+        )  # There, it is the model's own opinion.
         if self._by_label and "rating" in self.table and labels.isdisjoint(LABEL_WORDS):
             self.note(f"{self.table.header_of('label')!r} holds no labels, so ratings are used.")
             self._by_label = False

@@ -18,12 +18,12 @@ from mlcore.sentiment.own.splits import Labelled, Splits, split_reviews
 from reviews.training.labelled import stored_corpus
 
 KIND = "train_sentiment"
-ORDER_FILE = "order.json"
+REQUEST_FILE = "order.json"
 FROM_STORED = "stored-"  # Begins the subject of a run whose order its worker draws up.
 
 
 @dataclass(frozen=True)
-class Order:
+class TrainingRequest:
     """All that a training needs. It is kept on disk, so a resumed run sees the same reviews."""
 
     source: str
@@ -45,7 +45,7 @@ class Order:
         return cls(**stored | {"recipe": Recipe(**stored["recipe"]), "splits": Splits(**splits)})
 
 
-def discard_idle_orders(organisation: Organisation) -> None:
+def discard_idle_requests(organisation: Organisation) -> None:
     """What stopped trainings have left, which is a copy of their reviews."""
     in_use = {folder_of(run) for run in unfinished_trainings(organisation)}
     for abandoned in set(_root(organisation.pk).glob("*")) - in_use:
@@ -60,8 +60,8 @@ def unfinished_trainings(organisation: Organisation) -> QuerySet[Run]:
     return Run.objects.of(organisation).filter(kind=KIND, finished_at=None)
 
 
-def subject_of(order: Order, file_digest: str) -> str:
-    asked = repr((file_digest, order.recipe, order.activation))
+def subject_of(request: TrainingRequest, file_digest: str) -> str:
+    asked = repr((file_digest, request.recipe, request.activation))
     return hashlib.sha256(asked.encode()).hexdigest()[:16]
 
 
@@ -73,16 +73,17 @@ def _root(organisation: int) -> Path:
     return Path(settings.MEDIA_ROOT) / "training" / str(organisation)
 
 
-def request_of(run: Run) -> Order:
-    path = folder_of(run) / ORDER_FILE
+def request_of(run: Run) -> TrainingRequest:
+    path = folder_of(run) / REQUEST_FILE
     if run.subject.startswith(FROM_STORED) and (run.done == 0 or not path.exists()):
         corpus = stored_corpus(run.organisation)
         recipe = make_recipe(architecture=run.subject.removeprefix(FROM_STORED))
         keep_request(
-            Order(corpus.source, recipe, "if-better", split_reviews(corpus.labelled), []), run
+            TrainingRequest(corpus.source, recipe, "if-better", split_reviews(corpus.labelled), []),
+            run,
         )
     try:
-        return Order.from_json(path.read_text("utf-8"))
+        return TrainingRequest.from_json(path.read_text("utf-8"))
     except FileNotFoundError:
         raise UserError(
             "The reviews to train on are missing. A backup does not hold them, and every worker "
@@ -90,6 +91,6 @@ def request_of(run: Run) -> Order:
         ) from None
 
 
-def keep_request(order: Order, run: Run) -> None:
+def keep_request(request: TrainingRequest, run: Run) -> None:
     folder_of(run).mkdir(parents=True, exist_ok=True)
-    (folder_of(run) / ORDER_FILE).write_text(order.to_json(), "utf-8")
+    (folder_of(run) / REQUEST_FILE).write_text(request.to_json(), "utf-8")

@@ -12,9 +12,9 @@ from mlcore.errors import UserError
 from reviews.training.requests import (
     FROM_STORED,
     KIND,
-    ORDER_FILE,
-    Order,
-    discard_idle_orders,
+    REQUEST_FILE,
+    TrainingRequest,
+    discard_idle_requests,
     folder_of,
     keep_request,
     subject_of,
@@ -23,15 +23,17 @@ from reviews.training.requests import (
 
 
 @transaction.atomic
-def request_training(organisation: Organisation, order: Order, file_digest: str = "") -> Run:
+def request_training(
+    organisation: Organisation, request: TrainingRequest, file_digest: str = ""
+) -> Run:
     """Queue a training, or join the unfinished one of the same source and settings."""
     organisation.lock()
     in_use = {folder_of(run) for run in unfinished_trainings(organisation)}
-    run = request_run(organisation, KIND, subject_of(order, file_digest))
+    run = request_run(organisation, KIND, subject_of(request, file_digest))
     folder = folder_of(run)
-    discard_idle_orders(organisation)
-    if folder not in in_use or not (folder / ORDER_FILE).exists():
-        keep_request(order, run)
+    discard_idle_requests(organisation)
+    if folder not in in_use or not (folder / REQUEST_FILE).exists():
+        keep_request(request, run)
     return run
 
 
@@ -41,17 +43,17 @@ def train_soon(organisation: Organisation, architecture: str) -> Run:
 
 
 def retry_training(run: Run) -> None:
-    if not (run.subject.startswith(FROM_STORED) or (folder_of(run) / ORDER_FILE).exists()):
+    if not (run.subject.startswith(FROM_STORED) or (folder_of(run) / REQUEST_FILE).exists()):
         raise UserError("This training's reviews were not kept. Run `train_sentiment` again.")
     request_run(run.organisation, KIND, run.subject)
 
 
-def train_here(organisation: Organisation, order: Order, file_digest: str = "") -> Run:
+def train_here(organisation: Organisation, request: TrainingRequest, file_digest: str = "") -> Run:
     """Ctrl-C ends the run, or a worker would take it up. The checkpoint stays, for a resume."""
     try:
-        return run_here(lambda: request_training(organisation, order, file_digest))
+        return run_here(lambda: request_training(organisation, request, file_digest))
     except KeyboardInterrupt:
-        ours = unfinished_trainings(organisation).filter(subject=subject_of(order, file_digest))
+        ours = unfinished_trainings(organisation).filter(subject=subject_of(request, file_digest))
         for run in ours.filter(chunks__heartbeat=None):
             cancel(run)
         raise

@@ -10,7 +10,7 @@ from hotelplatform.registry.services import register
 from hotelplatform.runs.leases import report_progress
 from hotelplatform.runs.models import Run
 from mlcore.errors import UserError
-from reviews.results.active_models import TASK, activate, own_versions, serving_of
+from reviews.results.active_models import TASK, activate, active_models_of, own_versions
 from reviews.scoring.chunks import bundled_model, own_model
 from reviews.training.judging import bundled_log_odds, judge
 from reviews.training.requests import (
@@ -51,12 +51,12 @@ def _train(run: Run) -> None:
     from mlcore.sentiment.own.trainer import train
     from mlcore.training.fitting import Tracker
 
-    order = request_of(run)
+    request = request_of(run)
     # The comparison needs the active models: better to fail now than after hours.
     bundled_model()
-    for version in set(serving_of(run.organisation).own.values()):
+    for version in set(active_models_of(run.organisation).own.values()):
         own_model(version.name)
-    rows, reported = len(order.splits.train), 0.0
+    rows, reported = len(request.splits.train), 0.0
 
     def on_step(done: int, total: int) -> None:
         nonlocal reported
@@ -66,23 +66,25 @@ def _train(run: Run) -> None:
             reported = time.monotonic()
 
     tracker = Tracker(folder_of(run), on_step=on_step)
-    model, curves = train(order.splits, order.recipe, bundled_log_odds, order.unlabelled, tracker)
+    model, curves = train(
+        request.splits, request.recipe, bundled_log_odds, request.unlabelled, tracker
+    )
     content = model.to_bytes()
     # Judged as stored, since storing rounds the weights.
-    card = judge(run.organisation, order.splits, OwnModel.from_bytes(content))
-    card |= {"source": order.source, "curves": curves}
+    card = judge(run.organisation, request.splits, OwnModel.from_bytes(content))
+    card |= {"source": request.source, "curves": curves}
     with transaction.atomic():
         run.organisation.lock()
         report_progress(run, rows, rows)
-        serving = serving_of(run.organisation)
+        active_models = active_models_of(run.organisation)
         card["activated"] = [
             language
             for language, contest in card["comparison"].items()
-            if order.activation == "always"
+            if request.activation == "always"
             or (
-                order.activation == "if-better"
+                request.activation == "if-better"
                 and contest["wins"]
-                and contest["against"] == serving.version_for(language).name
+                and contest["against"] == active_models.version_for(language).name
             )
         ]
         if not version_made_by(run):

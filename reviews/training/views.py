@@ -10,18 +10,18 @@ from hotelplatform.web.pages import refusal_shown
 from mlcore.errors import UserError
 from mlcore.sentiment.own.recipe import ARCHITECTURES
 from reviews.models import Activation, Handling
-from reviews.results.active_models import activate, own_versions, roll_back, serving_of
+from reviews.results.active_models import activate, active_models_of, own_versions, roll_back
 from reviews.training.services import train_soon
 
 
 @for_members
 def model_list(request: HttpRequest, member: Member) -> HttpResponse:
     organisation = member.organisation
-    serving = serving_of(organisation)
+    active_models = active_models_of(organisation)
     context = {
-        "serving": serving,
+        "active_models": active_models,
         "versions": [
-            (one, serving.languages_of(one)) for one in own_versions(organisation).reverse()
+            (one, active_models.languages_of(one)) for one in own_versions(organisation).reverse()
         ],
         "can_roll_back": Activation.objects.of(organisation).exists(),
         "corrections": Handling.objects.of(organisation).exclude(label="").count(),
@@ -32,7 +32,7 @@ def model_list(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members
 def model_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     version = get_object_or_404(own_versions(member.organisation), pk=pk)
-    active_for = serving_of(member.organisation).languages_of(version)
+    active_for = active_models_of(member.organisation).languages_of(version)
     context = {"version": version, "card": version.card, "active_for": active_for}
     return render(request, "reviews/training/model.html", context)
 
@@ -60,7 +60,7 @@ def go_back(request: HttpRequest, member: Member) -> HttpResponse:
     """To the bundled model, or to how it was before the latest activation."""
     with refusal_shown(request):
         if "bundled" in request.POST:
-            activate(member.organisation, None, serving_of(member.organisation).own)
+            activate(member.organisation, None, active_models_of(member.organisation).own)
         else:
             roll_back(member.organisation)
     return redirect("model-list")

@@ -30,10 +30,10 @@ class Faults(AppConfig):
         from hotelplatform.accounts.models import Organisation
         from hotelplatform.intake.imports import jobs as importing
         from reviews.models import Score
-        from reviews.scoring import chunks as scoring
-        from reviews.training import trainer as training
+        from reviews.scoring import chunks
+        from reviews.training import trainer
 
-        score = scoring.scores_for
+        score = chunks.scores_for
 
         def scores_for(readings, *rest):
             texts = [reading.words for reading in readings]
@@ -55,10 +55,10 @@ class Faults(AppConfig):
 
             return report_progress
 
-        def register(*arguments, save=training.register):
+        def register(*arguments, save=trainer.register):
             stop_at("saving")
             return save(*arguments)
 
-        scoring.scores_for, training.register = scores_for, register
+        chunks.scores_for, trainer.register = scores_for, register
         importing.report_progress = stopping(importing.report_progress, "importing")
-        training.report_progress = stopping(training.report_progress, "training")
+        trainer.report_progress = stopping(trainer.report_progress, "training")

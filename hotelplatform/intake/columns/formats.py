@@ -14,7 +14,7 @@ USUAL_RANK = 1
 
 
 @dataclass(frozen=True)
-class Shape:
+class ExportFormat:
     name: str = ""
     signature: Sequence[str] = ()
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -33,15 +33,17 @@ class Layout:
     headers: Mapping[str, Sequence[str]]
     essential: Sequence[str]  # A table of this kind has one of these fields.
     lists: Sequence[str]  # Fields that hold several values.
-    shapes: Sequence[Shape]
+    export_formats: Sequence[ExportFormat]
     reads_values: bool = False  # Its columns are chosen by their values as well as their names.
 
     def only(self, fields: Collection[str], **more: Sequence[str]) -> Self:
         return replace(self, headers={name: self.headers[name] for name in fields} | more)
 
-    def shape_of(self, keys: Collection[str]) -> Shape:
-        fits = (one for one in self.shapes if all(header_key(h) in keys for h in one.signature))
-        return next(fits, Shape())
+    def export_format_of(self, keys: Collection[str]) -> ExportFormat:
+        fits = (
+            one for one in self.export_formats if all(header_key(h) in keys for h in one.signature)
+        )
+        return next(fits, ExportFormat())
 
     @cached_property
     def usual(self) -> dict[str, tuple[str, int]]:
@@ -56,6 +58,6 @@ class Layout:
 @cache
 def layout_of(kind: str) -> Layout:
     data = tomllib.loads(Path(__file__).with_name("formats.toml").read_text("utf-8"))[kind]
-    shapes = [Shape(**one) for one in data["shapes"]]
+    export_formats = [ExportFormat(**one) for one in data["export_formats"]]
     lists, reads_values = data.get("lists", ()), data.get("reads_values", False)
-    return Layout(data["headers"], data["essential"], lists, shapes, reads_values)
+    return Layout(data["headers"], data["essential"], lists, export_formats, reads_values)

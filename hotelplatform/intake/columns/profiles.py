@@ -107,9 +107,9 @@ class Column:
     def is_prose(self) -> bool:
         """Tells sentences that vary from names, labels and a description on every row."""
         phrases = [value for value in self.values if _is_phrase(value)]
-        shapes = {re.sub(r"\d+", "", phrase) for phrase in phrases}
-        is_varied = len(shapes) >= min(0.4 * len(phrases), 12 if self.length < 5 else 3)
-        is_repeated = len(shapes) == 1 < len(phrases)
+        export_formats = {re.sub(r"\d+", "", phrase) for phrase in phrases}
+        is_varied = len(export_formats) >= min(0.4 * len(phrases), 12 if self.length < 5 else 3)
+        is_repeated = len(export_formats) == 1 < len(phrases)
         return len(phrases) >= 0.35 * len(self.values) > 0 and is_varied and not is_repeated
 
     @cached_property

@@ -22,13 +22,13 @@ from hotelplatform.intake.columns.table import Row, Table
 from mlcore.errors import UserError
 
 Value = TypeVar("Value")
-Kind = TypeVar("Kind", bound="Source")
+Kind = TypeVar("Kind", bound="Reader")
 Columns = dict[str, Counter[str]]
 OnReject = Callable[[Problem, Row], object]
 
 BATCH_ROWS = 2000
-SURVEYED_VALUES = 200_000  # Distinct ones, in a column.
-SURVEYED_CHARACTERS = 250
+INSPECTED_VALUES = 200_000  # Distinct ones, in a column.
+INSPECTED_CHARACTERS = 250
 _ROW_BITS = 32
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -39,11 +39,11 @@ class Record:
     values: dict[str, Any]  # Only what the file states, so an update blanks nothing else.
 
 
-class Source(ABC):
+class Reader(ABC):
     """Pass new ones through `settled` before reading them."""
 
     date_fields: ClassVar[tuple[str, ...]]
-    surveyed_fields: ClassVar[tuple[str, ...]]
+    inspected_fields: ClassVar[tuple[str, ...]]
 
     def __init__(self, table: Table, report: Report) -> None:
         self.table, self.options, self.report = table, table.options, report
@@ -51,7 +51,7 @@ class Source(ABC):
         self.row_count = 0
         try:
             self.check_header()
-            self.columns = self._survey()
+            self.columns = self._inspect()
         except UserError as error:
             raise Unreadable(table.part.name, error, table) from error
 
@@ -79,9 +79,9 @@ class Source(ABC):
     def parse(self, row: Row) -> Record:
         """Raise UserError to reject the row."""
 
-    def surveyed(self, row: Row, field: str) -> str:
+    def inspected(self, row: Row, field: str) -> str:
         """What the survey counts of a cell."""
-        return row[field][:SURVEYED_CHARACTERS]
+        return row[field][:INSPECTED_CHARACTERS]
 
     def batches(
         self, *, keep_repeats: bool = False, on_reject: OnReject = lambda problem, row: None
@@ -108,18 +108,18 @@ class Source(ABC):
         self.report.note(self.table.part.name, text)
 
     def _date_order(self, field: str, columns: Columns) -> str:
-        header, usual = self.table.header_of(field), self.table.shape.date_order
+        header, usual = self.table.header_of(field), self.table.export_format.date_order
         try:
             return decide_order(columns[field], header)
         except UserError:  # The file's other dates may settle it.
             values = [value for other in self.date_fields for value in columns[other]]
             return decide_order([*values, *columns[field]], header, usual)
 
-    def _survey(self) -> Columns:
+    def _inspect(self) -> Columns:
         columns: Columns = defaultdict(Counter)
         dates, others = (
             [f for f in some if f in self.table]
-            for some in (self.date_fields, self.surveyed_fields)
+            for some in (self.date_fields, self.inspected_fields)
         )
         for row in self.table.rows():
             self.row_count += 1
@@ -129,8 +129,8 @@ class Source(ABC):
                 elif cell and (value := in_figures(cell)):
                     columns[field][value] += 1
             for field in others:
-                counts, value = columns[field], self.surveyed(row, field)
-                if value and (value in counts or len(counts) < SURVEYED_VALUES):
+                counts, value = columns[field], self.inspected(row, field)
+                if value and (value in counts or len(counts) < INSPECTED_VALUES):
                     counts[value] += 1
         for kind, count in self.table.left_out.items():
             self.note(f"{kind}, which are left out: {count:,}.")
@@ -174,21 +174,21 @@ def _fingerprint(values: dict[str, Any]) -> int:
         return hash(repr(values))
 
 
-def settled(sources: list[Kind]) -> list[Kind]:
+def settled(readers: list[Kind]) -> list[Kind]:
     """What one sheet or page leaves open, its siblings with the same header may settle."""
     pools: dict[tuple[str, str], Columns] = defaultdict(lambda: defaultdict(Counter))
-    for source in sources:
-        for field in source.columns.keys() & {"rating", *source.date_fields}:
-            pools[source.table.part.origin, source.table.digest][field].update(
-                source.columns[field]
+    for reader in readers:
+        for field in reader.columns.keys() & {"rating", *reader.date_fields}:
+            pools[reader.table.part.origin, reader.table.digest][field].update(
+                reader.columns[field]
             )
-    for source in sources:
-        table = source.table
+    for reader in readers:
+        table = reader.table
         try:
             try:
-                source.settle(source.columns)
+                reader.settle(reader.columns)
             except UserError:
-                source.settle(source.columns | pools[table.part.origin, table.digest])
+                reader.settle(reader.columns | pools[table.part.origin, table.digest])
         except UserError as error:
             raise Unreadable(table.part.name, error, table) from error
-    return sources
+    return readers

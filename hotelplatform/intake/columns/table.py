@@ -54,8 +54,8 @@ class Table:
         self._read_header(text)
         self.notes = []
         if not options.encoding and "utf" not in text.encoding:
-            if self.shape.encoding:
-                self._read_header(text := Text(part.path, self.shape.encoding))
+            if self.export_format.encoding:
+                self._read_header(text := Text(part.path, self.export_format.encoding))
             self.notes.append(f"Read as {text.encoding} text; --encoding overrules that.")
         self.digest = digest_of(self.header)
         self._remembered = remembered
@@ -86,7 +86,7 @@ class Table:
         self.notes += chooser.notes
         missing = [header for name, header in self.chosen.items() if header and name not in self]
         # JSON has no key for what is absent, and a page of a known export may hold only stars.
-        if not (self.shape.name or self._has_essentials()):
+        if not (self.export_format.name or self._has_essentials()):
             if not rows and len(self.header) > 1 and not missing and self.layout.reads_values:
                 raise OtherTable("It has a header, but no rows that fit it.")
             raise OtherTable(self.lacks(*self._essentials(missing)))
@@ -95,7 +95,11 @@ class Table:
         for name, candidates in self.doubts.items():
             listed = " or ".join(map(str, candidates[:CANDIDATES_SHOWN]))
             raise UserError(f"The {name} could be {listed}. Choose with --column {name}=HEADER.")
-        if self.layout.reads_values and "hotel" in self.layout.headers and not self.shape.is_ours:
+        if (
+            self.layout.reads_values
+            and "hotel" in self.layout.headers
+            and not self.export_format.is_ours
+        ):
             self._other_rows = OtherRows(self.sample, self._positions)
         if guessed := [f"{n}={h}" for n, h in self.columns.items() if self._is_guessed(n, h)]:
             self.notes.append(f"Columns chosen by their values: {', '.join(guessed)}.")
@@ -106,7 +110,7 @@ class Table:
     def is_guessed(self) -> bool:
         """Tells whether only its values make it a table of this kind."""
         found = [(name, self.header_of(name)) for name in self.layout.essential if name in self]
-        return not self.shape.name and all(self._is_guessed(*column) for column in found)
+        return not self.export_format.name and all(self._is_guessed(*column) for column in found)
 
     def is_new_header(self, name: str) -> bool:
         """Tells whether earlier imports are known to have headed this field otherwise."""
@@ -139,10 +143,14 @@ class Table:
         spare = [(name, at) for name, some in self._positions.items() for at in some[1:]]
         patterns = [
             (name, re.compile(pattern))
-            for name, pattern in self.shape.patterns.items()
+            for name, pattern in self.export_format.patterns.items()
             if name in self and name not in self.chosen
         ]
-        guarded = self.shape.is_ours and isinstance(self._file, CsvFile) and not self.part.is_sheet
+        guarded = (
+            self.export_format.is_ours
+            and isinstance(self._file, CsvFile)
+            and not self.part.is_sheet
+        )
         lists = [at for name, at in first if name in self.layout.lists]
         needed = max(at for some in self._positions.values() for at in some) + 1 if first else 0
         self.left_out.clear()
@@ -176,7 +184,7 @@ class Table:
             self._file = CsvFile(text, self._fit)
         self.header = self._file.header
         self._keys = list(map(header_key, self.header))
-        self.shape = self.layout.shape_of(self._keys)
+        self.export_format = self.layout.export_format_of(self._keys)
 
     def _records(self, lists: Sequence[int] = ()) -> Iterator[tuple[int, list[str] | str]]:
         records = self._file.records(lists)
@@ -193,7 +201,7 @@ class Table:
         if self.layout.reads_values:
             rows = [row for row in rows if all(row) or not has_summary_label(row)] or rows
         self.sample = columns_of(self.header, rows, self._labels)
-        named = {n: h for n, h in self.shape.columns.items() if n in self.layout.headers}
+        named = {n: h for n, h in self.export_format.columns.items() if n in self.layout.headers}
         taken = {header_key(header) for header in self.chosen.values()}
         named = {n: [h for h in some if header_key(h) not in taken] for n, some in named.items()}
         named |= {name: [header] if header else [] for name, header in self.chosen.items()}
@@ -202,7 +210,11 @@ class Table:
             name: [self.sample[at] for at in map(self._position, headers) if at is not None]
             for name, headers in named.items()
         }
-        kind = ReviewChooser if self.layout.reads_values and not self.shape.name else NameChooser
+        kind = (
+            ReviewChooser
+            if self.layout.reads_values and not self.export_format.name
+            else NameChooser
+        )
         chooser = kind(self.layout, self.sample, given, taken - {""})
         chooser.choose()
         return chooser
@@ -212,7 +224,7 @@ class Table:
 
     def _is_guessed(self, name: str, header: str) -> bool:
         is_usual = self.layout.usual.get(header_key(header), ("",))[0] == name
-        return not (is_usual or name in self.chosen or self.shape.name)
+        return not (is_usual or name in self.chosen or self.export_format.name)
 
     def _evidence(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[bool, int]:
         """Weighs a list in a JSON file by its values. A known shape or a choice outweighs them."""
@@ -220,7 +232,7 @@ class Table:
         if not self.layout.reads_values:
             return False, 0
         chosen = {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
-        if self.layout.shape_of(keys).name or not chosen.isdisjoint(self.layout.essential):
+        if self.layout.export_format_of(keys).name or not chosen.isdisjoint(self.layout.essential):
             return True, 9
         return review_evidence(columns_of(header, rows))
 
@@ -234,7 +246,7 @@ class Table:
         keys = set(map(header_key, cells))
         fields = {self.layout.usual[key][0] for key in keys & self.layout.usual.keys()}
         fields |= {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
-        fields |= self.layout.shape_of(keys).columns.keys()
+        fields |= self.layout.export_format_of(keys).columns.keys()
         return not fields.isdisjoint(self.layout.essential), len(fields)
 
     def _essentials(self, missing: list[str]) -> tuple[str, str]:

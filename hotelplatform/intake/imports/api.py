@@ -9,7 +9,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hotelplatform.api.fields import Input, PageQuery, Shape, texts
+from hotelplatform.api.fields import Input, Output, PageQuery, texts
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.intake.cells.dates import DATE_ORDERS
 from hotelplatform.intake.columns.options import MAX_SCALE, Options, parse_columns
@@ -25,14 +25,14 @@ KINDS = list(settings.IMPORTERS)
 STATUSES = list(STATUS_NAMES)
 
 
-class RowProblemSerializer(Shape):
+class RowProblemSerializer(Output):
     file = serializers.CharField()
     row = serializers.IntegerField()
     reason = serializers.CharField()
     rejected = serializers.BooleanField()
 
 
-class CountsSerializer(Shape):
+class CountsSerializer(Output):
     rows = serializers.IntegerField()
     created = serializers.IntegerField()
     updated = serializers.IntegerField()
@@ -40,7 +40,7 @@ class CountsSerializer(Shape):
     rejected = serializers.IntegerField()
 
 
-class ImportSerializer(Shape):
+class ImportSerializer(Output):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(KINDS)
     name = serializers.CharField()
@@ -91,21 +91,21 @@ class ImportList(ImportView):
         options = Options(
             parse_columns(given["column"]), *map(given.get, ("encoding", "date_order", "scale"))
         )
-        order = uploads.keep_upload(
+        file_import = uploads.keep_upload(
             self.organisation, given["kind"], given["file"], given["target"], options
         )
 
         def start() -> Response:
-            uploads.start(order)
-            return Response(ImportSerializer(order).data, 202)
+            uploads.start(file_import)
+            return Response(ImportSerializer(file_import).data, 202)
 
         try:
             # The survey reads the whole file, so it stays outside the transaction.
-            if question := uploads.preview_of(order).question:
+            if question := uploads.preview_of(file_import).question:
                 raise UserError(for_api(question)).about("file")
             return self.once(start)
         finally:
-            uploads.discard(order)  # Unless it has started.
+            uploads.discard(file_import)  # Unless it has started.
 
 
 class ImportDetail(ImportView):
@@ -120,8 +120,8 @@ class Undo(ImportView):
         """Have a worker take the import back."""
 
         def undo() -> Response:
-            request_undo(order := import_or_404(self.organisation, pk))
-            return Response(ImportSerializer(order).data, 202)
+            request_undo(file_import := import_or_404(self.organisation, pk))
+            return Response(ImportSerializer(file_import).data, 202)
 
         return self.once(undo)
 

@@ -41,7 +41,9 @@ def import_files(
     command: PlatformCommand, kind: str, paths: Sequence[Path], target: str, given: dict[str, Any]
 ) -> None:
     names = ", ".join(path.name for path in paths)
-    order = new_import(organisation_named(given["org"]), kind, names, target, file_options(given))
+    file_import = new_import(
+        organisation_named(given["org"]), kind, names, target, file_options(given)
+    )
     with ExitStack() as stack:
         bar = stack.enter_context(tqdm(desc="Importing", unit=" rows", delay=2, disable=None))
 
@@ -54,12 +56,12 @@ def import_files(
                 with path.open("rb") as file:
                     yield path.name, file
 
-        report = run_import(order, files(), advance)
+        report = run_import(file_import, files(), advance)
     print_remarks(command, report)
     if given["json"]:
-        command.write_json(report.as_json() | {"import": order.pk})
+        command.write_json(report.as_json() | {"import": file_import.pk})
     else:
-        command.stdout.write(f"{report} This was import {order.pk}.")
+        command.stdout.write(f"{report} This was import {file_import.pk}.")
 
 
 def print_remarks(command: PlatformCommand, report: Report) -> None:

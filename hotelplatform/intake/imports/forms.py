@@ -71,17 +71,19 @@ class CorrectionForm(forms.Form):
         help_text=_("If text is garbled."),
     )
 
-    def __init__(self, order: Import, table: Table | None, data: Any = None) -> None:
-        chosen = order.options["columns"]
+    def __init__(self, file_import: Import, table: Table | None, data: Any = None) -> None:
+        chosen = file_import.options["columns"]
         initial = {
             f"column.{name}": f"={header}" if header else NO_COLUMN
             for name, header in chosen.items()
         }
         super().__init__(
-            data, initial=order.options | initial | {"target": order.target}, label_suffix=""
+            data,
+            initial=file_import.options | initial | {"target": file_import.target},
+            label_suffix="",
         )
-        self.fields = {"target": _target_field(order.kind), **self.fields}
-        self._names = list(layout_of(order.kind).headers)
+        self.fields = {"target": _target_field(file_import.kind), **self.fields}
+        self._names = list(layout_of(file_import.kind).headers)
         found = table.columns if table else {}
         headers = dict.fromkeys(
             filter(str.strip, [*(table.header if table else ()), *chosen.values()])

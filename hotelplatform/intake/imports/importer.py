@@ -10,10 +10,10 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.intake.columns.reader import Record, Source
+from hotelplatform.intake.columns.reader import Reader, Record
 from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.columns.table import Row, Table
-from hotelplatform.intake.imports.writer import Ledger
+from hotelplatform.intake.imports.writer import ImportWriter
 from hotelplatform.intake.models import Import, Imported
 
 if TYPE_CHECKING:
@@ -32,14 +32,14 @@ class Importer(ABC):
         self.organisation, self.target = organisation, target
 
     @abstractmethod
-    def sources(self, tables: Sequence[Table], report: Report) -> Sequence[Source]:
+    def readers(self, tables: Sequence[Table], report: Report) -> Sequence[Reader]:
         """Raise UserError, before anything is stored, if one cannot be imported."""
 
     @abstractmethod
-    def store(self, records: list[Record], ledger: Ledger) -> list[str]:
+    def store(self, records: list[Record], writer: ImportWriter) -> list[str]:
         """Each one's outcome. It is called under the organisation's lock."""
 
-    def begin(self, order: Import, source: Source) -> None:  # noqa: B027
+    def begin(self, file_import: Import, reader: Reader) -> None:  # noqa: B027
         """Prepare for the batches of the next table."""
 
     def recall(self, records: list[Record]) -> None:  # noqa: B027
@@ -49,7 +49,7 @@ class Importer(ABC):
         """Return what the download of rejected rows shows of a row of the current table."""
         return row.cells
 
-    def completed(self, order: Import) -> None:  # noqa: B027
+    def completed(self, file_import: Import) -> None:  # noqa: B027
         """Act in the transaction that marks the import as done."""
 
     @abstractmethod
@@ -61,7 +61,7 @@ class Importer(ABC):
 
     @abstractmethod
     def summary(self) -> dict[str, str]:
-        """What the preview says of the whole file, once `sources` has been called."""
+        """What the preview says of the whole file, once `readers` has been called."""
 
     def restored(self, rows: Sequence[Any]) -> None:  # noqa: B027
         """Told of rows that an undo has put back as they were."""

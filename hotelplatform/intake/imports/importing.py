@@ -14,13 +14,13 @@ from hotelplatform.common.cleaning import clean_name, limited
 from hotelplatform.intake.columns.formats import layout_of
 from hotelplatform.intake.columns.opening import Files, open_tables
 from hotelplatform.intake.columns.options import Options
-from hotelplatform.intake.columns.reader import Record, Source
+from hotelplatform.intake.columns.reader import Reader, Record
 from hotelplatform.intake.columns.report import Problem, Report
 from hotelplatform.intake.columns.table import Row
 from hotelplatform.intake.imports.importer import Importer, importer_of
 from hotelplatform.intake.imports.queries import remembered_columns
 from hotelplatform.intake.imports.rejected import RejectedRows
-from hotelplatform.intake.imports.writer import Ledger
+from hotelplatform.intake.imports.writer import ImportWriter
 from hotelplatform.intake.models import MAX_NAME, ColumnChoice, Import
 from mlcore.errors import UserError
 
@@ -46,102 +46,106 @@ def new_import(
 
 
 @contextmanager
-def open_sources(
-    order: Import, files: Files, report: Report
-) -> Iterator[tuple[Importer, Sequence[Source]]]:
+def open_readers(
+    file_import: Import, files: Files, report: Report
+) -> Iterator[tuple[Importer, Sequence[Reader]]]:
     """Surveys every file, and stores nothing."""
-    importer = importer_of(order.kind)(order.organisation, order.target)
-    layout, options = layout_of(order.kind), Options(**order.options)
-    with open_tables(files, layout, options, report, order.remembered) as tables:
-        yield importer, importer.sources(tables, report)
+    importer = importer_of(file_import.kind)(file_import.organisation, file_import.target)
+    layout, options = layout_of(file_import.kind), Options(**file_import.options)
+    with open_tables(files, layout, options, report, file_import.remembered) as tables:
+        yield importer, importer.readers(tables, report)
 
 
-def run_import(order: Import, files: Files, progress: Progress) -> Report:
+def run_import(file_import: Import, files: Files, progress: Progress) -> Report:
     """Import all the files, or none if one is unreadable. Called again, it resumes."""
     report = Report()
-    if order.pk and not order.batches_done:  # An upload may have waited in its preview.
-        order.started_at = timezone.now()
-        order.save(update_fields=["started_at"])
-    with open_sources(order, files, report) as (importer, sources):
-        if not order.pk:
-            order.state = Import.State.IMPORTING
-            order.save()
-        _remember(order, sources)
+    if file_import.pk and not file_import.batches_done:  # An upload may have waited in its preview.
+        file_import.started_at = timezone.now()
+        file_import.save(update_fields=["started_at"])
+    with open_readers(file_import, files, report) as (importer, readers):
+        if not file_import.pk:
+            file_import.state = Import.State.IMPORTING
+            file_import.save()
+        _remember(file_import, readers)
         fields = [
             name
-            for name in layout_of(order.kind).headers
-            if name == importer.container_field or any(name in s.table for s in sources)
+            for name in layout_of(file_import.kind).headers
+            if name == importer.container_field or any(name in s.table for s in readers)
         ]
         with RejectedRows(["file", "row", "reason", *fields]) as rejected:
-            done, total = 0, sum(source.row_count for source in sources)
-            for number, batch in enumerate(_batches(order, importer, sources, rejected)):
+            done, total = 0, sum(reader.row_count for reader in readers)
+            for number, batch in enumerate(_batches(file_import, importer, readers, rejected)):
                 progress(done + report.counts.total(), total)
-                _store(order, importer, number, batch)
+                _store(file_import, importer, number, batch)
                 done += len(batch)
                 if number in REFRESH_AFTER_BATCHES:
                     refresh_statistics(importer.model._meta.db_table)
             importer.finish()
             progress(total, total)
-            rejected.attach_to(order)
-    _complete(order, importer, report)
+            rejected.attach_to(file_import)
+    _complete(file_import, importer, report)
     return report
 
 
 def _batches(
-    order: Import, importer: Importer, sources: Sequence[Source], rejected: RejectedRows
+    file_import: Import, importer: Importer, readers: Sequence[Reader], rejected: RejectedRows
 ) -> Iterator[list[Record]]:
     def on_reject(problem: Problem, row: Row) -> None:
         rejected.add(importer.rejected_cells(row) | asdict(problem))
 
-    for source in sources:
-        importer.begin(order, source)
-        yield from source.batches(on_reject=on_reject)
+    for reader in readers:
+        importer.begin(file_import, reader)
+        yield from reader.batches(on_reject=on_reject)
 
 
 @transaction.atomic
-def _store(order: Import, importer: Importer, number: int, batch: list[Record]) -> None:
+def _store(file_import: Import, importer: Importer, number: int, batch: list[Record]) -> None:
     """The batch and its tally are one transaction, so a restart cannot lose or double it."""
-    tally = _locked(order)
-    undoing = Import.objects.of(order.organisation).filter(state=Import.State.UNDOING)
-    if undoing.filter(kind=order.kind, run__state__in=["queued", "running"]).exists():
+    tally = _locked(file_import)
+    undoing = Import.objects.of(file_import.organisation).filter(state=Import.State.UNDOING)
+    if undoing.filter(kind=file_import.kind, run__state__in=["queued", "running"]).exists():
         raise UserError("An earlier import is being undone. Try again when that is done.")
-    if number >= order.batches_done:
-        ledger = Ledger(order)
-        order.counts = Counter(order.counts) + Counter(importer.store(batch, ledger))
-        order.batches_done += 1
-        ledger.close()
-        order.save(update_fields=tally)
+    if number >= file_import.batches_done:
+        writer = ImportWriter(file_import)
+        file_import.counts = Counter(file_import.counts) + Counter(importer.store(batch, writer))
+        file_import.batches_done += 1
+        writer.close()
+        file_import.save(update_fields=tally)
     else:
         importer.recall(batch)
 
 
 @transaction.atomic
-def _complete(order: Import, importer: Importer, report: Report) -> None:
-    _locked(order)
-    report.counts.update(order.counts)
-    order.counts, order.notes, order.state = report.counts, report.notes, Import.State.DONE
-    order.problems = [asdict(problem) for problem in report.problems[:PROBLEMS_KEPT]]
-    order.save(update_fields=["counts", "notes", "problems", "state", "rejected_rows"])
-    importer.completed(order)
+def _complete(file_import: Import, importer: Importer, report: Report) -> None:
+    _locked(file_import)
+    report.counts.update(file_import.counts)
+    file_import.counts, file_import.notes, file_import.state = (
+        report.counts,
+        report.notes,
+        Import.State.DONE,
+    )
+    file_import.problems = [asdict(problem) for problem in report.problems[:PROBLEMS_KEPT]]
+    file_import.save(update_fields=["counts", "notes", "problems", "state", "rejected_rows"])
+    importer.completed(file_import)
 
 
-def _locked(order: Import) -> list[str]:
+def _locked(file_import: Import) -> list[str]:
     """Take the lock and read the tally anew. Returns the tally's fields."""
-    order.organisation.lock()
+    file_import.organisation.lock()
     tally = ["batches_done", "counts", "made", "builds_on"]
-    order.refresh_from_db(fields=[*tally, "state"])
-    if order.state != Import.State.IMPORTING:
+    file_import.refresh_from_db(fields=[*tally, "state"])
+    if file_import.state != Import.State.IMPORTING:
         raise UserError("The import was undone or finished elsewhere meanwhile.")
     return tally
 
 
-def _remember(order: Import, sources: Sequence[Source]) -> None:
+def _remember(file_import: Import, readers: Sequence[Reader]) -> None:
     for digest, chosen in {
-        s.table.digest: s.table.chosen for s in sources if s.options.columns
+        s.table.digest: s.table.chosen for s in readers if s.options.columns
     }.items():
         ColumnChoice.objects.update_or_create(
-            organisation=order.organisation,
-            kind=order.kind,
+            organisation=file_import.organisation,
+            kind=file_import.kind,
             header=digest,
-            defaults={"columns": chosen, "last_import": order},
+            defaults={"columns": chosen, "last_import": file_import},
         )

@@ -11,20 +11,22 @@ from hotelplatform.runs.leases import report_progress
 from hotelplatform.runs.models import Run
 
 
-def _order(run: Run) -> Import:
+def _file_import(run: Run) -> Import:
     return imports_of(run.organisation).get(pk=run.subject)
 
 
 def _import(run: Run, payload: Payload) -> int:
-    import_upload(_order(run), partial(report_progress, run))
+    import_upload(_file_import(run), partial(report_progress, run))
     return 0
 
 
 def _undo(run: Run, payload: Payload) -> int:
-    undo(_order(run), partial(report_progress, run))
+    undo(_file_import(run), partial(report_progress, run))
     return 0
 
 
 # Not on the training queue, where they could wait for hours.
-IMPORT_FILE = Job(_("Import a file"), SCORING, _import, retry=lambda run: resume(_order(run)))
-UNDO_IMPORT = Job(_("Undo an import"), SCORING, _undo, retry=lambda run: request_undo(_order(run)))
+IMPORT_FILE = Job(_("Import a file"), SCORING, _import, retry=lambda run: resume(_file_import(run)))
+UNDO_IMPORT = Job(
+    _("Undo an import"), SCORING, _undo, retry=lambda run: request_undo(_file_import(run))
+)

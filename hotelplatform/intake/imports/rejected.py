@@ -32,16 +32,16 @@ class RejectedRows:
         self._file.write(csv_line(row.get(name, "") for name in self._columns))
         self._count += 1
 
-    def attach_to(self, order: Import) -> None:
+    def attach_to(self, file_import: Import) -> None:
         """Store the file, if it has rows. The caller saves the import."""
-        order.rejected_rows = ""
+        file_import.rejected_rows = ""
         if self._count:
-            order.rejected_rows.save(f"{uuid.uuid4().hex}.csv", File(self._file), save=False)
+            file_import.rejected_rows.save(f"{uuid.uuid4().hex}.csv", File(self._file), save=False)
 
 
-def drop_rejected_rows(order: Import, is_unwanted: Callable[[dict[str, str]], bool]) -> None:
+def drop_rejected_rows(file_import: Import, is_unwanted: Callable[[dict[str, str]], bool]) -> None:
     """Take rows out of the download and the listed problems. Call it in a transaction."""
-    storage, name = order.rejected_rows.storage, order.rejected_rows.name
+    storage, name = file_import.rejected_rows.storage, file_import.rejected_rows.name
     if not name or not storage.exists(name):
         return
     dropped = set()
@@ -56,7 +56,7 @@ def drop_rejected_rows(order: Import, is_unwanted: Callable[[dict[str, str]], bo
                     kept.add(row)
             if not dropped:
                 return
-            kept.attach_to(order)
-    order.problems = [p for p in order.problems if (p["file"], p["row"]) not in dropped]
-    order.save(update_fields=["rejected_rows", "problems"])
+            kept.attach_to(file_import)
+    file_import.problems = [p for p in file_import.problems if (p["file"], p["row"]) not in dropped]
+    file_import.save(update_fields=["rejected_rows", "problems"])
     transaction.on_commit(partial(storage.delete, name))

@@ -14,67 +14,71 @@ from mlcore.errors import UserError
 
 
 @transaction.atomic
-def request_undo(order: Import) -> Run:
-    order.organisation.lock()
-    order.refresh_from_db()
-    if not order.can_undo:
-        raise UserError(f"Import {order.pk} cannot be undone: its state is {order.status}.")
-    standing = Import.objects.of(order.organisation).exclude(state=Import.State.UNDONE)
+def request_undo(file_import: Import) -> Run:
+    file_import.organisation.lock()
+    file_import.refresh_from_db()
+    if not file_import.can_undo:
+        raise UserError(
+            f"Import {file_import.pk} cannot be undone: its state is {file_import.status}."
+        )
+    standing = Import.objects.of(file_import.organisation).exclude(state=Import.State.UNDONE)
     for pk, name, builds_on in standing.order_by("-pk").values_list("pk", "name", "builds_on"):
-        if order.pk in builds_on and not (pk < order.pk and pk in order.builds_on):
+        if file_import.pk in builds_on and not (
+            pk < file_import.pk and pk in file_import.builds_on
+        ):
             raise UserError(f"Import {pk}, of {name}, has some of the same rows. Undo it first.")
-    order.state = Import.State.UNDOING
-    order.run = request_run(order.organisation, "undo_import", str(order.pk))
-    order.save(update_fields=["state", "run"])
-    return order.run
+    file_import.state = Import.State.UNDOING
+    file_import.run = request_run(file_import.organisation, "undo_import", str(file_import.pk))
+    file_import.save(update_fields=["state", "run"])
+    return file_import.run
 
 
-def undo(order: Import, progress: Progress) -> None:
+def undo(file_import: Import, progress: Progress) -> None:
     """In short transactions, and harmless to repeat."""
-    importer = importer_of(order.kind)(order.organisation, order.target)
-    done, total = 0, importer.model.objects.filter(last_import=order).count()
+    importer = importer_of(file_import.kind)(file_import.organisation, file_import.target)
+    done, total = 0, importer.model.objects.filter(last_import=file_import).count()
     for step in (_restore_some, _delete_some):
-        while count := step(order, importer):
+        while count := step(file_import, importer):
             done += count
             progress(min(done, total), total)
     with transaction.atomic():
-        order.organisation.lock()
-        for container in importer.container._default_manager.filter(pk__in=order.made):
+        file_import.organisation.lock()
+        for container in importer.container._default_manager.filter(pk__in=file_import.made):
             if _is_empty(container):
                 importer.delete_container(container)
-        for choice in ColumnChoice.objects.filter(last_import=order):
-            if earlier := order.remembered.get(choice.header):
+        for choice in ColumnChoice.objects.filter(last_import=file_import):
+            if earlier := file_import.remembered.get(choice.header):
                 choice.change({"columns": earlier, "last_import": None})
             else:
                 choice.delete()
         importer.finish()
-        order.state = Import.State.UNDONE
-        order.save(update_fields=["state"])
-    for file in (order.upload, order.rejected_rows):
+        file_import.state = Import.State.UNDONE
+        file_import.save(update_fields=["state"])
+    for file in (file_import.upload, file_import.rejected_rows):
         file.delete(save=False)
-    order.save(update_fields=["upload", "rejected_rows"])
+    file_import.save(update_fields=["upload", "rejected_rows"])
     wipe_deleted_data()
     importer.score_soon()
 
 
 @transaction.atomic
-def _restore_some(order: Import, importer: Importer) -> int:
-    order.organisation.lock()
-    changes = list(order.changes.order_by("-pk")[:BATCH_ROWS])
+def _restore_some(file_import: Import, importer: Importer) -> int:
+    file_import.organisation.lock()
+    changes = list(file_import.changes.order_by("-pk")[:BATCH_ROWS])
     rows = importer.model.objects.in_bulk([change.row for change in changes])
     fields = {field.attname: field for field in importer.model._meta.concrete_fields}
     for change in changes:
-        if (row := rows.get(change.row)) and row.last_import_id == order.pk:
+        if (row := rows.get(change.row)) and row.last_import_id == file_import.pk:
             row.change({name: fields[name].to_python(old) for name, old in change.before.items()})
     importer.restored(list(rows.values()))
-    order.changes.filter(pk__in=[change.pk for change in changes]).delete()
+    file_import.changes.filter(pk__in=[change.pk for change in changes]).delete()
     return len(changes)
 
 
 @transaction.atomic
-def _delete_some(order: Import, importer: Importer) -> int:
-    order.organisation.lock()
-    rows = importer.model.objects.filter(importer.deletable, last_import=order)
+def _delete_some(file_import: Import, importer: Importer) -> int:
+    file_import.organisation.lock()
+    rows = importer.model.objects.filter(importer.deletable, last_import=file_import)
     some = list(rows.values_list("pk", flat=True)[:BATCH_ROWS])
     importer.delete(some)
     return len(some)

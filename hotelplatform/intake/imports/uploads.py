@@ -18,7 +18,7 @@ from hotelplatform.intake.columns.report import Problem, Report
 from hotelplatform.intake.columns.table import Table
 from hotelplatform.intake.imports.forms import ORDER_NAMES
 from hotelplatform.intake.imports.importer import importer_of
-from hotelplatform.intake.imports.importing import Progress, new_import, open_sources, run_import
+from hotelplatform.intake.imports.importing import Progress, new_import, open_readers, run_import
 from hotelplatform.intake.models import Import
 from hotelplatform.runs.services import request_run
 from mlcore.errors import UserError
@@ -44,41 +44,50 @@ def keep_upload(
     target: str,
     options: Options,
 ) -> Import:
-    order = new_import(organisation, kind, file.name or "upload", target, options)
-    order.upload.save(uuid.uuid4().hex, file, save=False)
+    file_import = new_import(organisation, kind, file.name or "upload", target, options)
+    file_import.upload.save(uuid.uuid4().hex, file, save=False)
     with transaction.atomic():
         organisation.lock()  # So that ids are committed in order, as paging needs.
-        order.save()
-    return order
+        file_import.save()
+    return file_import
 
 
-def correct(order: Import, target: str, options: Options) -> None:
-    is_recoded = options.columns and options.encoding != order.options["encoding"]
-    before = preview_of(order).table if is_recoded else None
-    order.target, order.options = target, asdict(options)
-    if before and (after := preview_of(order).table) and len(after.header) == len(before.header):
+def correct(file_import: Import, target: str, options: Options) -> None:
+    is_recoded = options.columns and options.encoding != file_import.options["encoding"]
+    before = preview_of(file_import).table if is_recoded else None
+    file_import.target, file_import.options = target, asdict(options)
+    if (
+        before
+        and (after := preview_of(file_import).table)
+        and len(after.header) == len(before.header)
+    ):
         # The headers read otherwise in the new encoding, but the columns are where they were.
         renamed = dict(zip(before.header, after.header, strict=True))
         columns = {name: renamed.get(header, header) for name, header in options.columns.items()}
-        order.options["columns"] = columns
-    Import.objects.filter(pk=order.pk, state=Import.State.PREVIEW).update(
-        target=order.target, options=order.options
+        file_import.options["columns"] = columns
+    Import.objects.filter(pk=file_import.pk, state=Import.State.PREVIEW).update(
+        target=file_import.target, options=file_import.options
     )
 
 
-def preview_of(order: Import) -> Preview:
+def preview_of(file_import: Import) -> Preview:
     """The whole file is surveyed as the import will survey it, so the two cannot differ."""
     report = Report()
     try:
-        with _files(order) as files, open_sources(order, files, report) as (importer, sources):
-            first = next((batch for source in sources for batch in source.batches()), [])
-            shapes = {source.table.shape.name for source in sources} - {""}
-            orders = {one for source in sources for one in source.date_orders.values()}
+        with (
+            _files(file_import) as files,
+            open_readers(file_import, files, report) as (importer, readers),
+        ):
+            first = next((batch for reader in readers for batch in reader.batches()), [])
+            export_formats = {reader.table.export_format.name for reader in readers} - {""}
+            file_imports = {one for reader in readers for one in reader.date_orders.values()}
             summary = {
-                "Rows": f"{sum(source.row_count for source in sources):,}",
-                "Files or sheets": f"{len(sources):,}" if len(sources) > 1 else "",
-                "Known as": ", ".join(sorted(shapes)),
-                "Dates in figures": ", ".join(sorted(str(ORDER_NAMES[one]) for one in orders)),
+                "Rows": f"{sum(reader.row_count for reader in readers):,}",
+                "Files or sheets": f"{len(readers):,}" if len(readers) > 1 else "",
+                "Known as": ", ".join(sorted(export_formats)),
+                "Dates in figures": ", ".join(
+                    sorted(str(ORDER_NAMES[one]) for one in file_imports)
+                ),
                 **importer.summary(),
             }
             rows = list(map(importer.shown, first[:PREVIEW_ROWS]))
@@ -88,61 +97,61 @@ def preview_of(order: Import) -> Preview:
     rows = [{heading: row[heading] for heading in filled} for row in rows]
     summary = {heading: text for heading, text in summary.items() if text}
     return Preview(
-        sources[0].table, "", summary, rows, report.notes, report.problems[:PREVIEW_ROWS]
+        readers[0].table, "", summary, rows, report.notes, report.problems[:PREVIEW_ROWS]
     )
 
 
 @transaction.atomic
-def start(order: Import) -> None:
+def start(file_import: Import) -> None:
     """Or, after a failure, go on."""
-    order.organisation.lock()
-    order.refresh_from_db()
-    if order.state in (Import.State.PREVIEW, Import.State.IMPORTING) and order.upload:
-        order.state = Import.State.IMPORTING
-        order.run = request_run(order.organisation, "import_file", str(order.pk))
-        order.save(update_fields=["state", "run"])
+    file_import.organisation.lock()
+    file_import.refresh_from_db()
+    if file_import.state in (Import.State.PREVIEW, Import.State.IMPORTING) and file_import.upload:
+        file_import.state = Import.State.IMPORTING
+        file_import.run = request_run(file_import.organisation, "import_file", str(file_import.pk))
+        file_import.save(update_fields=["state", "run"])
 
 
-def resume(order: Import) -> None:
-    if order.state != Import.State.IMPORTING or not order.upload:
+def resume(file_import: Import) -> None:
+    if file_import.state != Import.State.IMPORTING or not file_import.upload:
         raise UserError("This import cannot go on. Upload the file again: nothing will be doubled.")
-    start(order)
+    start(file_import)
 
 
-def import_upload(order: Import, progress: Progress) -> None:
-    if order.state == Import.State.IMPORTING:
-        with _files(order) as files:
-            run_import(order, files, progress)
-    _delete_file(order)
-    importer_of(order.kind)(order.organisation, order.target).score_soon()
+def import_upload(file_import: Import, progress: Progress) -> None:
+    if file_import.state == Import.State.IMPORTING:
+        with _files(file_import) as files:
+            run_import(file_import, files, progress)
+    _delete_file(file_import)
+    importer_of(file_import.kind)(file_import.organisation, file_import.target).score_soon()
 
 
-def discard(order: Import) -> None:
-    if Import.objects.filter(pk=order.pk, state=Import.State.PREVIEW).delete()[0]:
-        order.upload.delete(save=False)
+def discard(file_import: Import) -> None:
+    if Import.objects.filter(pk=file_import.pk, state=Import.State.PREVIEW).delete()[0]:
+        file_import.upload.delete(save=False)
 
 
 def delete_abandoned_uploads() -> None:
     old = Import.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).exclude(upload="")
-    for order in old.select_related("run"):
-        if order.state == Import.State.PREVIEW:
-            discard(order)
-        elif not order.is_busy:
-            _delete_file(order)
+    for file_import in old.select_related("run"):
+        if file_import.state == Import.State.PREVIEW:
+            discard(file_import)
+        elif not file_import.is_busy:
+            _delete_file(file_import)
 
 
-def _delete_file(order: Import) -> None:
-    order.upload.delete(save=False)
-    order.save(update_fields=["upload"])
+def _delete_file(file_import: Import) -> None:
+    file_import.upload.delete(save=False)
+    file_import.save(update_fields=["upload"])
 
 
 @contextmanager
-def _files(order: Import) -> Iterator[Files]:
+def _files(file_import: Import) -> Iterator[Files]:
     try:
-        file = order.upload.open("rb")
+        file = file_import.upload.open("rb")
     except FileNotFoundError:
         raise UserError(
             "The uploaded file is missing. Every worker needs the same HOTELPLATFORM_DATA folder."
         ) from None
     with file:
-        yield [(order.name, file)]
+        yield [(file_import.name, file)]

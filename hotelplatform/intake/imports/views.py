@@ -22,45 +22,49 @@ def upload(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
     form = UploadForm(kind, *((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         file, target = form.cleaned_data["file"], form.cleaned_data["target"]
-        order = uploads.keep_upload(member.organisation, kind, file, target, Options())
-        return redirect("import-preview", order.pk)
+        file_import = uploads.keep_upload(member.organisation, kind, file, target, Options())
+        return redirect("import-preview", file_import.pk)
     context = {"kind": kind, "form": form}
     return render(request, "intake/upload.html", context, status=400 if form.errors else 200)
 
 
 @for_editors
 def preview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    order = import_or_404(member.organisation, pk)
-    if order.state != Import.State.PREVIEW:
+    file_import = import_or_404(member.organisation, pk)
+    if file_import.state != Import.State.PREVIEW:
         return redirect("import", pk)
     if "discard" in request.POST:
-        uploads.discard(order)
+        uploads.discard(file_import)
         return redirect("import-list")
-    posted = CorrectionForm(order, None, request.POST) if request.method == "POST" else None
+    posted = CorrectionForm(file_import, None, request.POST) if request.method == "POST" else None
     if posted and posted.is_valid():
         target, options = posted.answers()
-        is_as_shown = (target, options) == (order.target, Options(**order.options))
-        uploads.correct(order, target, options)
-        if "start" in request.POST and is_as_shown and not uploads.preview_of(order).question:
-            uploads.start(order)
+        is_as_shown = (target, options) == (file_import.target, Options(**file_import.options))
+        uploads.correct(file_import, target, options)
+        if "start" in request.POST and is_as_shown and not uploads.preview_of(file_import).question:
+            uploads.start(file_import)
             return redirect("import", pk)
         if "start" in request.POST and not is_as_shown:
             messages.info(request, _("You changed something. Check the preview, then import."))
         return redirect("import-preview", pk)
-    shown = uploads.preview_of(order)
-    form = CorrectionForm(order, shown.table, request.POST if posted else None)
-    return render(request, "intake/preview.html", {"order": order, "preview": shown, "form": form})
+    shown = uploads.preview_of(file_import)
+    form = CorrectionForm(file_import, shown.table, request.POST if posted else None)
+    return render(
+        request, "intake/preview.html", {"file_import": file_import, "preview": shown, "form": form}
+    )
 
 
 @for_members
 def import_list(request: HttpRequest, member: Member) -> HttpResponse:
-    orders = imports_of(member.organisation).defer("problems", "remembered")
-    return render(request, "intake/list.html", {"page": paged(request, orders)})
+    file_imports = imports_of(member.organisation).defer("problems", "remembered")
+    return render(request, "intake/list.html", {"page": paged(request, file_imports)})
 
 
 @for_members
 def import_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    return render(request, "intake/import.html", {"order": import_or_404(member.organisation, pk)})
+    return render(
+        request, "intake/import.html", {"file_import": import_or_404(member.organisation, pk)}
+    )
 
 
 @require_POST
@@ -84,10 +88,10 @@ def rejected_rows(request: HttpRequest, member: Member, pk: int) -> HttpResponse
     return rejected_download(import_or_404(member.organisation, pk))
 
 
-def rejected_download(order: Import) -> FileResponse:
-    if not order.rejected_rows:
+def rejected_download(file_import: Import) -> FileResponse:
+    if not file_import.rejected_rows:
         raise Http404
-    name, kind = f"rejected-{order.pk}.csv", CONTENT_TYPES["csv"]
+    name, kind = f"rejected-{file_import.pk}.csv", CONTENT_TYPES["csv"]
     return FileResponse(
-        order.rejected_rows.open("rb"), as_attachment=True, filename=name, content_type=kind
+        file_import.rejected_rows.open("rb"), as_attachment=True, filename=name, content_type=kind
     )

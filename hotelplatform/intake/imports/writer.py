@@ -12,7 +12,7 @@ from hotelplatform.intake.columns.report import UNCHANGED, UPDATED
 from hotelplatform.intake.models import Change, Import, Imported
 
 
-class Ledger:
+class ImportWriter:
     def __init__(self, by: Import | None) -> None:
         """With no import, the change is made by hand, and no undo will touch its rows."""
         self._by, self._changes = by, list[Change]()

@@ -10,7 +10,7 @@ from hotelplatform.intake.imports.commands import add_file_options, file_options
 from hotelplatform.intake.imports.queries import remembered_columns
 from hotelplatform.registry.models import ModelVersion
 from listings.commands import MarketCommand
-from listings.markets.reader import LAYOUT, ListingSource
+from listings.markets.reader import LAYOUT, ListingReader
 from listings.models import Listing
 from listings.prediction.predictors import predictor_of
 from listings.prediction.queries import require_version
@@ -34,7 +34,7 @@ class Command(MarketCommand):
             file.open("rb") as opened,
             open_tables([(file.name, opened)], LAYOUT, given, report, remembered) as tables,
         ):
-            for source in settled([ListingSource(table, report) for table in tables]):
+            for source in settled([ListingReader(table, report) for table in tables]):
                 for batch in source.batches(keep_repeats=True):
                     self._predict(version, [Listing(**record.values).offer for record in batch])
         print_remarks(self, report)

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from hotelplatform.accounts.commands import OrganisationCommand
 from hotelplatform.accounts.queries import organisation_named
 from mlcore.errors import UserError
-from reviews.results.active_models import activate, own_versions, roll_back, serving_of
+from reviews.results.active_models import activate, active_models_of, own_versions, roll_back
 
 
 class Command(OrganisationCommand):
@@ -18,7 +18,7 @@ class Command(OrganisationCommand):
 
     def handle(self, org: str, model: str | None, **options: Any) -> None:
         organisation = organisation_named(org)
-        before = serving_of(organisation)
+        before = active_models_of(organisation)
         if model is None:
             roll_back(organisation)
         elif model in ("bundled", before.bundled.name):
@@ -27,6 +27,6 @@ class Command(OrganisationCommand):
             activate(organisation, version, version.card["languages"])
         else:
             raise UserError(f"{org} has no model {model!r}. `sentiment_models` lists its own.")
-        after = serving_of(organisation)
+        after = active_models_of(organisation)
         own = {language: version.name for language, version in after.own.items()}
         self.write_json({**own, "other": after.bundled.name})

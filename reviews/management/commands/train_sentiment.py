@@ -12,7 +12,7 @@ from hotelplatform.intake.imports.commands import add_file_options, file_options
 from mlcore.sentiment.own.recipe import ARCHITECTURES, make_recipe
 from mlcore.sentiment.own.splits import never_held_out, split_reviews
 from reviews.training.labelled import Corpus, file_corpus, stored_corpus
-from reviews.training.requests import Order
+from reviews.training.requests import TrainingRequest
 from reviews.training.services import cancel_trainings, request_training, train_here
 from reviews.training.trainer import version_made_by
 
@@ -61,13 +61,13 @@ class Command(OrganisationCommand):
             stored = stored_corpus(organisation)
             unlabelled += [*stored.unlabelled, *(review.cued for review in stored.labelled)]
         splits = split_reviews(corpus.labelled)
-        order = Order(
+        request = TrainingRequest(
             corpus.source, recipe, options["activate"], splits, never_held_out(unlabelled)
         )
         digest = hashlib.sha256(repr(splits).encode()).hexdigest() if file else ""
         if options["background"]:
-            self.write_json({"run": request_training(organisation, order, digest).pk})
-        elif version := version_made_by(train_here(organisation, order, digest)):
+            self.write_json({"run": request_training(organisation, request, digest).pk})
+        elif version := version_made_by(train_here(organisation, request, digest)):
             for language, contest in version.card["comparison"].items():
                 new, active = contest["new"], contest["active"]
                 self.say(

@@ -12,16 +12,16 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import hotel_ids, name_keys_deleted_since
 from hotelplatform.intake.cells.dates import Date
-from hotelplatform.intake.columns.reader import Record, Source, settled
+from hotelplatform.intake.columns.reader import Reader, Record, settled
 from hotelplatform.intake.columns.report import REJECTED, UNCHANGED, Report
 from hotelplatform.intake.columns.table import Row, Table, digest_of
 from hotelplatform.intake.imports.importer import Importer, as_new
-from hotelplatform.intake.imports.writer import Ledger
+from hotelplatform.intake.imports.writer import ImportWriter
 from hotelplatform.intake.models import ColumnChoice, Import
 from mlcore.errors import UserError
 from reviews.changes import announce, score_soon
 from reviews.models import TEXT_FIELDS, Review
-from reviews.sources.files.reader import ReviewSource
+from reviews.sources.files.reader import ReviewReader
 from reviews.storing.erasing import delete_reviews, remove_hotel
 from reviews.storing.gate import DELETED, store_reviews
 from reviews.storing.import_traces import forget_hotel
@@ -39,21 +39,21 @@ class ReviewImporter(Importer):
     def __init__(self, organisation: Organisation, target: str) -> None:
         super().__init__(organisation, target)
         self._has_lost_hotel = False
-        self._sources: list[ReviewSource] = []
+        self._readers: list[ReviewReader] = []
 
-    def sources(self, tables: Sequence[Table], report: Report) -> list[ReviewSource]:
+    def readers(self, tables: Sequence[Table], report: Report) -> list[ReviewReader]:
         owners = import_string(settings.OFFER_OWNERS)(self.organisation)
         several = len({table.part.place for table in tables} - {""}) > 1
         for table in tables:
             place = table.part.place
             hotel = (place or self.target) if several else (self.target or place)
-            self._sources.append(ReviewSource(table, report, hotel, owners, self._stored_scale))
-        settled(self._sources)
-        named = [source.named_hotels for source in self._sources]
+            self._readers.append(ReviewReader(table, report, hotel, owners, self._stored_scale))
+        settled(self._readers)
+        named = [reader.named_hotels for reader in self._readers]
         if self.target and len({name for some in named for name in some}) > 1:
-            for source in self._sources:
-                source.keep_hotels_apart()
-        return self._sources
+            for reader in self._readers:
+                reader.keep_hotels_apart()
+        return self._readers
 
     def _stored_scale(self, names: set[str], site: str) -> int | None:
         """Gives the scale of these hotels' reviews from a site, if they all have the same."""
@@ -62,52 +62,52 @@ class ReviewImporter(Importer):
         scales = list(rated.values_list("scale", flat=True).distinct()[:2])
         return scales[0] if len(scales) == 1 else None
 
-    def begin(self, order: Import, source: Source) -> None:
-        assert isinstance(source, ReviewSource)
-        self._order, self._source, self._matcher = order, source, Matcher(Origin.FILE)
-        if "rating" in source.table:  # A later file under this header has the same scale.
+    def begin(self, file_import: Import, reader: Reader) -> None:
+        assert isinstance(reader, ReviewReader)
+        self._file_import, self._reader, self._matcher = file_import, reader, Matcher(Origin.FILE)
+        if "rating" in reader.table:  # A later file under this header has the same scale.
             ColumnChoice.objects.get_or_create(
                 organisation=self.organisation,
-                kind=order.kind,
-                header=digest_of([source.table.header_of("rating")]),
-                defaults={"columns": {}, "last_import": order},
+                kind=file_import.kind,
+                header=digest_of([reader.table.header_of("rating")]),
+                defaults={"columns": {}, "last_import": file_import},
             )
 
-    def store(self, records: list[Record], ledger: Ledger) -> list[str]:
-        incoming = self._with_hotels(records, ledger)
+    def store(self, records: list[Record], writer: ImportWriter) -> list[str]:
+        incoming = self._with_hotels(records, writer)
         had_ids = not self._matcher.ids_number_rows
-        stored = store_reviews(self.organisation, incoming, self._matcher, ledger)
+        stored = store_reviews(self.organisation, incoming, self._matcher, writer)
         if had_ids and self._matcher.ids_number_rows:
-            self._source.note("Its ids only number its rows, so reviews are matched by content.")
+            self._reader.note("Its ids only number its rows, so reviews are matched by content.")
         outcomes = [UNCHANGED if outcome == DELETED else outcome for _, outcome in stored]
         return outcomes + [REJECTED] * (len(records) - len(incoming))
 
     def recall(self, records: list[Record]) -> None:
         self._matcher.match(self._with_hotels(records, None))
 
-    def _with_hotels(self, records: list[Record], ledger: Ledger | None) -> list[Incoming]:
+    def _with_hotels(self, records: list[Record], writer: ImportWriter | None) -> list[Incoming]:
         """Look the hotels up for each batch, as one may be renamed, merged or deleted meanwhile."""
         names = list(dict.fromkeys(record.key[0] for record in records))
-        deleted = name_keys_deleted_since(self.organisation, self._order.started_at)
+        deleted = name_keys_deleted_since(self.organisation, self._file_import.started_at)
         kept = [name for name in names if not deleted or name_key(name) not in deleted]
         if kept != names and not self._has_lost_hotel:
             self._has_lost_hotel = True
-            self._source.note("A hotel was deleted during the import, so its rows are left out.")
+            self._reader.note("A hotel was deleted during the import, so its rows are left out.")
         ids = hotel_ids(self.organisation, kept)
-        if ledger and (new := [name for name in kept if name not in ids]):
+        if writer and (new := [name for name in kept if name not in ids]):
             for hotel in create_hotels(self.organisation, new):
-                ledger.made(hotel)
+                writer.made(hotel)
             ids |= hotel_ids(self.organisation, new)
         return [(ids[record.key[0]], record.values) for record in records if record.key[0] in ids]
 
     def rejected_cells(self, row: Row) -> dict[str, str]:
         with suppress(UserError):
-            return row.cells | {"hotel": self._source.hotel_of(row)}
+            return row.cells | {"hotel": self._reader.hotel_of(row)}
         return row.cells
 
-    def completed(self, order: Import) -> None:
-        if deleted := name_keys_deleted_since(self.organisation, order.started_at):
-            forget_hotel(order, deleted)
+    def completed(self, file_import: Import) -> None:
+        if deleted := name_keys_deleted_since(self.organisation, file_import.started_at):
+            forget_hotel(file_import, deleted)
 
     def restored(self, rows: Sequence[Review]) -> None:
         announce(self.organisation, Review.objects.filter(pk__in=[review.pk for review in rows]))
@@ -131,12 +131,12 @@ class ReviewImporter(Importer):
         }
 
     def summary(self) -> dict[str, str]:
-        names = sorted({name for source in self._sources for name in source.hotels})
+        names = sorted({name for reader in self._readers for name in reader.hotels})
         known = hotel_ids(self.organisation, names[:HOTELS_SHOWN])
         hotels = [name if name in known else as_new(name) for name in names[:HOTELS_SHOWN]]
         if more := names[HOTELS_SHOWN:]:
             hotels.append(_("and %(count)s more") % {"count": f"{len(more):,}"})
-        scales = {source.scales_in_words for source in self._sources} - {""}
+        scales = {reader.scales_in_words for reader in self._readers} - {""}
         return {"Ratings": "; ".join(sorted(scales)), "Hotels": ", ".join(hotels)}
 
     def score_soon(self) -> None:

@@ -7,19 +7,19 @@ from functools import cache
 from hotelplatform.common.cleaning import clean_name
 from hotelplatform.intake.cells.ratings import MAX_CHARACTERS, scale_in_header, scale_of_site
 from hotelplatform.intake.cells.values import is_blank, parse_decimal
-from hotelplatform.intake.columns.reader import Columns, Source
+from hotelplatform.intake.columns.reader import Columns, Reader
 from hotelplatform.intake.columns.table import Row
 from reviews.sources.files.ratings import decide_scales, parse_rating
 
 MAX_SITES = 20  # A column of more holds something else, such as addresses.
 
 
-class RatedSource(Source):
+class RatedReader(Reader):
     """A subclass surveys "rating" and calls `decide_scales`."""
 
-    def surveyed(self, row: Row, field: str) -> str:
+    def inspected(self, row: Row, field: str) -> str:
         if field != "rating" or not row[field]:
-            return super().surveyed(row, field)
+            return super().inspected(row, field)
         scale, cell = _stated_scale(row), row[field]
         return f"{_site(row)}\n" + (f"0/{scale}" if scale else cell[: MAX_CHARACTERS + 1])
 
@@ -36,7 +36,7 @@ class RatedSource(Source):
             ratings = {"": sum(ratings.values(), Counter())}
         self.scales: dict[str, int | None] = {"": self.options.scale}
         if ratings and not self.options.scale:
-            known = self.table.shape.scale or scale_in_header(self.table.label_of("rating"))
+            known = self.table.export_format.scale or scale_in_header(self.table.label_of("rating"))
             header = self.table.header_of("rating")
             self.scales = decide_scales(ratings, header, known, cache(self.earlier_scale))
             if self.scales_in_words:
@@ -58,12 +58,14 @@ class RatedSource(Source):
         return self.read(row, "rating", lambda cell: self._parse_rating(row, cell))
 
     def _parse_rating(self, row: Row, cell: str) -> tuple[float, int] | None:
-        scale, shape = self.scale_of(row), self.table.shape
+        scale, export_format = self.scale_of(row), self.table.export_format
         if rating := parse_rating(cell, scale):
             return rating
         # A survey's scale of 10 or more starts at 0. A review site's starts at 1.
-        is_survey = not (shape.name or scale_of_site(_site(row))) and (scale or 0) >= 10
-        return parse_rating(cell, scale, counts_zero=bool(scale) and (is_survey or shape.is_ours))
+        is_survey = not (export_format.name or scale_of_site(_site(row))) and (scale or 0) >= 10
+        return parse_rating(
+            cell, scale, counts_zero=bool(scale) and (is_survey or export_format.is_ours)
+        )
 
 
 def _site(row: Row) -> str:

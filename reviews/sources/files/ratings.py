@@ -39,7 +39,7 @@ def decide_scales(
 ) -> dict[str, int | None]:
     """The scale of each site's bare numbers, if it has any. Raises where one is in doubt."""
     together: Counter[str] = sum(values.values(), Counter())
-    bare, stated = _survey(together)
+    bare, stated = _inspect(together)
     scales = stated | {scale_of_site(site) or earlier(site) or 5 for site in values}
     if known or len(values) < 2 or max([*bare, *scales]) <= 5:
         [site] = values if len(values) == 1 else [""]
@@ -53,13 +53,13 @@ def scale_of_values(
     values: Counter[str], header: str, known: int | None, earlier: int | None
 ) -> int | None:
     """Gives one scale for some values, whether or not they state it."""
-    return _decide(values, header, known, "", earlier) or max(_survey(values)[1], default=None)
+    return _decide(values, header, known, "", earlier) or max(_inspect(values)[1], default=None)
 
 
 def _decide(
     values: Counter[str], header: str, known: int | None, site: str, earlier: int | None
 ) -> int | None:
-    bare, stated = _survey(values)
+    bare, stated = _inspect(values)
     if not bare:
         return None
 
@@ -102,7 +102,7 @@ def _decide(
     raise ask("out of 5 or out of 10")
 
 
-def _survey(values: Counter[str]) -> tuple[Counter[float], set[int]]:
+def _inspect(values: Counter[str]) -> tuple[Counter[float], set[int]]:
     """The numbers that state no scale, and the scales that the others state."""
     bare: Counter[float] = Counter()
     stated = set()

@@ -19,7 +19,7 @@ from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.columns.table import Row, Table
 from mlcore.errors import UserError
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
-from reviews.sources.files.rated_reader import RatedSource
+from reviews.sources.files.rated_reader import RatedReader
 from reviews.sources.files.ratings import DECIMALS, parse_rating, scale_of_values
 
 LAYOUT = layout_of("reviews")
@@ -31,9 +31,9 @@ _label = lru_cache(maxsize=1024)(clean_name)
 _hotel_name = lru_cache(maxsize=1024)(partial(required_name, what="hotel's name", limit=MAX_NAME))
 
 
-class ReviewSource(RatedSource):
+class ReviewReader(RatedReader):
     date_fields = ("date", "stay_date")
-    surveyed_fields = ("hotel", "listing", "id", "rating", *SUB_RATINGS)
+    inspected_fields = ("hotel", "listing", "id", "rating", *SUB_RATINGS)
 
     def __init__(
         self,
@@ -64,16 +64,16 @@ class ReviewSource(RatedSource):
                 "hotel column", "Name the hotel with --hotel, or use --column hotel=HEADER."
             )
 
-    def surveyed(self, row: Row, field: str) -> str:
+    def inspected(self, row: Row, field: str) -> str:
         if field == "id":
             return "rounded" if is_rounded_id(row[field]) else ""
-        return super().surveyed(row, field)
+        return super().inspected(row, field)
 
     def earlier_scale(self, site: str) -> int | None:
         if "rating" in self.table and self.table.is_new_header("rating"):
             return None
         hotels = self.named_hotels if len(self.named_hotels) > 1 else self.hotels
-        return self._stored_scale(hotels, site or self.table.shape.source)
+        return self._stored_scale(hotels, site or self.table.export_format.source)
 
     def decide(self, columns: Columns) -> None:
         self.named_hotels = set(map(clean_name, columns["hotel"]))
@@ -88,7 +88,7 @@ class ReviewSource(RatedSource):
                 "or name one hotel for them all with --hotel."
             )
         for field in ("date", "rating"):
-            if field not in self.table and not self.table.shape.name:
+            if field not in self.table and not self.table.export_format.name:
                 self.note(f"No {field} column. If there is one, use --column {field}=HEADER.")
         self._decide_sub_ratings(columns)
         self.decide_scales(columns)
@@ -120,7 +120,10 @@ class ReviewSource(RatedSource):
                 values[field] = label
         if reply := self.read(row, "reply", _reply):
             values["reply"] = reply
-        if source := _label(limited(row["source"], "source", MAX_LABEL)) or self.table.shape.source:
+        if (
+            source := _label(limited(row["source"], "source", MAX_LABEL))
+            or self.table.export_format.source
+        ):
             values["source"] = source
 
         if is_blank(given_id := row["id"]) or (self._has_rounded_ids and is_rounded_id(given_id)):
@@ -157,7 +160,7 @@ class ReviewSource(RatedSource):
             return scales.pop() if len(scales := scales - {None}) == 1 else None
         first = self._sub_ratings[0]
         parts: Counter[str] = sum((columns[name] for name in self._sub_ratings), Counter())
-        known = self.table.shape.scale or scale_in_header(self.table.label_of(first))
+        known = self.table.export_format.scale or scale_in_header(self.table.label_of(first))
         try:
             return self.options.scale or scale_of_values(
                 parts, self.table.header_of(first), known, self.earlier_scale("")
@@ -177,7 +180,7 @@ class ReviewSource(RatedSource):
 
         found = [name for name in SUB_RATINGS if name in self.table]
         numeric = [name for name in found if is_numeric(columns[name])]
-        is_set = len(numeric) > 1 or self.table.shape.name
+        is_set = len(numeric) > 1 or self.table.export_format.name
         self._sub_ratings = [
             n for n in found if n in self.table.chosen or (is_set and n in numeric)
         ]

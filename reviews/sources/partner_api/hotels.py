@@ -3,7 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hotelplatform.api.access import require_all_hotels
-from hotelplatform.api.fields import ExactId, Flag, Input, Label, PageQuery, Shape
+from hotelplatform.api.fields import ExactId, Flag, Input, Label, Output, PageQuery
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import save_hotel, upsert_hotel
@@ -12,7 +12,7 @@ from reviews.storing.erasing import delete_hotel
 EXAMPLE = {"name": "Harbour Inn", "external_id": "H-1042"}
 
 
-class HotelSerializer(Shape):
+class HotelSerializer(Output):
     id = serializers.IntegerField()
     name = serializers.CharField()
     external_id = serializers.SerializerMethodField()

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hotelplatform.api.errors import Problem, problem_of
-from hotelplatform.api.fields import ExactId, Id, Input, Items, Label, OutsideId, PageQuery, Shape
+from hotelplatform.api.fields import ExactId, Id, Input, Items, Label, Output, OutsideId, PageQuery
 from hotelplatform.api.schema import ProblemSerializer
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
@@ -19,7 +19,7 @@ from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import Review
 from reviews.results.filters import SPLITS, Period, splits_condition
 from reviews.results.forms import MAX_SEARCH
-from reviews.results.queries import Pick, scored_reviews, with_status
+from reviews.results.queries import Pick, reviews_with_scores, with_status
 from reviews.results.serializers import STATUSES, ReviewSerializer, ScopeQuery
 from reviews.sources.partner_api.serializers import NewReviewSerializer
 from reviews.storing.erasing import erase_review
@@ -76,19 +76,19 @@ class BatchSerializer(Input):
     reviews = Items(child=Unchecked(allow_null=True), max_length=MAX_BATCH)
 
 
-class OutcomeSerializer(Shape):
+class OutcomeSerializer(Output):
     outcome = serializers.ChoiceField(OUTCOMES)
     id = serializers.IntegerField(allow_null=True)
     error = ProblemSerializer(allow_null=True)
 
 
-class OutcomesSerializer(Shape):
+class OutcomesSerializer(Output):
     results = OutcomeSerializer(many=True, help_text="One for each review, in order.")
 
 
 class ReviewView(ApiView):
     def reviews(self, pick: Pick | None = None) -> QuerySet[Review]:
-        return self.reachable(scored_reviews(self.organisation, pick))
+        return self.reachable(reviews_with_scores(self.organisation, pick))
 
     def hotels_named_in(self, some: list[dict[str, Any]]) -> list[int | None]:
         """Each one's hotel, or None where that or its listing is beyond this key."""

@@ -20,10 +20,10 @@ from hotelplatform.accounts.services import add_member, invite
 from hotelplatform.accounts.views import keys
 from hotelplatform.hotels.models import Hotel
 from tests.hotelplatform.web.test_access import (
-    MARKUP,  # noqa: F401
-    PAGES,  # noqa: F401
+    MARKUP,
+    PAGES,
     ids,  # noqa: F401
-    undone,  # noqa: F401
+    undone,
 )
 
 # What makes each form do its work. Any other route is sent with no fields.

@@ -97,7 +97,7 @@ def test_odd_requests_get_a_problem_too(api, monkeypatch):
         def raising(*arguments):
             raise error
 
-        monkeypatch.setattr(routes, "scored_reviews", raising)
+        monkeypatch.setattr(routes, "reviews_with_scores", raising)
         return api.get("reviews/")
 
     api.raise_request_exception = False

@@ -4,7 +4,7 @@ import pytest
 
 from hotelplatform.hotels.models import Hotel
 from reviews.models import Review, Score
-from reviews.results.active_models import serving_of
+from reviews.results.active_models import active_models_of
 
 JSON = "application/json"
 
@@ -21,7 +21,7 @@ def hotel(org, import_reviews):
         Score.objects.create(
             organisation=org,
             review=review,
-            model_version=serving_of(org).bundled,
+            model_version=active_models_of(org).bundled,
             log_odds=0 if review.text == "Lovely" else math.log(0.2 / 0.8 * 0.15 / 0.85),
             opinions=[{"aspect": "room", "polarity": "negative", "start": 0, "end": 5}],
         )
@@ -68,7 +68,7 @@ def test_reviews_are_paged_and_filtered(org, hotel, partner):
     [negative] = api.get("/api/v1/reviews/?sentiment=negative").json()["results"]
     assert negative["sentiment"] == {"label": "negative", "positive": 0.2}
     assert negative["aspects"][0]["quote"] == "Awful"
-    assert negative["model_version"] == serving_of(org).bundled.name
+    assert negative["model_version"] == active_models_of(org).bundled.name
 
 
 def test_a_posted_review_is_scored_soon_and_updated_by_its_id(org, partner, drain, import_reviews):

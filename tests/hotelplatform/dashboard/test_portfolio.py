@@ -5,8 +5,8 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Import
 from reviews.figures import hotel_summaries as digests
 from reviews.inbox.services import handle
-from reviews.models import Digest, Prior, Review
-from reviews.results.active_models import serving_of
+from reviews.models import HotelSummary, Prior, Review
+from reviews.results.active_models import active_models_of
 from reviews.storing.erasing import delete_reviews
 from tests.figures import add, add_drop
 
@@ -106,9 +106,9 @@ def test_every_change_reaches_the_portfolio(org, import_reviews, run):
 
 def test_a_write_while_a_digest_is_made_leaves_it_outdated(org):
     add(org, "Inn")
-    made = digests.make_digests(org, serving_of(org), Hotel.objects.all())
+    made = digests.make_summaries(org, active_models_of(org), Hotel.objects.all())
     add(org, "Inn")
-    digests.store_digests(org, made)
+    digests.store_summaries(org, made)
     assert headline(org).positive.count == 2
 
 
@@ -117,7 +117,7 @@ def test_scoring_leaves_the_digests_ready_and_an_undo_still_removes_the_hotel(
 ):
     import_reviews("hotel,text\nInn,Lovely\n")
     run("score")
-    assert Digest.objects.get().settled_on
-    assert not digests.outdated_hotels(org, serving_of(org)).exists()
+    assert HotelSummary.objects.get().settled_on
+    assert not digests.outdated_hotels(org, active_models_of(org)).exists()
     run("undo_import", Review.objects.get().last_import_id, "--org=acme")
     assert not Hotel.objects.exists()

@@ -74,7 +74,7 @@ def test_from_upload_through_a_correction_to_undo(browser, upload, drain, import
     assert "Waiting for a worker" in browser.get(page).text
     drain()
     totals = {"rows": 2, "created": 1, "updated": 0, "unchanged": 0, "rejected": 1}
-    assert browser.get(page).context["order"].totals == totals
+    assert browser.get(page).context["file_import"].totals == totals
     assert not kept.exists()
     hotel = f"/hotels/{Score.objects.get().review.hotel_id}/"
     for text in (shown.text, *(browser.get(one).text for one in (page, "/imports/", "/", hotel))):

@@ -5,7 +5,7 @@ from hotelplatform.intake.models import Import
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.runs.models import Run
 from reviews.models import Review, Score
-from reviews.results.active_models import serving_of
+from reviews.results.active_models import active_models_of
 from tests import tiny
 
 
@@ -46,13 +46,13 @@ def test_a_model_is_trained_shown_and_switched(org, browser, import_reviews, dra
     browser.post(f"/runs/{Run.objects.get().pk}/retry/")
     drain()
     version = ModelVersion.objects.get(organisation=org)
-    assert serving_of(org).own == {"en": version}
+    assert active_models_of(org).own == {"en": version}
     assert version.name in browser.get("/models/").text
     assert "validation_loss" in browser.get(f"/models/{version.pk}/").text
 
     browser.post("/models/back/", {"bundled": ""})
-    assert serving_of(org).own == {}
+    assert active_models_of(org).own == {}
     browser.post(f"/models/{version.pk}/activate/")
-    assert serving_of(org).own == {"en": version}
+    assert active_models_of(org).own == {"en": version}
     browser.post("/models/back/")
-    assert serving_of(org).own == {}
+    assert active_models_of(org).own == {}

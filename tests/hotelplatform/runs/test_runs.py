@@ -19,7 +19,7 @@ from hotelplatform.runs.models import Chunk, Night, Run
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
 from reviews.models import Review, Score
-from reviews.scoring import chunks as scoring
+from reviews.scoring import chunks
 from reviews.storing.gate import receive_reviews
 
 
@@ -133,7 +133,7 @@ def test_a_lone_review_is_not_blamed_for_a_machine_that_lacks_memory(
         raise Death
 
     import_reviews("hotel,text\nInn,Fine\n")
-    monkeypatch.setattr(scoring, "bundled_model", load)
+    monkeypatch.setattr(chunks, "bundled_model", load)
     run = request_run(org, "score_reviews")
     while chunk := worker.claim(Chunk.objects.all()):
         with suppress(Death):
@@ -146,7 +146,7 @@ def test_a_worker_whose_card_is_broken_ends(backlog, monkeypatch):
     def broken(*arguments):
         raise torch.AcceleratorError
 
-    monkeypatch.setattr(scoring, "scores_for", broken)
+    monkeypatch.setattr(chunks, "scores_for", broken)
     monkeypatch.setattr(torch.cuda, "is_initialized", lambda: True)
     monkeypatch.setattr(torch.cuda, "synchronize", broken)
     monkeypatch.setattr(os, "_exit", sys.exit)
@@ -189,14 +189,14 @@ def test_a_long_import_does_not_hold_up_another_organisation(org, rival, login, 
 
 @pytest.mark.parametrize(("crashes", "end"), [(2, ("done", 6, 6)), (3, ("failed", 4, 6))])
 def test_a_crash_is_retried_up_to_the_cap(backlog, drain, monkeypatch, crashes, end):
-    read, left = scoring.current_vocabulary, [RuntimeError("boom")] * crashes
+    read, left = chunks.current_vocabulary, [RuntimeError("boom")] * crashes
 
     def flaky():
         if left:
             raise left.pop()
         return read()
 
-    monkeypatch.setattr(scoring, "current_vocabulary", flaky)
+    monkeypatch.setattr(chunks, "current_vocabulary", flaky)
     drain()
     assert outcome(backlog) == end
 
@@ -205,7 +205,7 @@ def test_ctrl_c_hands_the_chunk_back(backlog, monkeypatch):
     def interrupted():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(scoring, "bundled_model", interrupted)
+    monkeypatch.setattr(chunks, "bundled_model", interrupted)
     with pytest.raises(KeyboardInterrupt):
         worker.work_once("scoring")
     assert Chunk.objects.available().filter(attempts=0).count() == 3

@@ -19,8 +19,7 @@ from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
 from hotelplatform.server import health
 from reviews.models import Review, Score
-from reviews.scoring import backlog
-from reviews.scoring import chunks as scoring
+from reviews.scoring import backlog, chunks
 
 
 @pytest.fixture
@@ -129,14 +128,14 @@ def test_a_review_that_crashes_the_model_is_set_aside(
     org, import_reviews, run, exported, monkeypatch, login
 ):
     import_reviews("id,hotel,text\n" + "".join(f"r{n},Inn,Room {n}\n" for n in range(9)))
-    predict, poison = scoring.bundled_model().predict, {"Room 2", "Room 7"}
+    predict, poison = chunks.bundled_model().predict, {"Room 2", "Room 7"}
 
     def fragile(readings):
         if poison & {reading.words for reading in readings}:
             raise IndexError
         return predict(readings)
 
-    monkeypatch.setattr(scoring.bundled_model(), "predict", fragile)
+    monkeypatch.setattr(chunks.bundled_model(), "predict", fragile)
     run("score"), run("score")
     failed = {one["text"]: one["error"] for one in exported() if one["status"] == "failed"}
     assert failed == dict.fromkeys(poison, "The model stopped on it with IndexError.")
@@ -158,7 +157,7 @@ def test_a_model_that_crashes_on_everything_blames_no_review(
     org, import_reviews, drain, monkeypatch
 ):
     import_reviews("hotel,text\nInn,Good\nInn,Bad\n")
-    monkeypatch.setattr(scoring.bundled_model(), "predict", lambda readings: 1 / 0)
+    monkeypatch.setattr(chunks.bundled_model(), "predict", lambda readings: 1 / 0)
     run = request_run(org, "score_reviews")
     drain()
     run.refresh_from_db()

@@ -32,7 +32,7 @@ from mlcore.offers.described import FIELDS
 from mlcore.offers.labels import Labelling
 from mlcore.offers.training import train
 from mlcore.sentiment.own.splits import Labelled, split_reviews
-from reviews.sources.files.reader import LAYOUT, ReviewSource
+from reviews.sources.files.reader import LAYOUT, ReviewReader
 
 ROOT = Path(__file__).parents[3]
 PACKAGES = ("hotelplatform", "listings", "mlcore", "reviews", "templates")
@@ -148,7 +148,7 @@ def test_no_pattern_swallows_the_message_of_another(chinese):
 def report_on(content, name="Rating.csv"):
     report = Report()
     with open_tables([(name, io.BytesIO(content.encode()))], LAYOUT, Options(), report) as tables:
-        for source in settled([ReviewSource(table, report, "Inn", {}) for table in tables]):
+        for source in settled([ReviewReader(table, report, "Inn", {}) for table in tables]):
             list(source.batches())
     return report
 

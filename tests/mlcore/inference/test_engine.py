@@ -119,6 +119,6 @@ def test_two_streams_share_the_cores_and_leave_the_default_alone(tiny_encoder):
 
 
 def test_a_cards_budget_follows_its_free_memory():
-    small, large = (engine.card_budget(transformers.BertConfig(), gb * 10**9) for gb in (1, 80))
+    small, large = (engine.gpu_budget(transformers.BertConfig(), gb * 10**9) for gb in (1, 80))
     assert 4000 < small < 10_000
-    assert large == engine.MOST_CARD_BUDGET
+    assert large == engine.MOST_GPU_BUDGET

@@ -7,8 +7,8 @@ import re
 import pytest
 from python_calamine import CalamineWorkbook
 
-from reviews.models import Digest, Review, Score
-from reviews.results.active_models import serving_of
+from reviews.models import HotelSummary, Review, Score
+from reviews.results.active_models import active_models_of
 from tests.figures import add, add_drop
 
 
@@ -99,8 +99,8 @@ def test_an_odd_period_gets_a_message(org, browser):
 
 def test_a_digest_in_the_first_form_is_made_again(org, browser, poor):
     poor.refresh_from_db()
-    stamp = {"revision": poor.revision, "serving": f"1{serving_of(org).key}"[:16]}
-    Digest.objects.create(organisation=org, hotel=poor, figures={"positive": [1, 1]}, **stamp)
+    stamp = {"revision": poor.revision, "active_models": f"1{active_models_of(org).key}"[:16]}
+    HotelSummary.objects.create(organisation=org, hotel=poor, figures={"positive": [1, 1]}, **stamp)
     assert rows(browser)["Poor"].headline.lukewarm == 11
 
 

@@ -6,10 +6,10 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from reviews.figures.quotes import quotes_by_aspect
-from reviews.figures.scored_reviews import facts_in
+from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.inbox.services import handle
 from reviews.models import Review, Score
-from reviews.results.filters import Scope
+from reviews.results.filters import ReviewFilter
 from tests.figures import add, add_drop
 
 FIGURE = re.compile(r'<b><a href="([^"]+)">[^<]+</a></b> <small>.*?<span>([\d,]+) (?:of|rating)')
@@ -61,7 +61,10 @@ def test_every_number_opens_just_the_reviews_that_it_counts(hotel, browser, page
 def test_the_default_period_ends_with_the_data(hotel, browser):
     page = browser.get(f"/hotels/{hotel.pk}/")
     summary = page.context["summary"]
-    assert page.context["scope"].parameters() == {"start": "2023-07-01", "end": "2024-06-30"}
+    assert page.context["review_filter"].parameters() == {
+        "start": "2023-07-01",
+        "end": "2024-06-30",
+    }
     assert (summary.reviews, summary.scored, summary.negative, summary.pending) == (162, 161, 29, 1)
     assert "2 reviews have no date" in page.text
 
@@ -94,7 +97,7 @@ def test_a_drop_is_explained_with_quotes(hotel, browser):
 def test_a_quote_is_not_repeated_in_other_letters(org):
     for said in ("-room/bed", "-room/BED!", "-room/view"):
         [review] = add(org, "Inn", positive=False, says=[said])
-    quotes = quotes_by_aspect(org, facts_in(Scope(review.hotel)))
+    quotes = quotes_by_aspect(org, scored_reviews_in(ReviewFilter(review.hotel)))
     assert [quote.text for quote in quotes["room"]] == ["Bad view.", "Bad BED!."]
 
 

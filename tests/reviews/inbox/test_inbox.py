@@ -127,5 +127,5 @@ def test_a_correction_reaches_the_complaint_rate(org, browser):
     browser.post(f"/reviews/{review.pk}/handle/", {"label": "positive"})
     assert browser.get("/").context["complaining"].hits == 0
     assert not browser.get(f"/hotels/{review.hotel_id}/reviews/?sentiment=complaining").context[
-        "cards"
+        "review_rows"
     ]

@@ -60,7 +60,7 @@ def test_history_is_closed_wherever_open_reviews_are_counted(org, browser, found
 
     def open_counts():
         [row] = browser.get("/").context["page"]
-        listed = browser.get(f"/hotels/{review.hotel_id}/reviews/?open=1").context["cards"]
+        listed = browser.get(f"/hotels/{review.hotel_id}/reviews/?open=1").context["review_rows"]
         return len(found()), row.headline.open_urgent, len(listed)
 
     assert open_counts() == (0, 0, 0)

@@ -1,7 +1,7 @@
 import pytest
 from django.db import connection
 
-from reviews.results.queries import Pick, scored_reviews
+from reviews.results.queries import Pick, reviews_with_scores
 from tests.figures import add
 
 
@@ -28,7 +28,7 @@ def test_search_ignores_case_in_every_alphabet(org, login, partner, text, search
 def test_signs_beside_such_letters_are_no_wildcards(org):
     add(org, "Inn", text="Übler")
     for search in ("ü*", "ü?", "ü[b]", "ü_", "ü%"):
-        assert not scored_reviews(org, Pick(q=search))
+        assert not reviews_with_scores(org, Pick(q=search))
 
 
 def test_a_source_is_one_in_any_case(org, login):
@@ -40,4 +40,4 @@ def test_a_source_is_one_in_any_case(org, login):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Postgres has one way to search")
 def test_ascii_and_chinese_keep_the_quicker_like(org):
-    assert "GLOB" not in str(scored_reviews(org, Pick(q="Noise 隔音 wifi差")).query)
+    assert "GLOB" not in str(reviews_with_scores(org, Pick(q="Noise 隔音 wifi差")).query)

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from hotelplatform.runs.models import Run
-from mlcore.sentiment.card import CARD_FILE, read_card
+from mlcore.sentiment.card import MODEL_CARD_FILE, read_model_card
 from mlcore.sentiment.model import SentimentModel
 from reviews.models import Review, Score
 
@@ -72,7 +72,9 @@ def test_new_weights_never_mix_with_old_scores(import_reviews, run, exported, se
     import_reviews(REVIEWS)
     run("score")
     folder = shutil.copytree(settings.SENTIMENT_MODEL, tmp_path / "next")
-    (folder / CARD_FILE).write_text(json.dumps(read_card(folder) | {"digest": "0" * 64}))
+    (folder / MODEL_CARD_FILE).write_text(
+        json.dumps(read_model_card(folder) | {"digest": "0" * 64})
+    )
     settings.SENTIMENT_MODEL = folder
     assert [row["status"] for row in exported()] == ["pending", "pending", "no_text"]
 

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.runs.models import Run
-from reviews.training import trainer as training
+from reviews.training import trainer
 from tests.tiny import tagged_reviews
 
 
@@ -113,7 +113,7 @@ def steps(monkeypatch):
     class Steps(list):
         at_12 = None
 
-    steps, report = Steps(), training.report_progress
+    steps, report = Steps(), trainer.report_progress
 
     def spy(run, done, total):
         steps.append(done)
@@ -121,7 +121,7 @@ def steps(monkeypatch):
             steps.at_12()
         report(run, done, total)
 
-    monkeypatch.setattr(training, "report_progress", spy)
+    monkeypatch.setattr(trainer, "report_progress", spy)
     return steps
 
 
@@ -166,7 +166,7 @@ def test_a_cancelled_training_stops(train, file, steps, drain, lines, data_folde
 
 def test_doing_a_finished_training_again_adds_nothing(train, file, org):
     train(file(tagged_reviews(200)))
-    training.train_version(Run.objects.get(kind="train_sentiment"))
+    trainer.train_version(Run.objects.get(kind="train_sentiment"))
     assert ModelVersion.objects.of(org).count() == 1
 
 

@@ -17,8 +17,10 @@ class Command(OrganisationCommand):
         parser.add_argument("number", type=int, help="as the import printed it")
 
     def handle(self, number: int, org: str, **options: Any) -> None:
-        if not (order := imports_of(organisation_named(org)).filter(pk=number).first()):
+        if not (file_import := imports_of(organisation_named(org)).filter(pk=number).first()):
             raise UserError(f"{org} has no import {number}.")
-        is_resumed = order.state == order.State.UNDOING and order.is_busy
-        run_here(lambda: order.run if is_resumed and order.run else request_undo(order))
-        self.stdout.write(f"Import {number}, of {order.name}, is undone.")
+        is_resumed = file_import.state == file_import.State.UNDOING and file_import.is_busy
+        run_here(
+            lambda: file_import.run if is_resumed and file_import.run else request_undo(file_import)
+        )
+        self.stdout.write(f"Import {number}, of {file_import.name}, is undone.")

@@ -6,7 +6,7 @@ from django.conf import settings
 from hotelplatform.celery import app
 from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.common.installation_lock import installation_lock
-from hotelplatform.runs.periodic_tasks import start_errands
+from hotelplatform.runs.periodic_tasks import start_periodic_tasks
 from mlcore.errors import UserError
 
 
@@ -18,7 +18,7 @@ class Command(PlatformCommand):
         if not settings.REDIS_URL:
             raise UserError("Beat needs REDIS_URL. Without Redis, `worker` keeps the schedule.")
         with installation_lock():
-            start_errands()
+            start_periodic_tasks()
             after_task_publish.connect(_show_life)
             app.start(["--quiet", "beat"])
 

@@ -9,7 +9,7 @@ from hotelplatform.common.installation_lock import installation_lock
 from hotelplatform.common.local_address import DEFAULT_PORT, record_port
 from hotelplatform.common.stored_secrets import require_readable_secrets
 from hotelplatform.server.supervisor import LOOPBACK, listen, serve
-from mlcore.inference.gpu import visible_cards, wanted_device
+from mlcore.inference.gpu import visible_gpus, wanted_device
 
 
 class Command(PlatformCommand):
@@ -23,7 +23,7 @@ class Command(PlatformCommand):
 
     def handle(self, port: int, all_interfaces: bool, web_only: bool, **options: Any) -> None:
         if wanted_device() == "cuda" and not web_only:
-            visible_cards()  # Or its workers would fail, and be restarted, for ever.
+            visible_gpus()  # Or its workers would fail, and be restarted, for ever.
         host = "0.0.0.0" if all_interfaces else LOOPBACK
         with listen(host, port) as listener, installation_lock():
             call_command("migrate", verbosity=0)

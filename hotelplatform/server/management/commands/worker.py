@@ -12,8 +12,8 @@ from hotelplatform.celery import SCHEDULE_QUEUE, app
 from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.local import work_forever
-from hotelplatform.server.supervisor import work_on_cards
-from mlcore.inference.gpu import visible_cards, wanted_device
+from hotelplatform.server.supervisor import work_on_gpus
+from mlcore.inference.gpu import visible_gpus, wanted_device
 
 
 class Command(PlatformCommand):
@@ -26,8 +26,8 @@ class Command(PlatformCommand):
     def handle(self, queue: list[str] | None, name: str, **options: Any) -> None:
         queues = queue or QUEUES
         logging.getLogger("hotelplatform").setLevel(logging.INFO)
-        if wanted_device() == "cuda" and len(cards := visible_cards()) > 1:
-            work_on_cards(cards, name, queues)
+        if wanted_device() == "cuda" and len(cards := visible_gpus()) > 1:
+            work_on_gpus(cards, name, queues)
         elif settings.REDIS_URL:
             connection.close()  # The forked child must open its own.
             served = ",".join([*queues, SCHEDULE_QUEUE])
