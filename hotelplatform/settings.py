@@ -95,19 +95,6 @@ ERRANDS = [
     "hotelplatform.events.webhooks.send_due_webhooks",
     "hotelplatform.common.wiping.finish_wiping",
 ]
-IMPORTERS = {
-    "reviews": "reviews.sources.files.importer.ReviewImporter",
-    "listings": "listings.markets.importer.ListingImporter",
-}
-OFFER_OWNERS = (
-    "listings.offers.queries.offer_owners"  # For reviews that name a listing and no hotel.
-)
-CLAIMED_ELSEWHERE = "listings.offers.queries.claimed_elsewhere"  # For keys limited to some hotels.
-HOTEL_STANDINGS = "listings.positioning.positions.hotel_standings"  # For the portfolio.
-ORGANISATION_FOLDERS = [
-    "reviews.training.requests.training_folders",
-    "listings.prediction.queries.experiment_folders",
-]
 
 PUBLIC_HOSTS = env.list("HOTELPLATFORM_HOSTS", default=[])
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
@@ -210,7 +197,6 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "hotelplatform.accounts.access.page_context",
-                "reviews.alerts.queries.page_context",
             ],
         },
     }

@@ -4,6 +4,7 @@ from typing import Any
 from django.db import models
 
 from hotelplatform.accounts.models import Owned
+from hotelplatform.common.message_fields import MessagesField
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
@@ -111,8 +112,8 @@ class Prediction(Owned):
     model_version = models.ForeignKey(ModelVersion, models.RESTRICT)
     visit = models.FloatField(null=True)  # None where the market cannot teach the task.
     rating = models.FloatField(null=True)
-    outside = models.JSONField(default=list)  # Why the listing is far outside the market.
-    advice = models.JSONField(null=True)  # Drivers and suggestions, for one's own offers.
+    outside = MessagesField(default=list)  # Why the listing is far outside the market.
+    advice = MessagesField(null=True)  # Drivers and suggestions, for one's own offers.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Member, Owned
+from hotelplatform.common.message_fields import MessageField
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Imported
 from hotelplatform.registry.models import ModelVersion
@@ -44,7 +45,7 @@ class Review(Imported):
     stay_date_is_month = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     queued_at = models.DateTimeField(default=timezone.now)  # When its words were last stored.
-    error = models.CharField(max_length=MAX_LABEL, blank=True)  # Why it is set aside, unscored.
+    error = MessageField(blank=True)  # Why it is set aside, unscored.
 
     class Meta:
         indexes = [

@@ -49,7 +49,7 @@ def for_members(view: View) -> View:
         try:
             return view(request, members[0], **arguments)
         except UserError as error:
-            return render(request, "refused.html", {"reason": str(error)}, status=400)
+            return render(request, "refused.html", {"reason": error.message}, status=400)
 
     return guarded
 

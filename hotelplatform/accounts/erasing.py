@@ -3,11 +3,10 @@
 import shutil
 
 from django.apps import apps
-from django.conf import settings
 from django.db import transaction
 from django.db.models import FileField, Model
-from django.utils.module_loading import import_string
 
+from hotelplatform.accounts.hooks import ORGANISATION_FOLDERS
 from hotelplatform.accounts.models import Member, Organisation, User
 from hotelplatform.common.wiping import wipe_deleted_data
 
@@ -18,8 +17,8 @@ LAST = ("registry.ModelVersion", "accounts.Member")
 
 
 def delete_organisation(organisation: Organisation) -> None:
-    for hook in settings.ORGANISATION_FOLDERS:
-        for folder in import_string(hook)(organisation):
+    for hook in ORGANISATION_FOLDERS.values():
+        for folder in hook(organisation):
             shutil.rmtree(folder, ignore_errors=True)
     owned = [relation.related_model._meta.label for relation in Organisation._meta.related_objects]
     # Later apps refer to earlier ones, so in reverse no deletion cascades far.

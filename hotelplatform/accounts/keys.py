@@ -26,7 +26,7 @@ def create_api_key(
 ) -> str:
     """Return the key; only its digest and first characters are stored. No `hotels` means all."""
     if days is not None and not 1 <= days <= MAX_DAYS:
-        raise UserError(f"A key can last from 1 to {MAX_DAYS:,} days.")
+        raise UserError("A key can last from 1 to {limit:,} days.", limit=MAX_DAYS)
     secret = f"hp_{secrets.token_urlsafe(32)}"
     key = ApiKey.objects.create(
         organisation=organisation,
@@ -45,6 +45,8 @@ def revoke_api_key(organisation: Organisation, start: str) -> None:
     keys = ApiKey.objects.of(organisation).filter(prefix=start[:PREFIX_LENGTH])
     if not keys.exists():
         raise UserError(
-            f"{organisation.slug} has no such key. Give its first {PREFIX_LENGTH} characters."
+            "{organisation} has no such key. Give its first {prefix_length} characters.",
+            organisation=organisation.slug,
+            prefix_length=PREFIX_LENGTH,
         )
     keys.filter(revoked_at=None).update(revoked_at=timezone.now())

@@ -10,7 +10,7 @@ from mlcore.errors import UserError
 def organisation_named(slug: str) -> Organisation:
     if organisation := Organisation.objects.filter(slug=slug).first():
         return organisation
-    raise UserError(f"There is no organisation {slug!r}. Create it with `create_org`.")
+    raise UserError("There is no organisation {slug!r}. Create it with `create_org`.", slug=slug)
 
 
 def members_of(organisation: Organisation) -> QuerySet[Member]:

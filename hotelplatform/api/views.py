@@ -5,14 +5,12 @@ from contextlib import suppress
 from functools import cached_property, wraps
 from typing import Any
 
-from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import translation
-from django.utils.module_loading import import_string
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework.exceptions import Throttled
 from rest_framework.generics import GenericAPIView
@@ -23,6 +21,7 @@ from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.api import idempotency, rates
 from hotelplatform.api.errors import BadParameters, Problem
 from hotelplatform.api.fields import Input
+from hotelplatform.api.hooks import CLAIMED_ELSEWHERE
 from hotelplatform.api.models import Answer
 from hotelplatform.api.parsing import MAX_BODY_BYTES
 from hotelplatform.hotels.models import Hotel
@@ -70,9 +69,8 @@ class ApiView(GenericAPIView[Any]):
         """A listing's id steers reviews, so a key must not use one that is beyond its hotels."""
         if self.hotel_ids is None:
             return set()
-        return set(
-            import_string(settings.CLAIMED_ELSEWHERE)(self.organisation, self.hotel_ids, ids)
-        )
+        hooks = CLAIMED_ELSEWHERE.values()
+        return set().union(*(hook(self.organisation, self.hotel_ids, ids) for hook in hooks))
 
     def listed(self, rows: QuerySet[Any], shape: Any, **context: Any) -> Response:
         page = self.paginate_queryset(rows)

@@ -29,7 +29,8 @@ def table_entry(table: str) -> str:
 def models_at(loader: MigrationLoader, migrations: list[tuple[str, str]]) -> list[Any]:
     if unknown := set(migrations) - set(loader.graph.nodes):
         raise UserError(
-            f"This data is from a newer release: it has {'.'.join(min(unknown))}. Upgrade."
+            "This data is from a newer release: it has {unknown}. Upgrade.",
+            unknown=".".join(min(unknown)),
         )
     apps = loader.project_state(migrations).apps
     models = apps.get_models(include_auto_created=True)

@@ -30,6 +30,7 @@ from hotelplatform.backups.sequences import set_last_id
 from hotelplatform.common.bulk import insert_rows
 from hotelplatform.common.data_folder import make_private
 from hotelplatform.common.encryption import adopt_keys, can_decrypt, read_keys
+from hotelplatform.common.message_fields import MessageField
 from hotelplatform.common.stored_secrets import (
     COST_OF_FORGETTING,
     holds_secrets,
@@ -78,7 +79,9 @@ def _restore(path: Path, options: RestoreOptions) -> dict[str, int]:
             backup.extractall(staging, entries)
             names = _replace_all(backup, manifest, Path(staging) / archive.FILES, options)
     except archive.DAMAGE as error:
-        raise UserError(f"{path} is damaged, or is not a backup. Nothing was changed.") from error
+        raise UserError(
+            "{path} is damaged, or is not a backup. Nothing was changed.", path=path
+        ) from error
     call_command("migrate", verbosity=0)
     return {
         "rows": sum(table["rows"] for table in manifest["tables"].values()),
@@ -102,7 +105,10 @@ def _replace_all(
     migrations = [(app, name) for app, name in manifest["migrations"]]
     models = archive.models_at(loader, migrations)
     if set(loader.applied_migrations) - set(loader.graph.nodes):
-        raise UserError(f"The database is of a newer release. {USE_AN_EMPTY_ONE}")
+        raise UserError(
+            "The database is of a newer release. {use_an_empty_one}",
+            use_an_empty_one=USE_AN_EMPTY_ONE,
+        )
     was_in_use = _holds_data()
     old_models = archive.models_at(loader, sorted(loader.applied_migrations))
     old_files = {*archive.stored_files(old_models), *(archive.LOOSE_FILES if was_in_use else ())}
@@ -145,9 +151,11 @@ def _keys_to_adopt(models: list[Any], options: RestoreOptions) -> list[bytes]:
     if not (all(opened) or options.accepts_unreadable_secrets):
         raise UserError(
             "This backup's two-factor and webhook secrets were encrypted with another key than "
-            f"{options.key_file or settings.KEY_FILE}. Nothing was changed. Give --key-file the "
-            "file encryption_key from the data folder that the backup was made from. If that is "
-            f"lost, add --forget-secrets, {COST_OF_FORGETTING}."
+            "{value}. Nothing was changed. Give --key-file the file encryption_key from the "
+            "data folder that the backup was made from. If that is lost, add --forget-secrets, "
+            "{cost_of_forgetting}.",
+            value=options.key_file or settings.KEY_FILE,
+            cost_of_forgetting=COST_OF_FORGETTING,
         )
     return keys if any(opened) else []
 
@@ -174,7 +182,11 @@ def _load(backup: zipfile.ZipFile, model: Any, manifest: Any) -> None:
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     fields, database = [by_name[name] for name in about["columns"]], connections[DEFAULT_DB_ALIAS]
     kinds = (*NEED_PARSING, "JSONField")
-    adapted = [(at, one) for at, one in enumerate(fields) if one.get_internal_type() in kinds]
+    adapted = [
+        (at, field)
+        for at, field in enumerate(fields)
+        if field.get_internal_type() in kinds or isinstance(field, MessageField)
+    ]
 
     def rows() -> Iterator[list[Any]]:
         with backup.open(archive.table_entry(model._meta.db_table)) as lines:

@@ -19,8 +19,10 @@ from django.utils import timezone
 from hotelplatform.backups import archive
 from hotelplatform.backups.sequences import last_id
 from hotelplatform.common.data_folder import PRIVATE_FILE
+from hotelplatform.common.message_fields import MessageField, MessagesField
 from hotelplatform.common.stored_secrets import stored_secrets
 from mlcore.errors import UserError
+from mlcore.messages import to_json
 
 ORGANISATIONS = "accounts_organisation"
 
@@ -29,7 +31,7 @@ def back_up(path: Path) -> dict[str, int]:
     """The file appears only once it is whole, and only its owner can read it."""
     earlier = _organisations_in(path)
     if not path.parent.is_dir():
-        raise UserError(f"There is no folder {path.parent}.")
+        raise UserError("There is no folder {parent}.", parent=path.parent)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         draft = Path(folder) / "draft"
         draft.touch(PRIVATE_FILE)
@@ -43,14 +45,19 @@ def back_up(path: Path) -> dict[str, int]:
             os.fsync(file.fileno())
         if earlier and earlier.isdisjoint(_organisations_in(draft)):
             raise UserError(
-                f"{path} is a backup of other data: this installation has none of its "
-                "organisations. Check HOTELPLATFORM_DATA and DATABASE_URL, or choose another name."
+                "{path} is a backup of other data: this installation has none of its "
+                "organisations. Check HOTELPLATFORM_DATA and DATABASE_URL, or choose another "
+                "name.",
+                path=path,
             )
         if lacking:
             draft.replace(kept := path.with_name(f"{path.name}.incomplete"))
             raise UserError(
-                f"{min(lacking)} is missing or damaged in {settings.MEDIA_ROOT}. "
-                f"Is HOTELPLATFORM_DATA right? All the rest is in {kept}."
+                "{lacking} is missing or damaged in {media_root}. Is HOTELPLATFORM_DATA right? "
+                "All the rest is in {kept}.",
+                lacking=min(lacking),
+                media_root=settings.MEDIA_ROOT,
+                kept=kept,
             )
         draft.replace(path)
     return counts
@@ -66,7 +73,7 @@ def _organisations_in(path: Path) -> set[str]:
     """Return when each was created, which tells it from another of the same name and number."""
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return set()
-    refusal = UserError(f"{path} exists and is not a backup. Choose another name.")
+    refusal = UserError("{path} exists and is not a backup. Choose another name.", path=path)
     if not path.is_file():
         raise refusal
     with suppress(*archive.DAMAGE), zipfile.ZipFile(path) as backup:
@@ -130,10 +137,13 @@ def _write_file(out: zipfile.ZipFile, name: str) -> str:
 
 def _write_table(out: zipfile.ZipFile, model: Any) -> dict[str, Any]:
     columns, rows = [field.attname for field in model._meta.concrete_fields], 0
+    has_messages = any(
+        isinstance(field, MessageField | MessagesField) for field in model._meta.concrete_fields
+    )
     encode = json.JSONEncoder(default=str).encode
     with _entry(out, archive.table_entry(model._meta.db_table)) as target:
         for row in model._base_manager.order_by("pk").values_list(*columns).iterator(2000):
-            target.write(f"{encode(row)}\n".encode())
+            target.write(f"{encode(to_json(row) if has_messages else row)}\n".encode())
             rows += 1
     return {"columns": columns, "rows": rows, "last_id": last_id(model)}
 

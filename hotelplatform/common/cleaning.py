@@ -28,13 +28,18 @@ def clean_name(value: str) -> str:
 
 def limited(value: str, what: str, limit: int) -> str:
     if len(value) > limit:
-        raise UserError(f"The {what} has {len(value):,} characters; the limit is {limit:,}.")
+        raise UserError(
+            "The {what} has {count:,} characters; the limit is {limit:,}.",
+            what=what,
+            count=len(value),
+            limit=limit,
+        )
     return value
 
 
 def required_name(value: str, what: str, limit: int) -> str:
     if not (name := clean_name(value)):
-        raise UserError(f"The {what} is missing.")
+        raise UserError("The {what} is missing.", what=what)
     return limited(name, what, limit)
 
 

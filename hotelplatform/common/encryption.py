@@ -52,7 +52,7 @@ def can_decrypt(stored: str, keys: Sequence[bytes] = ()) -> bool:
 
 def read_keys(path: Path) -> list[bytes]:
     if not (keys := path.read_bytes().split()):
-        raise UserError(f"The key file {path} is empty. Put its copy back, or delete it.")
+        raise UserError("The key file {path} is empty. Put its copy back, or delete it.", path=path)
     return keys
 
 

@@ -46,8 +46,10 @@ def require_readable_secrets() -> None:
     if unreadable_secrets(apps.get_models()):
         raise UserError(
             "The database's two-factor and webhook secrets were encrypted with another key than "
-            f"{settings.KEY_FILE}. Copy the original file there. If it is lost, run "
-            f"`hotelplatform forget_secrets`, {COST_OF_FORGETTING}."
+            "{key_file}. Copy the original file there. If it is lost, run `hotelplatform "
+            "forget_secrets`, {cost_of_forgetting}.",
+            key_file=settings.KEY_FILE,
+            cost_of_forgetting=COST_OF_FORGETTING,
         )
 
 

@@ -7,11 +7,9 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.conf import settings
-from django.utils.module_loading import import_string
-
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
+from listings.positioning.positions import HotelStanding, hotel_standings
 from mlcore.sentiment.results import POSITIVE_RATING
 from mlcore.statistics.intervals import Share
 from reviews.figures.hotel_summaries import (
@@ -37,7 +35,7 @@ class Row:
     hotel: Hotel
     period: Period
     headline: Headline
-    standing: Any  # Of its offers in their markets, if it has any.
+    standing: HotelStanding | None  # Of its offers in their markets, if it has any.
     usual: Share  # The positive share of all own hotels.
 
     @property
@@ -99,7 +97,7 @@ def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRES
         ]
     own = [headline.positive for hotel, headline in hotels if not hotel.is_competitor]
     usual = Share(sum(share.hits for share in own), sum(share.count for share in own))
-    standings = import_string(settings.HOTEL_STANDINGS)(organisation)
+    standings = hotel_standings(organisation)
     return [
         Row(
             hotel,

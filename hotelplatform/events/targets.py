@@ -70,7 +70,7 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> tuple[int, str]:
                 deadline.cancel()
     except (OSError, ValueError, http.client.HTTPException) as error:
         # Only the kind, since the text could repeat what a server that is no receiver sent.
-        raise UserError(f"No reply: {type(error).__name__}.") from error
+        raise UserError("No reply: {name}.", name=type(error).__name__) from error
 
 
 def _connect(parts: SplitResult) -> socket.socket:

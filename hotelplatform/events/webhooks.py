@@ -38,7 +38,7 @@ _senders = threading.BoundedSemaphore(MAX_SENDERS)
 def create_webhook(key: ApiKey, url: str, types: list[str]) -> Webhook:
     targets.check_url(url)
     if key.webhooks.count() >= MAX_PER_KEY:
-        raise UserError(f"A key can have {MAX_PER_KEY} webhooks. Delete one first.")
+        raise UserError("A key can have {limit} webhooks. Delete one first.", limit=MAX_PER_KEY)
     secret = encrypt("whsec_" + base64.b64encode(secrets.token_bytes(32)).decode())
     return key.webhooks.create(organisation=key.organisation, url=url, types=types, secret=secret)
 

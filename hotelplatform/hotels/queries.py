@@ -33,7 +33,9 @@ def find_hotel(organisation: Organisation, name: str) -> Hotel | None:
 def hotel_named(organisation: Organisation, name: str) -> Hotel:
     if hotel := find_hotel(organisation, name):
         return hotel
-    raise UserError(f"{organisation.slug} has no hotel {name!r}.")
+    raise UserError(
+        "{organisation} has no hotel {name!r}.", organisation=organisation.slug, name=name
+    )
 
 
 def earlier_names(hotel: Hotel) -> list[str]:

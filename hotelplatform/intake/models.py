@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Owned
+from hotelplatform.common.message_fields import MessagesField
 from hotelplatform.intake.columns.report import totals
 from hotelplatform.runs.models import Run
 
@@ -30,7 +31,7 @@ class Import(Owned):
         UNDOING = "undoing"
         UNDONE = "undone"
 
-    kind = models.CharField(max_length=20)  # A key of settings.IMPORTERS.
+    kind = models.CharField(max_length=20)  # A key of IMPORTERS.
     name = models.CharField(max_length=MAX_NAME)
     target = models.CharField(max_length=MAX_NAME, blank=True)  # A hotel's or a market's name.
     options = models.JSONField(default=dict)
@@ -43,8 +44,8 @@ class Import(Owned):
 
     batches_done = models.PositiveIntegerField(default=0)
     counts = models.JSONField(default=dict)
-    notes = models.JSONField(default=list)
-    problems = models.JSONField(default=list)
+    notes = MessagesField(default=list)
+    problems = MessagesField(default=list)
     made = models.JSONField(default=list)  # The ids of the hotels or the market that it created.
     builds_on = models.JSONField(default=list)  # Imports whose rows it holds too.
     created_at = models.DateTimeField(auto_now_add=True)

@@ -1,6 +1,7 @@
 from django.db import models
 
 from hotelplatform.accounts.models import Organisation, OwnedQuerySet
+from hotelplatform.common.message_fields import MessagesField
 
 
 class ModelVersion(models.Model):
@@ -11,7 +12,7 @@ class ModelVersion(models.Model):
     name = models.CharField(max_length=60, unique=True)
     file = models.FileField(upload_to="models", blank=True)
     digest = models.CharField(max_length=64)
-    card = models.JSONField()
+    card = MessagesField()
     is_active = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -21,9 +21,12 @@ def read_model_file(version: ModelVersion) -> bytes:
             content: bytes = file.read()
     except FileNotFoundError:
         raise UserError(
-            f"The file of the model {version.name} is missing. "
-            "Every worker needs the same HOTELPLATFORM_DATA folder."
+            "The file of the model {version} is missing. Every worker needs the same "
+            "HOTELPLATFORM_DATA folder.",
+            version=version.name,
         ) from None
     if hashlib.sha256(content).hexdigest() != version.digest:
-        raise UserError(f"The file of the model {version.name} is damaged. Train again.")
+        raise UserError(
+            "The file of the model {version} is damaged. Train again.", version=version.name
+        )
     return content

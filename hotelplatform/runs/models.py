@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Owned
+from hotelplatform.common.message_fields import MessageField
 
 
 class Night(models.Model):
@@ -31,7 +32,7 @@ class Run(Owned):
     total = models.PositiveIntegerField(default=0)
     done = models.PositiveIntegerField(default=0)
     deaths = models.PositiveSmallIntegerField(default=0)  # Deadly chunks since the last good one.
-    error = models.TextField(blank=True)
+    error = MessageField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     served_at = models.DateTimeField(default=timezone.now)  # Its place in line for a worker.
     finished_at = models.DateTimeField(null=True)

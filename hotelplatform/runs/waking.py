@@ -33,9 +33,10 @@ def require_worker(queue: str) -> None:
     try:
         workers = app.control.inspect(timeout=3).active_queues() or {}
     except OperationalError as error:
-        raise UserError(f"Cannot reach Redis at REDIS_URL: {error}") from error
+        raise UserError("Cannot reach Redis at REDIS_URL: {error}", error=error) from error
     if not any(served["name"] == queue for queues in workers.values() for served in queues):
         raise UserError(
-            f"No Celery worker serves the {queue} queue. Start `hotelplatform worker`; "
-            "it will find the work waiting."
+            "No Celery worker serves the {queue} queue. Start `hotelplatform worker`; it will "
+            "find the work waiting.",
+            queue=queue,
         )

@@ -67,7 +67,7 @@ def perform(chunk: Chunk, on_progress: Callable[[], None] = lambda: None) -> Non
     except Superseded:
         logger.warning("Run %s went on at another worker, so this one stops", chunk.run_id)
     except UserError as error:  # Trying again, or trying the other chunks, would not help.
-        _finish(chunk, error=str(error), abandon_rest=True)
+        _finish(chunk, error=error.message, abandon_rest=True)
     except Exception as error:
         logger.exception("Run %s failed on attempt %s", chunk.run_id, chunk.attempts)
         if is_gpu_broken():

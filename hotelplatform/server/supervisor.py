@@ -49,7 +49,9 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port))
     except (OSError, OverflowError) as error:
         raise UserError(
-            f"Cannot listen on port {port}; choose another with --port. {error}"
+            "Cannot listen on port {port}; choose another with --port. {error}",
+            port=port,
+            error=error,
         ) from error
 
 

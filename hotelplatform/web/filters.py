@@ -4,14 +4,17 @@ import datetime as dt
 
 from django.template import Library
 from django.utils import dateformat
-from django.utils.translation import pgettext
+from django.utils.translation import gettext, pgettext
 
-from hotelplatform.intake.imports.controls import for_page
-from hotelplatform.web.translating import translated
+from mlcore.messages import Message
 
 register = Library()
-register.filter(translated)
-register.filter(for_page)
+
+
+@register.filter
+def translated(text: str) -> str:
+    """Translate a message into the reader's language. Any other text stays as it is."""
+    return text.translated(gettext) if isinstance(text, Message) else text
 
 
 @register.filter

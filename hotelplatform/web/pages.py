@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from hotelplatform.web.translating import translated
+from hotelplatform.web.filters import translated
 from mlcore.errors import UserError
 
 
@@ -32,7 +32,7 @@ class Form(forms.Form):
         try:
             yield
         except UserError as error:
-            self.add_error(None, translated(str(error)))
+            self.add_error(None, translated(error.message))
 
 
 class SecretPage(HttpResponse):
@@ -53,7 +53,7 @@ def refusal_shown(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        messages.error(request, translated(str(error)))
+        messages.error(request, translated(error.message))
 
 
 def is_partial(request: HttpRequest) -> bool:

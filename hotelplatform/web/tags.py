@@ -7,12 +7,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from hotelplatform.runs.nights import trouble_of
 from hotelplatform.web.filters import percent
 from mlcore.statistics.intervals import Share
 
 register = Library()
-register.simple_tag(trouble_of, name="night_trouble")
 
 
 @register.simple_tag(takes_context=True)

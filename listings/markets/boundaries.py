@@ -24,14 +24,14 @@ def read_boundaries(file: Any) -> dict[str, Any]:
     try:
         districts = _districts(json.loads(_content(file)))
     except json.JSONDecodeError as error:
-        raise UserError(f"It is not valid JSON: {error}.") from None
+        raise UserError("It is not valid JSON: {error}.", error=error) from None
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise UserError(NOT_GEOJSON) from None
     outlines = [polygon[0] for _, polygons in districts for polygon in polygons]
     if not any(map(len, outlines)):
         raise UserError(NOT_GEOJSON)
     if len(districts) > MAX_DISTRICTS:
-        raise UserError(f"It has over {MAX_DISTRICTS:,} districts.")
+        raise UserError("It has over {limit:,} districts.", limit=MAX_DISTRICTS)
     rings = [ring for _, polygons in districts for polygon in polygons for ring in polygon]
     if not (np.abs(np.concatenate(rings)) <= (180, 90)).all():
         raise UserError("Its positions are not longitude and latitude. Save it in WGS 84.")
@@ -56,7 +56,7 @@ def _content(file: Any) -> bytes:
     except (OSError, EOFError, zlib.error):
         raise UserError(NOT_GEOJSON) from None
     if len(content) > MAX_BYTES:
-        raise UserError(f"The limit for boundaries is {MAX_BYTES // 10**6} MB.")
+        raise UserError("The limit for boundaries is {value} MB.", value=MAX_BYTES // 10**6)
     return content
 
 

@@ -13,7 +13,9 @@ def market_named(organisation: Organisation, name: str) -> Market:
     if market := Market.objects.of(organisation).filter(name=clean_name(name)).first():
         return market
     raise UserError(
-        f"{organisation.slug} has no market {name!r}. Create it with `import_listings`."
+        "{organisation} has no market {name!r}. Create it with `import_listings`.",
+        organisation=organisation.slug,
+        name=name,
     )
 
 
@@ -24,7 +26,11 @@ def market_or_404(organisation: Organisation, pk: int) -> Market:
 def listing_with_id(market: Market, external_id: str) -> Listing:
     if listing := market.listings.filter(external_id=external_id).first():
         return listing
-    raise UserError(f"{market.name} has no listing with the id {external_id!r}.").about("listing")
+    raise UserError(
+        "{market} has no listing with the id {external_id!r}.",
+        market=market.name,
+        external_id=external_id,
+    ).about("listing")
 
 
 def ontology_of(organisation: Organisation) -> list[Amenity]:

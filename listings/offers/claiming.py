@@ -48,15 +48,22 @@ def claim_all(market: Market, by: str, external_id: str, hotel: str) -> list[Lis
     if by == "host":
         of_host = market.listings.filter(host_id=external_id).order_by("pk")
         if not of_host.exists():
-            raise UserError(f"{market.name} has no host with the id {external_id!r}.")
+            raise UserError(
+                "{market} has no host with the id {external_id!r}.",
+                market=market.name,
+                external_id=external_id,
+            )
         listings = list(of_host.filter(hotel=None)[: MAX_CLAIMED + 1])
         if not listings:
             raise UserError(
-                f"Every listing of host {external_id!r} is already claimed. "
-                "To move one to another hotel, claim it by its listing id."
+                "Every listing of host {external_id!r} is already claimed. To move one to "
+                "another hotel, claim it by its listing id.",
+                external_id=external_id,
             )
     if len(listings) > MAX_CLAIMED:
-        raise UserError(f"This host has over {MAX_CLAIMED} listings. Claim yours by their ids.")
+        raise UserError(
+            "This host has over {limit} listings. Claim yours by their ids.", limit=MAX_CLAIMED
+        )
     # An earlier snapshot's claim names the hotel that the listing's reviews are under.
     owners = offer_owners(market.organisation)
     for one in listings:

@@ -14,7 +14,6 @@ from hotelplatform.api.fields import (
     Text,
 )
 from listings.limits import MAX_TEXT
-from listings.positioning.services import MAX_CHOICES
 
 MAX_AMENITIES = 500
 MAX_NUMBER = 1e12
@@ -73,14 +72,6 @@ class OfferQuery(PageQuery):
     hotel = Id(required=False)
     market = Id(required=False)
     listing = OutsideId(required=False)
-
-
-class ChoiceSerializer(Input):
-    """Listings go by their ids in the market's file."""
-
-    add = Items(child=OutsideId(), max_length=MAX_CHOICES, required=False)
-    remove = Items(child=OutsideId(), max_length=MAX_CHOICES, required=False)
-    reset = Flag(required=False, help_text="First forget earlier choices.")
 
 
 class ClaimSerializer(Input):

@@ -13,6 +13,7 @@ from listings.offers.entering import save_offer
 from listings.offers.queries import own_offers
 from listings.positioning import serializers as shapes
 from listings.positioning.positions import Position, hotel_positioning, position_of, positions_of
+from listings.positioning.serializers import ChoiceSerializer
 from listings.positioning.services import choose_comparables
 from listings.positioning.whatif import predict, what_if
 
@@ -136,7 +137,7 @@ class Comparables(OfferView):
     @operation(
         "choose_comparables",
         shapes.PositionSerializer,
-        body=inputs.ChoiceSerializer,
+        body=ChoiceSerializer,
         example={"add": ["9"]},
     )
     def post(self, request: Request, pk: int) -> Response:

@@ -2,8 +2,16 @@
 
 from rest_framework import serializers
 
-from hotelplatform.api.fields import Output, texts
+from hotelplatform.api.fields import (
+    Flag,
+    Input,
+    Items,
+    Output,
+    OutsideId,
+    texts,
+)
 from listings.positioning.positions import CAVEAT
+from listings.positioning.services import MAX_CHOICES
 from listings.prediction.serializers import MarketSerializer
 from reviews.results.serializers import QuoteSerializer
 
@@ -141,3 +149,11 @@ class PredictionSerializer(Output):
     notes = texts()
     model_version = serializers.CharField()
     scored_at = serializers.DateTimeField()
+
+
+class ChoiceSerializer(Input):
+    """Listings go by their ids in the market's file."""
+
+    add = Items(child=OutsideId(), max_length=MAX_CHOICES, required=False)
+    remove = Items(child=OutsideId(), max_length=MAX_CHOICES, required=False)
+    reset = Flag(required=False, help_text="First forget earlier choices.")

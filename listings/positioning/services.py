@@ -19,12 +19,14 @@ def choose_comparables(
     if reset:
         offer.choices.all().delete()
     if both := set(add) & set(remove):
-        raise UserError(f"Listing {min(both)!r} is both added and removed.")
+        raise UserError("Listing {both!r} is both added and removed.", both=min(both))
     for external_id in (*add, *remove):
         others = offer.market.snapshot.exclude(pk=offer.pk)
         if not (other := others.filter(external_id=external_id).first()):
             raise UserError(
-                f"{offer.market.name} has no other listing with the id {external_id!r}."
+                "{market} has no other listing with the id {external_id!r}.",
+                market=offer.market.name,
+                external_id=external_id,
             )
         ComparableChoice.objects.update_or_create(
             organisation=offer.organisation,
@@ -33,4 +35,6 @@ def choose_comparables(
             defaults={"included": external_id in add},
         )
     if offer.choices.count() > MAX_CHOICES:
-        raise UserError(f"At most {MAX_CHOICES} comparables can be added or removed. Reset them.")
+        raise UserError(
+            "At most {limit} comparables can be added or removed. Reset them.", limit=MAX_CHOICES
+        )

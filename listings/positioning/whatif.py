@@ -65,5 +65,7 @@ def _without(labels: list[str], unwanted: str) -> list[str]:
         if label.casefold() != unwanted.casefold() and not meant & amenities.held([label])
     ]
     if kept == labels:
-        raise UserError(f"The offer does not list {unwanted!r}.").about("remove_amenities")
+        raise UserError("The offer does not list {unwanted!r}.", unwanted=unwanted).about(
+            "remove_amenities"
+        )
     return kept

@@ -22,7 +22,7 @@ def market_versions(organisation: Organisation) -> dict[int, ModelVersion]:
 def require_version(market: Market) -> ModelVersion:
     if version := market_versions(market.organisation).get(market.pk):
         return version
-    raise UserError(f"{market.name} has no model yet. Run `train_offers`.")
+    raise UserError("{market} has no model yet. Run `train_offers`.", market=market.name)
 
 
 def usable_versions(market: Market) -> QuerySet[ModelVersion]:

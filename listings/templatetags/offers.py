@@ -9,8 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from hotelplatform.hotels.models import Hotel
-from hotelplatform.web.filters import percent
-from hotelplatform.web.translating import translated
+from hotelplatform.web.filters import percent, translated
 from listings.positioning.comparables import our_amenities
 from listings.positioning.landscape import Landscape, Point
 from listings.positioning.positions import Position, hotel_positioning

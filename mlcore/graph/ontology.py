@@ -61,7 +61,9 @@ def _unpack(data: bytes) -> bytes:
         except (OSError, EOFError, zlib.error):
             raise UserError("The ontology file is a damaged gzip archive.") from None
     if len(data) > MAX_BYTES:
-        raise UserError(f"The ontology is larger than {MAX_BYTES // 1_000_000} MB unpacked.")
+        raise UserError(
+            "The ontology is larger than {value} MB unpacked.", value=MAX_BYTES // 1000000
+        )
     return data.removeprefix(b"\xef\xbb\xbf")
 
 

@@ -52,17 +52,23 @@ def load_encoder(
     except Exception as error:  # The hub, JSON and safetensors readers share no base class.
         cause = str(error).partition("\n")[0]
         raise UserError(
-            f"Cannot load the base model {source!r}. Allow access to huggingface.co, or set "
-            f"{setting} to a folder that holds it. Cause: {cause}"
+            "Cannot load the base model {source!r}. Allow access to huggingface.co, or set "
+            "{setting} to a folder that holds it. Cause: {cause}",
+            source=source,
+            setting=setting,
+            cause=cause,
         ) from error
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
-        raise UserError(f"{source!r} is not an encoder like BERT: it has no [CLS] or [SEP] token.")
+        raise UserError(
+            "{source!r} is not an encoder like BERT: it has no [CLS] or [SEP] token.", source=source
+        )
     embeddings = module.get_input_embeddings().weight.detach()
     found = hashlib.sha256(embeddings[::101].half().numpy().tobytes()).hexdigest()
     if fingerprint not in (None, found):
         raise UserError(
-            f"{source!r} is not the base model that these weights were trained on. "
-            "Correct HOTELPLATFORM_ENCODER, or train again."
+            "{source!r} is not the base model that these weights were trained on. Correct "
+            "HOTELPLATFORM_ENCODER, or train again.",
+            source=source,
         )
     return Encoder(tokenizer, module, found)
 

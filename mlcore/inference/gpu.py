@@ -15,7 +15,9 @@ NO_GPU = (
 
 def wanted_device() -> str:
     if (wanted := os.environ.get("HOTELPLATFORM_DEVICE") or "auto") not in DEVICES:
-        raise UserError(f"HOTELPLATFORM_DEVICE must be one of {', '.join(DEVICES)}.")
+        raise UserError(
+            "HOTELPLATFORM_DEVICE must be one of {devices}.", devices=", ".join(DEVICES)
+        )
     return wanted
 
 

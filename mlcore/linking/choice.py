@@ -39,7 +39,9 @@ def recorded_linker(record: dict[str, Any], spotlight: Spotlight | None) -> Link
     if kind == "offline":
         return OfflineLinker.from_record(record)
     if kind != "spotlight":
-        raise UserError(f"This model's entity linker, {kind!r}, is unknown. Train it again.")
+        raise UserError(
+            "This model's entity linker, {kind!r}, is unknown. Train it again.", kind=kind
+        )
     if spotlight is None:
         raise UserError(
             "This model was trained with DBpedia Spotlight. Set SPOTLIGHT_URL, or train it again."

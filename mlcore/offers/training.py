@@ -178,7 +178,11 @@ def _require_enough(
     counts = {task: len(labelled(task, outcomes, labelling)[0]) for task in TASKS}
     if max(counts.values()) < MIN_LISTINGS:
         found = " and ".join(f"{counts[task]} {labelling.usable(task)}" for task in TASKS)
-        raise UserError(f"Too few listings to learn from: {found}. {MIN_LISTINGS} are needed.")
+        raise UserError(
+            "Too few listings to learn from: {found}. {min_listings} are needed.",
+            found=found,
+            min_listings=MIN_LISTINGS,
+        )
     obstacles = [_obstacle(task, offers, outcomes, labelling) for task in TASKS]
     if all(obstacles):
         raise UserError(" ".join(obstacles))

@@ -60,7 +60,9 @@ class SentimentModel:
         card = read_model_card(folder)
         content = (folder / WEIGHTS_FILE).read_bytes()
         if _digest(content, card["calibrations"]) != card["digest"]:
-            raise UserError(f"{folder / WEIGHTS_FILE} is damaged: it does not match its card.")
+            raise UserError(
+                "{value} is damaged: it does not match its card.", value=folder / WEIGHTS_FILE
+            )
         encoder = load_encoder(
             base, fingerprint=card["encoder_fingerprint"], num_hidden_layers=card["layers"]
         )

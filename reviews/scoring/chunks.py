@@ -176,4 +176,6 @@ def own_model(name: str) -> "OwnModel":
     try:
         return OwnModel.from_bytes(read_model_file(ModelVersion.objects.get(name=name)))
     except UserError as error:
-        raise UserError(f"{error} To go on without it: `activate_sentiment bundled`.") from error
+        raise UserError(
+            "{error} To go on without it: `activate_sentiment bundled`.", error=error
+        ) from error

@@ -12,9 +12,9 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.names import name_key
 from hotelplatform.intake.models import Change, Import
 from reviews.changes import announce
+from reviews.hooks import AFTER_ERASING
 from reviews.models import Erased, Review
 from reviews.storing.import_traces import forget_hotel
-from reviews.training.requests import discard_idle_requests
 
 BATCH = 2000
 
@@ -28,8 +28,7 @@ def erase_review(review: Review) -> None:
         erased = Erased(organisation=organisation, listing=current.listing, marks=current.traits)
         erased.move_to(current.hotel)
     delete_reviews(organisation, [review.pk])
-    discard_idle_requests(organisation)
-    wipe_deleted_data()
+    _wipe_copies(organisation)
 
 
 @transaction.atomic
@@ -76,5 +75,10 @@ def remove_hotel(hotel: Hotel) -> None:
         key.save(update_fields=["deleted_hotels"])
     hotel.names.update(name="")
     Hotel.objects.filter(pk=hotel.pk).delete()
-    discard_idle_requests(hotel.organisation)
+    _wipe_copies(hotel.organisation)
+
+
+def _wipe_copies(organisation: Organisation) -> None:
+    for hook in AFTER_ERASING.values():
+        hook(organisation)
     wipe_deleted_data()

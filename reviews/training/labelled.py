@@ -110,8 +110,10 @@ class LabelledReader(RatedReader):
         if not (numbers <= {"0", "1"} or numbers <= {"-1", "1"}):
             header = self.table.header_of("label")
             raise UserError(
-                f"{header!r} holds {', '.join(sorted(numbers)[:5])[:40]}, but a label is positive "
-                f"or negative, or 1 or 0. If these are ratings, use --column rating={header}."
+                "{header!r} holds {numbers}, but a label is positive or negative, or 1 or 0. If "
+                "these are ratings, use --column rating={header}.",
+                header=header,
+                numbers=", ".join(sorted(numbers)[:5])[:40],
             )
 
     def parse(self, row: Row) -> Record:
@@ -124,7 +126,7 @@ class LabelledReader(RatedReader):
             positive = LABEL_WORDS.get(_plain(row["label"]))
             if positive is None:
                 raise UserError(
-                    f"Its label {row['label'][:40]!r} is neither positive nor negative."
+                    "Its label {row!r} is neither positive nor negative.", row=row["label"][:40]
                 )
         return Record((str(row.number),), {"reading": Reading.of(parts), "positive": positive})
 

@@ -78,8 +78,9 @@ def require_whole_conversion(
     left_as_text = texts and all(max(int(one[1]), int(one[2])) > 12 for one in numbers)
     if left_as_text and typed_days and max(typed_days) <= "12":
         raise UserError(
-            f"A spreadsheet converted only some dates in {header!r}, and has probably swapped "
-            "their day and month. Import the file from before it was opened there."
+            "A spreadsheet converted only some dates in {header!r}, and has probably swapped "
+            "their day and month. Import the file from before it was opened there.",
+            header=header,
         )
 
 
@@ -97,8 +98,11 @@ def decide_order(values: Iterable[str], header: str, usual: str | None = None) -
         return usual
     if example and len(orders) != 1:
         raise UserError(
-            f"Dates in {header!r}, such as {example[:20]!r}, could have the day or the month "
-            f"first. Say which with --date-order {' or '.join(DATE_ORDERS)}."
+            "Dates in {header!r}, such as {example!r}, could have the day or the month first. "
+            "Say which with --date-order {date_orders}.",
+            header=header,
+            example=example[:20],
+            date_orders=" or ".join(DATE_ORDERS),
         )
     return orders.pop() if orders else DAY_FIRST
 

@@ -36,7 +36,7 @@ def is_rounded_id(value: str) -> bool:
 
 def whole_id(value: str, limit: int) -> str:
     if is_rounded_id(value):
-        raise UserError(f"A spreadsheet has rounded its id to {value[:20]}.")
+        raise UserError("A spreadsheet has rounded its id to {value}.", value=value[:20])
     return limited(clean_id(value), "id", limit)
 
 

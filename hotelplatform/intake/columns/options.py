@@ -17,7 +17,7 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.scale is not None and not 2 <= self.scale <= MAX_SCALE:
-            raise UserError(f"The scale must be between 2 and {MAX_SCALE}.")
+            raise UserError("The scale must be between 2 and {limit}.", limit=MAX_SCALE)
 
 
 def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
@@ -25,6 +25,6 @@ def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
     for pair in pairs:
         name, equals, header = pair.partition("=")
         if not equals:
-            raise UserError(f"Give a column as FIELD=HEADER, not as {pair!r}.")
+            raise UserError("Give a column as FIELD=HEADER, not as {pair!r}.", pair=pair)
         columns[name.strip()] = header.strip()
     return columns

@@ -152,7 +152,9 @@ class Reader(ABC):
                 first = seen.setdefault(hash(record.key), content << _ROW_BITS | row.number)
                 first_content, first_row = divmod(first, 1 << _ROW_BITS)
                 if content != first_content and not keep_repeats:
-                    raise UserError(f"Row {first_row} has the same id and other content.")
+                    raise UserError(
+                        "Row {first_row} has the same id and other content.", first_row=first_row
+                    )
             except UserError as error:
                 reason = " ".join([str(error), *self.unread.values()])
                 self.report.add_problem(problem := Problem(name, row.number, reason, rejected=True))

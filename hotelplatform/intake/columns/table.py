@@ -44,7 +44,11 @@ class Table:
         """Finds the header. `choose_columns` comes next."""
         if unknown := options.columns.keys() - layout.headers.keys():
             fields = " ".join(layout.headers)
-            raise UserError(f"{min(unknown)!r} is not a field. The fields: {fields}.")
+            raise UserError(
+                "{unknown!r} is not a field. The fields: {fields}.",
+                unknown=min(unknown),
+                fields=fields,
+            )
         self.part, self.layout, self.options = part, layout, options
         choices = [*remembered.values(), options.columns]
         self._chosen_keys = {header_key(h): name for one in choices for name, h in one.items() if h}
@@ -94,7 +98,11 @@ class Table:
             raise self.lacks(f"column {missing[0]!r}")
         for name, candidates in self.doubts.items():
             listed = " or ".join(map(str, candidates[:CANDIDATES_SHOWN]))
-            raise UserError(f"The {name} could be {listed}. Choose with --column {name}=HEADER.")
+            raise UserError(
+                "The {name} could be {listed}. Choose with --column {name}=HEADER.",
+                name=name,
+                listed=listed,
+            )
         if (
             self.layout.reads_values
             and "hotel" in self.layout.headers
@@ -156,7 +164,7 @@ class Table:
         self.left_out.clear()
         for count, (number, cells) in enumerate(self._records(lists)):
             if count == limits.MAX_ROWS:
-                raise UserError(f"It has over {limits.MAX_ROWS:,} rows. Split it.")
+                raise UserError("It has over {limit:,} rows. Split it.", limit=limits.MAX_ROWS)
             if isinstance(cells, str):
                 yield Row(number, {}, cells)
             elif len(cells) < needed:

@@ -81,7 +81,9 @@ def write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
     if not isinstance(cell, str):
         sheet.write(row, column, cell)
     elif len(cell.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
-        raise UserError(f"Row {row + 1} has a text too long for an Excel cell. Export as CSV.")
+        raise UserError(
+            "Row {value} has a text too long for an Excel cell. Export as CSV.", value=row + 1
+        )
     elif cell.startswith("<r>") and cell.endswith("</r>"):  # The library would take it for markup.
         sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
     elif cell:

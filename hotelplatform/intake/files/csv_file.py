@@ -39,7 +39,9 @@ class CsvFile:
         best = max(candidates, key=lambda candidate: candidate[0], default=None)
         if widest > limits.MAX_COLUMNS and (not best or len(best[3]) == 1):
             raise UserError(
-                f"It has {widest:,} columns; the limit is {limits.MAX_COLUMNS:,} columns."
+                "It has {widest:,} columns; the limit is {limit:,} columns.",
+                widest=widest,
+                limit=limits.MAX_COLUMNS,
             )
         if not best:
             raise UserError("It is not a table: a quotation mark is out of place in every row.")
@@ -97,7 +99,9 @@ def _records(text: Text, separator: str) -> Iterator[tuple[int, list[str] | None
         while line := (again.popleft() if again else next(source, "")):
             size = len(line) + (size if taken else 0)
             if size > limits.MAX_LINE_CHARACTERS:
-                raise UserError(f"A row has over {limits.MAX_LINE_CHARACTERS:,} characters.")
+                raise UserError(
+                    "A row has over {limit:,} characters.", limit=limits.MAX_LINE_CHARACTERS
+                )
             taken.append(line)
             yield line
 
@@ -116,7 +120,9 @@ def _records(text: Text, separator: str) -> Iterator[tuple[int, list[str] | None
         broken += 1
         if broken > limits.MAX_BROKEN_QUOTES:
             raise UserError(
-                f"Over {limits.MAX_BROKEN_QUOTES} rows have broken quotes, the last being row "
-                f"{number}. Save it again as CSV."
+                "Over {limit} rows have broken quotes, the last being row {number}. Save it "
+                "again as CSV.",
+                limit=limits.MAX_BROKEN_QUOTES,
+                number=number,
             )
         yield number, None

@@ -46,11 +46,15 @@ class JsonFile:
                     own[path].update(dict.fromkeys(record.own))
                     listed[path].update(dict.fromkeys(record.listed))
                 if len(own) > limits.MAX_PARTS:
-                    raise UserError(f"Its JSON holds over {limits.MAX_PARTS:,} kinds of list.")
+                    raise UserError(
+                        "Its JSON holds over {limit:,} kinds of list.", limit=limits.MAX_PARTS
+                    )
         narrow = (path for path in own if len(own[path]) + len(listed[path]) <= limits.MAX_COLUMNS)
         fits = {path: fit(list(own[path])) for path in narrow}
         if own and not fits:
-            raise UserError(f"Its JSON objects have over {limits.MAX_COLUMNS:,} fields.")
+            raise UserError(
+                "Its JSON objects have over {limit:,} fields.", limit=limits.MAX_COLUMNS
+            )
         if not fits:
             raise OtherTable("It holds no JSON objects.")
 
@@ -134,7 +138,7 @@ class JsonFile:
             except RecursionError:
                 raise too_deep() from None
             except ValueError as error:
-                raise UserError(f"It is not valid JSON: {error}.") from None
+                raise UserError("It is not valid JSON: {error}.", error=error) from None
             yield document
             at += len(space[0]) if (space := _SPACE.match(content, at)) else 0
 
@@ -171,4 +175,4 @@ def _as_text(value: Any) -> str:
 
 def _too_large() -> UserError:
     limit = f"{limits.MAX_JSON_CHARACTERS:,} characters"
-    return UserError(f"A JSON document has over {limit}. Save it as JSON Lines or CSV.")
+    return UserError("A JSON document has over {limit}. Save it as JSON Lines or CSV.", limit=limit)

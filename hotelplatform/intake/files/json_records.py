@@ -110,4 +110,4 @@ def records_in(
 
 
 def too_deep() -> UserError:
-    return UserError(f"Its JSON is nested over {limits.MAX_JSON_DEPTH} levels deep.")
+    return UserError("Its JSON is nested over {limit} levels deep.", limit=limits.MAX_JSON_DEPTH)

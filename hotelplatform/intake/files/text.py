@@ -35,7 +35,9 @@ class Text:
     def bounded_lines(self) -> Iterator[str]:
         for line in self.lines(limits.MAX_LINE_CHARACTERS):
             if len(line) > limits.MAX_LINE_CHARACTERS:
-                raise UserError(f"A line has over {limits.MAX_LINE_CHARACTERS:,} characters.")
+                raise UserError(
+                    "A line has over {limit:,} characters.", limit=limits.MAX_LINE_CHARACTERS
+                )
             yield line
 
 
@@ -51,7 +53,7 @@ def open_text(path: Path, encoding: str | None) -> Text:
     try:
         "a".encode(encoding)
     except (LookupError, ValueError):
-        raise UserError(f"{encoding!r} is not an encoding.") from None
+        raise UserError("{encoding!r} is not an encoding.", encoding=encoding) from None
     return Text(path, encoding)
 
 
@@ -78,4 +80,6 @@ def _refuse_damaged_utf8(sample: bytes) -> None:
 
 
 def _undecodable(encoding: str) -> UserError:
-    return UserError(f"Some of it is not {encoding} text. Mend it, or name its --encoding.")
+    return UserError(
+        "Some of it is not {encoding} text. Mend it, or name its --encoding.", encoding=encoding
+    )

@@ -83,7 +83,7 @@ class Unpacker:
             start = copy.read(8)
         for signature, kind in OTHER_FORMATS.items():
             if start.startswith(signature):
-                raise UserError(f"It is {kind} file. Save it as CSV or XLSX.")
+                raise UserError("It is {kind} file. Save it as CSV or XLSX.", kind=kind)
         if not start.startswith((GZIP, *ZIP, OLD_EXCEL)):
             yield Part(name, path)
             return
@@ -105,7 +105,7 @@ class Unpacker:
             if sum(one.file_size for one in members) > self._room:
                 raise _too_large()
             if len(members) > limits.MAX_PARTS:
-                raise UserError(f"It holds over {limits.MAX_PARTS:,} files. Split it.")
+                raise UserError("It holds over {limit:,} files. Split it.", limit=limits.MAX_PARTS)
             if not members:
                 raise UserError("The zip holds no CSV, Excel or JSON file.")
             for member in () if is_workbook else sorted(members, key=lambda one: one.filename):
@@ -132,7 +132,7 @@ class Unpacker:
         if done.returncode:
             memory = limits.megabytes(limits.MAX_WORKBOOK_MEMORY)
             cause = done.stdout.decode() or f"The workbook needs over {memory} of memory."
-            raise UserError(f"{cause} Save it as CSV.")
+            raise UserError("{cause} Save it as CSV.", cause=cause)
         sheets = json.loads(done.stdout)
         for number, sheet in enumerate(sheets):
             self._room -= (folder / str(number)).stat().st_size
@@ -147,12 +147,16 @@ class Unpacker:
                 if self._room < 0:
                     raise _too_large()
                 if (lines := lines + max(map(block.count, (b"\n", b"\r")))) > limits.MAX_LINES:
-                    raise UserError(f"It has over {limits.MAX_LINES:,} lines. Split it.")
+                    raise UserError(
+                        "It has over {limit:,} lines. Split it.", limit=limits.MAX_LINES
+                    )
         return path
 
 
 def _too_large() -> UserError:
-    return UserError(f"It is over {limits.megabytes(limits.MAX_BYTES)} unpacked. Split it.")
+    return UserError(
+        "It is over {limit} unpacked. Split it.", limit=limits.megabytes(limits.MAX_BYTES)
+    )
 
 
 def _is_table(member: str) -> bool:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -13,6 +12,7 @@ from hotelplatform.api.fields import Input, Output, PageQuery, texts
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.intake.cells.dates import DATE_ORDERS
 from hotelplatform.intake.columns.options import MAX_SCALE, Options, parse_columns
+from hotelplatform.intake.hooks import IMPORTERS
 from hotelplatform.intake.imports import uploads
 from hotelplatform.intake.imports.controls import for_api
 from hotelplatform.intake.imports.queries import import_or_404, imports_of
@@ -21,7 +21,7 @@ from hotelplatform.intake.imports.views import rejected_download
 from hotelplatform.intake.models import MAX_NAME, STATUS_NAMES, Import
 from mlcore.errors import UserError
 
-KINDS = list(settings.IMPORTERS)
+KINDS = list(IMPORTERS)
 STATUSES = list(STATUS_NAMES)
 
 

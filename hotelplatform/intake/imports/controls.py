@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import gettext
 
-from hotelplatform.web.translating import translated
+from hotelplatform.web.filters import translated
 
 # A translation keeps the options, and has its own word for HEADER.
 _OPTION = re.compile(

@@ -8,8 +8,8 @@ from hotelplatform.intake.cells.dates import DAY_FIRST, MONTH_FIRST
 from hotelplatform.intake.columns.formats import layout_of
 from hotelplatform.intake.columns.options import MAX_SCALE, Options
 from hotelplatform.intake.columns.table import Table
+from hotelplatform.intake.hooks import IMPORTERS
 from hotelplatform.intake.imports.controls import field_label
-from hotelplatform.intake.imports.importer import importer_of
 from hotelplatform.intake.models import MAX_NAME, Import
 
 NO_COLUMN = "-"
@@ -26,7 +26,7 @@ ENCODINGS = {
 
 
 def _target_field(kind: str) -> forms.CharField:
-    importer = importer_of(kind)
+    importer = IMPORTERS[kind]
     return forms.CharField(
         label=importer.target_label,
         help_text=importer.target_help,

@@ -1,12 +1,10 @@
-"""How a domain app takes in its kind of record. settings.IMPORTERS lists them by kind."""
+"""How a domain app takes in its kind of record. It registers that in `IMPORTERS`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from django.conf import settings
 from django.db.models import Model, Q
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext
 
 from hotelplatform.accounts.models import Organisation
@@ -81,8 +79,3 @@ class Importer(ABC):
 def as_new(name: str) -> str:
     """For the preview: a hotel or market that the import would create."""
     return gettext("%(name)s (new)") % {"name": name}
-
-
-def importer_of(kind: str) -> type[Importer]:
-    importer: type[Importer] = import_string(settings.IMPORTERS[kind])
-    return importer

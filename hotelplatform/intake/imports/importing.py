@@ -17,7 +17,8 @@ from hotelplatform.intake.columns.options import Options
 from hotelplatform.intake.columns.reader import Reader, Record
 from hotelplatform.intake.columns.report import Problem, Report
 from hotelplatform.intake.columns.table import Row
-from hotelplatform.intake.imports.importer import Importer, importer_of
+from hotelplatform.intake.hooks import IMPORTERS
+from hotelplatform.intake.imports.importer import Importer
 from hotelplatform.intake.imports.queries import remembered_columns
 from hotelplatform.intake.imports.rejected import RejectedRows
 from hotelplatform.intake.imports.writer import ImportWriter
@@ -50,7 +51,7 @@ def open_readers(
     file_import: Import, files: Files, report: Report
 ) -> Iterator[tuple[Importer, Sequence[Reader]]]:
     """Surveys every file, and stores nothing."""
-    importer = importer_of(file_import.kind)(file_import.organisation, file_import.target)
+    importer = IMPORTERS[file_import.kind](file_import.organisation, file_import.target)
     layout, options = layout_of(file_import.kind), Options(**file_import.options)
     with open_tables(files, layout, options, report, file_import.remembered) as tables:
         yield importer, importer.readers(tables, report)

@@ -5,7 +5,8 @@ from django.db.models import SET_NULL, Model
 
 from hotelplatform.common.wiping import wipe_deleted_data
 from hotelplatform.intake.columns.reader import BATCH_ROWS
-from hotelplatform.intake.imports.importer import Importer, importer_of
+from hotelplatform.intake.hooks import IMPORTERS
+from hotelplatform.intake.imports.importer import Importer
 from hotelplatform.intake.imports.importing import Progress
 from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.runs.models import Run
@@ -19,14 +20,20 @@ def request_undo(file_import: Import) -> Run:
     file_import.refresh_from_db()
     if not file_import.can_undo:
         raise UserError(
-            f"Import {file_import.pk} cannot be undone: its state is {file_import.status}."
+            "Import {file_import} cannot be undone: its state is {status}.",
+            file_import=file_import.pk,
+            status=file_import.status,
         )
     standing = Import.objects.of(file_import.organisation).exclude(state=Import.State.UNDONE)
     for pk, name, builds_on in standing.order_by("-pk").values_list("pk", "name", "builds_on"):
         if file_import.pk in builds_on and not (
             pk < file_import.pk and pk in file_import.builds_on
         ):
-            raise UserError(f"Import {pk}, of {name}, has some of the same rows. Undo it first.")
+            raise UserError(
+                "Import {pk}, of {name}, has some of the same rows. Undo it first.",
+                pk=pk,
+                name=name,
+            )
     file_import.state = Import.State.UNDOING
     file_import.run = request_run(file_import.organisation, "undo_import", str(file_import.pk))
     file_import.save(update_fields=["state", "run"])
@@ -35,7 +42,7 @@ def request_undo(file_import: Import) -> Run:
 
 def undo(file_import: Import, progress: Progress) -> None:
     """In short transactions, and harmless to repeat."""
-    importer = importer_of(file_import.kind)(file_import.organisation, file_import.target)
+    importer = IMPORTERS[file_import.kind](file_import.organisation, file_import.target)
     done, total = 0, importer.model.objects.filter(last_import=file_import).count()
     for step in (_restore_some, _delete_some):
         while count := step(file_import, importer):

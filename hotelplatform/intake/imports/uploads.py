@@ -16,8 +16,8 @@ from hotelplatform.intake.columns.opening import Files, Unreadable
 from hotelplatform.intake.columns.options import Options
 from hotelplatform.intake.columns.report import Problem, Report
 from hotelplatform.intake.columns.table import Table
+from hotelplatform.intake.hooks import IMPORTERS
 from hotelplatform.intake.imports.forms import ORDER_NAMES
-from hotelplatform.intake.imports.importer import importer_of
 from hotelplatform.intake.imports.importing import Progress, new_import, open_readers, run_import
 from hotelplatform.intake.models import Import
 from hotelplatform.runs.services import request_run
@@ -123,7 +123,7 @@ def import_upload(file_import: Import, progress: Progress) -> None:
         with _files(file_import) as files:
             run_import(file_import, files, progress)
     _delete_file(file_import)
-    importer_of(file_import.kind)(file_import.organisation, file_import.target).score_soon()
+    IMPORTERS[file_import.kind](file_import.organisation, file_import.target).score_soon()
 
 
 def discard(file_import: Import) -> None:

@@ -48,7 +48,7 @@ class Command(MarketCommand):
                 raise UserError("The paper has its own labels: no --high-rating or --min-reviews.")
             return self._experiment(market, replace(Recipe(), **chosen))
         if chosen:
-            raise UserError(f"--{min(chosen).replace('_', '-')} needs --preset paper.")
+            raise UserError("--{value} needs --preset paper.", value=min(chosen).replace("_", "-"))
         set_labelling(market, *labelling)
         run_here(lambda: request_run(market.organisation, "train_offers", str(market.pk)))
         version = require_version(market)

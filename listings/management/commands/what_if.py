@@ -32,7 +32,7 @@ class Command(MarketCommand):
         if not edit.is_valid():
             name, errors = next(iter(edit.errors.items()))
             [first, *_] = errors if isinstance(errors, list) else next(iter(errors.values()))
-            raise UserError(f"{name}: {first}")
+            raise UserError("{name}: {first}", name=name, first=first)
         self.write_json(
             what_if(listing_with_id(self.market(options), clean_name(listing)), edit.validated_data)
         )

@@ -50,10 +50,16 @@ class Endpoint:
                 retries=PATIENT_RETRY if patient else QUICK_RETRY,
             )
         except exceptions.HTTPError as error:
-            raise UserError(f"DBpedia Spotlight at SPOTLIGHT_URL {_cause(error)}.") from None
+            raise UserError(
+                "DBpedia Spotlight at SPOTLIGHT_URL {error}.", error=_cause(error)
+            ) from None
         if reply.status != 200:
             hint = " Redirects are not followed." if reply.get_redirect_location() else ""
-            raise UserError(f"DBpedia Spotlight at SPOTLIGHT_URL gave HTTP {reply.status}.{hint}")
+            raise UserError(
+                "DBpedia Spotlight at SPOTLIGHT_URL gave HTTP {status}.{hint}",
+                status=reply.status,
+                hint=hint,
+            )
         try:
             return json.loads(reply.data)
         except ValueError:

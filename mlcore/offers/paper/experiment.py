@@ -38,8 +38,10 @@ def run_experiment(
     balanced = {task: len(sets.train) + 2 * len(sets.test) for task, sets in tasks.items()}
     if max(balanced.values()) < MIN_BALANCED:
         raise UserError(
-            f"Too few listings for the paper's experiment: its balanced sets hold at most "
-            f"{max(balanced.values())}, and {MIN_BALANCED} are needed."
+            "Too few listings for the paper's experiment: its balanced sets hold at most "
+            "{value}, and {min_balanced} are needed.",
+            value=max(balanced.values()),
+            min_balanced=MIN_BALANCED,
         )
     facts = draw_facts(offers, knowledge, outcomes)
     texts = [one.text for one in facts]

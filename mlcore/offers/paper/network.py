@@ -51,7 +51,10 @@ def train_and_score(
     torch.manual_seed(seed)
     encoder = load_encoder(recipe.encoder, setting="--encoder")
     if getattr(encoder.module, "pooler", None) is None:
-        raise UserError(f"{recipe.encoder!r} has no pooled output, which the paper's models read.")
+        raise UserError(
+            "{encoder!r} has no pooled output, which the paper's models read.",
+            encoder=recipe.encoder,
+        )
     prepare_for_training(encoder.module, train_words=True)
     network, device = Network(encoder.module, graph.shape[1]), best_device()
     room = min(recipe.tokens, encoder.module.config.max_position_embeddings - 2) - 2

@@ -71,7 +71,12 @@ def make_recipe(paper: bool = False, **choices: Any) -> Recipe:
         preset = PAPER if paper else Recipe()
     for name, (low, high) in _LIMITS.items():
         if not low <= given.get(name, low) <= high:
-            raise UserError(f"--{name.replace('_', '-')} must be from {low} to {high}.")
+            raise UserError(
+                "--{value} must be from {low} to {high}.",
+                value=name.replace("_", "-"),
+                low=low,
+                high=high,
+            )
     if (rate := given.get("learning_rate")) is not None:
         if not (rate > 0 and math.isfinite(rate)):
             raise UserError("--learning-rate must be above 0.")

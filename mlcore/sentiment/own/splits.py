@@ -87,14 +87,20 @@ def _require_enough(splits: Splits) -> None:
     classes = Counter(review.positive for some in vars(splits).values() for review in some)
     found = f"{classes[True]:,} positive and {classes[False]:,} negative distinct reviews with text"
     if len(classes) == 1:
-        raise UserError(f"Cannot train on one class only: there are {found}.")
+        raise UserError("Cannot train on one class only: there are {found}.", found=found)
     if classes.total() < MIN_REVIEWS or min(classes.values()) < MIN_PER_CLASS:
         raise UserError(
-            f"Too few reviews to train on: there are {found}. "
-            f"It takes {MIN_REVIEWS}, with {MIN_PER_CLASS} of each class."
+            "Too few reviews to train on: there are {found}. It takes {min_reviews}, with "
+            "{min_per_class} of each class.",
+            found=found,
+            min_reviews=MIN_REVIEWS,
+            min_per_class=MIN_PER_CLASS,
         )
     if not splits.languages():
         raise UserError(
-            f"Too few reviews to judge a model: of {found}, no one language has "
-            f"{MIN_HELD_OUT_PER_CLASS} of each class in every split. Add more of the rarer class."
+            "Too few reviews to judge a model: of {found}, no one language has "
+            "{min_held_out_per_class} of each class in every split. Add more of the rarer "
+            "class.",
+            found=found,
+            min_held_out_per_class=MIN_HELD_OUT_PER_CLASS,
         )

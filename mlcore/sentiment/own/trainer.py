@@ -75,11 +75,17 @@ def _load(recipe: Recipe) -> Encoder:
     if recipe.architecture == "ernie" and not is_ernie:
         kind = encoder.module.config.model_type
         raise UserError(
-            f"{recipe.encoder!r} is a {kind} model, not ERNIE. Use --architecture bert."
+            "{encoder!r} is a {kind} model, not ERNIE. Use --architecture bert.",
+            encoder=recipe.encoder,
+            kind=kind,
         )
     limit = min(encoder.module.config.max_position_embeddings, encoder.tokenizer.model_max_length)
     if recipe.max_tokens > limit:
-        raise UserError(f"{recipe.encoder!r} reads {limit} tokens at most. Lower --max-tokens.")
+        raise UserError(
+            "{encoder!r} reads {limit} tokens at most. Lower --max-tokens.",
+            encoder=recipe.encoder,
+            limit=limit,
+        )
     return encoder
 
 

@@ -26,7 +26,11 @@ class Command(OrganisationCommand):
         elif version := own_versions(organisation).filter(name=model).first():
             activate(organisation, version, version.card["languages"])
         else:
-            raise UserError(f"{org} has no model {model!r}. `sentiment_models` lists its own.")
+            raise UserError(
+                "{org} has no model {model!r}. `sentiment_models` lists its own.",
+                org=org,
+                model=model,
+            )
         after = active_models_of(organisation)
         own = {language: version.name for language, version in after.own.items()}
         self.write_json({**own, "other": after.bundled.name})

@@ -63,7 +63,7 @@ def _read_rows(table: Table) -> list[dict[str, str]]:
     try:
         for row in table.rows():
             if row.damage:  # Skipping it would put every later result beside the wrong row.
-                raise UserError(f"Row {row.number}: {row.damage}")
+                raise UserError("Row {number}: {damage}", number=row.number, damage=row.damage)
             rows.append(
                 {n: limited(row.cells[n], f"{n} of row {row.number}", MAX_TEXT) for n in parts}
             )

@@ -1,9 +1,8 @@
+from collections import ChainMap
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import ApiKey, Organisation
@@ -20,6 +19,7 @@ from hotelplatform.intake.imports.writer import ImportWriter
 from hotelplatform.intake.models import ColumnChoice, Import
 from mlcore.errors import UserError
 from reviews.changes import announce, score_soon
+from reviews.hooks import LISTING_OWNERS
 from reviews.models import TEXT_FIELDS, Review
 from reviews.sources.files.reader import ReviewReader
 from reviews.storing.erasing import delete_reviews, remove_hotel
@@ -42,7 +42,7 @@ class ReviewImporter(Importer):
         self._readers: list[ReviewReader] = []
 
     def readers(self, tables: Sequence[Table], report: Report) -> list[ReviewReader]:
-        owners = import_string(settings.OFFER_OWNERS)(self.organisation)
+        owners = ChainMap(*(hook(self.organisation) for hook in LISTING_OWNERS.values()))
         several = len({table.part.place for table in tables} - {""}) > 1
         for table in tables:
             place = table.part.place

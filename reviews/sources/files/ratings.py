@@ -68,7 +68,12 @@ def _decide(
 
     def ask(scales: str) -> UserError:
         whose = f" from {site[:40]}" if site else ""
-        return UserError(f"Ratings in {header!r}{whose} could be {scales}. Say which with --scale.")
+        return UserError(
+            "Ratings in {header!r}{whose} could be {scales}. Say which with --scale.",
+            header=header,
+            whose=whose,
+            scales=scales,
+        )
 
     if known and share_over(known) <= 0.5:
         return known

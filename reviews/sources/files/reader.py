@@ -80,7 +80,11 @@ class ReviewReader(RatedReader):
         self._takes_all = bool(self._hotel)
         if len(self.named_hotels) > MAX_HOTELS:
             header = self.table.header_of("hotel")
-            raise UserError(f"{header!r} names over {MAX_HOTELS:,} hotels. Is it the right column?")
+            raise UserError(
+                "{header!r} names over {limit:,} hotels. Is it the right column?",
+                header=header,
+                limit=MAX_HOTELS,
+            )
         is_by_listing = not self._hotel and "hotel" not in self.table
         if is_by_listing and self._owners.keys().isdisjoint(map(clean_id, columns["listing"])):
             raise UserError(
@@ -137,7 +141,7 @@ class ReviewReader(RatedReader):
         if not hotel and not is_blank(row["listing"]):
             listing = whole_id(row["listing"], MAX_LABEL)
             if not (hotel := self._owners.get(listing, "")):
-                raise UserError(f"Listing {listing} is not an offer of yours.")
+                raise UserError("Listing {listing} is not an offer of yours.", listing=listing)
         return _hotel_name(hotel)
 
     def _words(self, row: Row) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 from django.utils import translation
+from hotelplatform.web.stored_messages import MESSAGES
+from hotelplatform.web.translating import PLACEHOLDER, translated
 
 from hotelplatform.intake.columns.opening import open_tables
 from hotelplatform.intake.columns.options import Options
@@ -19,8 +21,6 @@ from hotelplatform.intake.columns.reader import settled
 from hotelplatform.intake.columns.report import Report, totals
 from hotelplatform.intake.imports.forms import CorrectionForm
 from hotelplatform.intake.models import Import
-from hotelplatform.web.stored_messages import MESSAGES
-from hotelplatform.web.translating import PLACEHOLDER, translated
 from listings.positioning.comparables import our_amenities
 from listings.positioning.positions import CAVEAT
 from listings.templatetags.offers import advice

@@ -16,5 +16,5 @@ class Command(PlatformCommand):
 
     def handle(self, username: str, **options: Any) -> None:
         if not (user := User.objects.filter(username=User.normalize_username(username)).first()):
-            raise UserError(f"There is no user {username!r}.")
+            raise UserError("There is no user {username!r}.", username=username)
         self.stdout.write(reset_login(user))

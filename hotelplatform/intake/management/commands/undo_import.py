@@ -18,7 +18,7 @@ class Command(OrganisationCommand):
 
     def handle(self, number: int, org: str, **options: Any) -> None:
         if not (file_import := imports_of(organisation_named(org)).filter(pk=number).first()):
-            raise UserError(f"{org} has no import {number}.")
+            raise UserError("{org} has no import {number}.", org=org, number=number)
         is_resumed = file_import.state == file_import.State.UNDOING and file_import.is_busy
         run_here(
             lambda: file_import.run if is_resumed and file_import.run else request_undo(file_import)

@@ -67,7 +67,8 @@ def _demo_organisation() -> Organisation:
     elsewhere = Member.objects.filter(user__username=NAME).exclude(organisation__slug=NAME)
     if (organisation and not organisation.is_synthetic) or elsewhere.exists():
         raise UserError(
-            f"A real organisation or member is named {NAME!r}. "
-            "Set HOTELPLATFORM_DATA to another folder for the demo."
+            "A real organisation or member is named {name!r}. Set HOTELPLATFORM_DATA to another "
+            "folder for the demo.",
+            name=NAME,
         )
     return organisation or create_organisation(NAME, "Sample Hotels", is_synthetic=True)

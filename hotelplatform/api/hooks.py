@@ -1,0 +1,9 @@
+"""What the API asks of the apps above it."""
+
+from collections.abc import Callable, Iterable
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.plugins import Plugins
+
+# Each says which of some listing ids a hotel outside the given ones has claimed.
+CLAIMED_ELSEWHERE = Plugins[Callable[[Organisation, list[int], Iterable[str]], set[str]]]()

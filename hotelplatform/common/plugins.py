@@ -1,0 +1,28 @@
+"""Lets an app offer its jobs, importers and hooks to a lower layer, which never names the app."""
+
+from collections.abc import Iterator, Mapping
+from typing import Generic, TypeVar
+
+from django.utils.module_loading import import_string
+
+Plugin = TypeVar("Plugin")
+
+
+class Plugins(Mapping[str, Plugin], Generic[Plugin]):
+    """Apps register in `AppConfig.ready`, by dotted path, so that a command loads only its own."""
+
+    def __init__(self) -> None:
+        self._paths: dict[str, str] = {}
+
+    def register(self, path: str, name: str = "") -> None:
+        self._paths[name or path] = path
+
+    def __getitem__(self, name: str) -> Plugin:
+        plugin: Plugin = import_string(self._paths[name])
+        return plugin
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)

@@ -1,0 +1,11 @@
+"""What storing and erasing reviews ask of the folders and apps above them."""
+
+from collections.abc import Callable
+
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.plugins import Plugins
+
+# Each gives the hotel's name for every listing id that it knows an owner of.
+LISTING_OWNERS = Plugins[Callable[[Organisation], dict[str, str]]]()
+# Each deletes the copies of the organisation's reviews that it keeps on disk.
+AFTER_ERASING = Plugins[Callable[[Organisation], None]]()

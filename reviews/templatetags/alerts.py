@@ -1,0 +1,6 @@
+from django.template import Library
+
+from reviews.alerts.queries import unseen_alerts
+
+register = Library()
+register.simple_tag(unseen_alerts)
