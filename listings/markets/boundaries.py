@@ -1,14 +1,13 @@
 """Reads a GeoJSON file of districts, and keeps as much of their outlines as a map can show."""
 
-import gzip
 import json
-import zlib
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
 from hotelplatform.common.cleaning import clean_name
 from mlcore.errors import UserError
+from mlcore.packing import GZIP_ERRORS, gunzipped
 
 MAX_BYTES = 20_000_000  # Unpacked.
 MAX_DISTRICTS = 5000
@@ -48,15 +47,13 @@ def read_boundaries(file: Any) -> dict[str, Any]:
     return {"type": "FeatureCollection", "features": features}
 
 
-def _content(file: Any) -> bytes:
-    is_packed = file.read(2) == b"\x1f\x8b"
-    file.seek(0)
+def _content(file: IO[bytes]) -> bytes:
     try:
-        content: bytes = (gzip.open(file) if is_packed else file).read(MAX_BYTES + 1)  # noqa: SIM115
-    except (OSError, EOFError, zlib.error):
+        content = gunzipped(file).read(MAX_BYTES + 1)
+    except GZIP_ERRORS:
         raise UserError(NOT_GEOJSON) from None
     if len(content) > MAX_BYTES:
-        raise UserError("The limit for boundaries is {value} MB.", value=MAX_BYTES // 10**6)
+        raise UserError("The limit for boundaries is {limit} MB.", limit=MAX_BYTES // 10**6)
     return content
 
 

@@ -1,9 +1,7 @@
 """Reads the amenity classes of a TAO ontology file that a user supplies."""
 
-import gzip
 import io
 import re
-import zlib
 from collections import deque
 from xml.parsers import expat
 
@@ -11,6 +9,7 @@ from rdflib import RDFS, Graph, Literal, URIRef
 
 from mlcore.errors import UserError
 from mlcore.graph.amenities import TAO, Amenities, Amenity
+from mlcore.packing import GZIP_ERRORS, gunzipped
 
 ROOT = URIRef(TAO + "LocationAmenity")
 MAX_BYTES = 20_000_000
@@ -55,14 +54,13 @@ def read_ontology(data: bytes) -> list[Amenity]:
 
 
 def _unpack(data: bytes) -> bytes:
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-        except (OSError, EOFError, zlib.error):
-            raise UserError("The ontology file is a damaged gzip archive.") from None
+    try:
+        data = gunzipped(io.BytesIO(data)).read(MAX_BYTES + 1)
+    except GZIP_ERRORS:
+        raise UserError("The ontology file is a damaged gzip archive.") from None
     if len(data) > MAX_BYTES:
         raise UserError(
-            "The ontology is larger than {value} MB unpacked.", value=MAX_BYTES // 1000000
+            "The ontology is larger than {limit} MB unpacked.", limit=MAX_BYTES // 1000000
         )
     return data.removeprefix(b"\xef\xbb\xbf")
 
