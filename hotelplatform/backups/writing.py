@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import os
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,10 +16,10 @@ from django.utils import timezone
 
 from hotelplatform.backups import archive
 from hotelplatform.backups.sequences import last_id
-from hotelplatform.common.data_folder import PRIVATE_FILE
 from hotelplatform.common.message_fields import MessageField, MessagesField
 from hotelplatform.common.stored_secrets import stored_secrets
 from mlcore.errors import UserError
+from mlcore.files import atomic_write
 from mlcore.messages import to_json
 
 ORGANISATIONS = "accounts_organisation"
@@ -32,17 +30,11 @@ def back_up(path: Path) -> dict[str, int]:
     earlier = _organisations_in(path)
     if not path.parent.is_dir():
         raise UserError("There is no folder {parent}.", parent=path.parent)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        draft = Path(folder) / "draft"
-        draft.touch(PRIVATE_FILE)
-        with draft.open("wb") as file:
-            with (
-                _snapshot(),
-                zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out,
-            ):
-                counts, lacking = _write(out)
-            file.flush()
-            os.fsync(file.fileno())
+    with atomic_write(path) as file:
+        with _snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out:
+            counts, lacking = _write(out)
+        file.flush()
+        draft = Path(file.name)
         if earlier and earlier.isdisjoint(_organisations_in(draft)):
             raise UserError(
                 "{path} is a backup of other data: this installation has none of its "
@@ -59,7 +51,6 @@ def back_up(path: Path) -> dict[str, int]:
                 media_root=settings.MEDIA_ROOT,
                 kept=kept,
             )
-        draft.replace(path)
     return counts
 
 

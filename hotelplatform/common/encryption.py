@@ -6,8 +6,6 @@ key on each line: the first encrypts, and all decrypt.
 
 import base64
 import hashlib
-import os
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +13,7 @@ from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
 
 from mlcore.errors import UserError
+from mlcore.files import atomic_write
 
 PREFIX = "encrypted:"
 
@@ -59,11 +58,8 @@ def read_keys(path: Path) -> list[bytes]:
 def adopt_keys(keys: Sequence[bytes]) -> None:
     """Encrypt with these from now on. The present keys stay, for the backups made with them."""
     path = settings.KEY_FILE.resolve()
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-        draft.write(b"\n".join(dict.fromkeys([*keys, *read_keys(path)])))
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)
+    with atomic_write(path) as file:
+        file.write(b"\n".join(dict.fromkeys([*keys, *read_keys(path)])))
 
 
 def _cipher(keys: Sequence[bytes]) -> MultiFernet:
