@@ -10,6 +10,10 @@ class Hotel(Owned):
     external_id = models.CharField(max_length=MAX_NAME, blank=True)  # A partner's own.
     is_competitor = models.BooleanField(default=False)  # Compared with, but never alerted on.
     revision = models.BigIntegerField(default=0)  # Goes up whenever its figures may have changed.
+    # The revision and the models with which a worker last found all its reviews scored, and looked
+    # for a drop. Scoring passes over the hotel while both are current.
+    checked_revision = models.BigIntegerField(default=0)
+    checked_with = models.CharField(max_length=32, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

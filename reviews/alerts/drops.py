@@ -1,8 +1,12 @@
-"""Raises one alert for each real drop in a hotel's positive share."""
+"""Checks each hotel after its reviews are scored, and alerts once on each real drop.
+
+A drop is a fall in the share of positive reviews that chance and the mix of guests do not explain.
+"""
 
 import datetime as dt
 
 from django.db import transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from hotelplatform.accounts.models import Organisation
@@ -13,7 +17,7 @@ from reviews.alerts.raising import NEWS_FOR, raise_alert
 from reviews.figures.hotel_summaries import Headline, make_summaries, store_summaries
 from reviews.figures.scored_reviews import sample_of, scored_reviews_in
 from reviews.models import Alert, Review
-from reviews.results.active_models import active_models_of
+from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.filters import DAY, Period, ReviewFilter
 from reviews.results.queries import basis_of, unscored_reviews
 from reviews.results.vocabulary import current_vocabulary
@@ -22,29 +26,38 @@ from reviews.results.vocabulary import current_vocabulary
 DROP_ALPHA = 0.005
 
 
-def watch_hotels(organisation: Organisation, ids: list[int]) -> None:
-    """Renew their digests, and alert on those that have dropped."""
+def unchecked_hotels(
+    organisation: Organisation, active_models: ActiveModels, basis: str
+) -> QuerySet[Hotel]:
+    """Return the hotels whose reviews or models have changed since their last check."""
+    return Hotel.objects.of(organisation).exclude(
+        checked_revision=F("revision"), checked_with=basis + active_models.key
+    )
+
+
+def check_hotels(organisation: Organisation, ids: list[int]) -> None:
+    """Renew the hotels' summaries, alert on drops, and mark the fully scored hotels as checked."""
     hotels = Hotel.objects.of(organisation).filter(pk__in=ids)
     active_models = active_models_of(organisation)
-    digests, basis = (
-        make_summaries(organisation, active_models, hotels),
-        basis_of(active_models, current_vocabulary()),
-    )
+    summaries = make_summaries(organisation, active_models, hotels)
+    basis = basis_of(active_models, current_vocabulary())
     waiting = unscored_reviews(organisation, active_models, basis).filter(hotel__in=ids)
-    unsettled = set(waiting.values_list("hotel", flat=True).distinct())
-    for digest in digests:
-        digest.settled_on = "" if digest.hotel_id in unsettled else basis
+    scored_hotels = set(ids) - set(waiting.values_list("hotel", flat=True).distinct())
     _withdraw_drops(organisation, ids)
     with transaction.atomic():
-        for digest in store_summaries(organisation, digests):
-            headline = Headline.from_json(digest.figures)
+        for summary in store_summaries(organisation, summaries):
+            hotels.filter(pk=summary.hotel_id).update(
+                checked_revision=summary.revision,
+                checked_with=basis + active_models.key if summary.hotel_id in scored_hotels else "",
+            )
+            headline = Headline.from_json(summary.figures)
             is_news = (headline.extent.last_date or dt.date.min) >= timezone.localdate() - NEWS_FOR
             if headline.has_dropped and is_news and not headline.pending:
-                _raise_drop(hotels.get(pk=digest.hotel_id), headline)
+                _raise_drop(hotels.get(pk=summary.hotel_id), headline)
 
 
 def _withdraw_drops(organisation: Organisation, hotels: list[int]) -> None:
-    """Those whose reviews are gone, as after an undone import. They would hold back a real one."""
+    """Delete alerts whose reviews are gone, as after an undo. They would hold back a new one."""
     since = timezone.now() - dt.timedelta(days=365)
     drops = alerts_of(organisation).filter(kind=Alert.Kind.DROP, hotel__in=hotels)
     for alert in drops.filter(created_at__gt=since):
@@ -63,7 +76,7 @@ def _raise_drop(hotel: Hotel, headline: Headline) -> None:
         since = dt.date.fromisoformat(last.details["last_date"]) + DAY
         earlier = Period(max(earlier.start or since, since), earlier.end)
     change = explain_change(
-        *(sample_of(scored_reviews_in(ReviewFilter(hotel, one))) for one in (earlier, recent))
+        *(sample_of(scored_reviews_in(ReviewFilter(hotel, period))) for period in (earlier, recent))
     )
     if change and change.real.value < 0 and change.real_p_value <= DROP_ALPHA:
         details = {
@@ -72,7 +85,7 @@ def _raise_drop(hotel: Hotel, headline: Headline) -> None:
             "before": vars(change.before),
             "after": vars(change.after),
             "real": vars(change.real),
-            "aspects": [one.aspect for one in change.aspects if one.moved and one.change.value > 0],
+            "aspects": [row.aspect for row in change.aspects if row.moved and row.change.value > 0],
         }
         if not hotel.is_competitor:
             raise_alert(hotel.organisation, Alert.Kind.DROP, hotel.pk, details)

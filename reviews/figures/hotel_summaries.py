@@ -1,7 +1,7 @@
 """Keeps each hotel's headline figures ready, so that the portfolio need not read every review.
 
-A digest holds while its hotel's revision and the serving models are the ones it was made from.
-Workers renew the others after scoring, and so does a page that finds any.
+A `HotelSummary` is only a cache. It holds while its hotel's revision and the active models are the
+ones that it was made from. Workers renew outdated summaries after scoring, and so does a page.
 """
 
 import datetime as dt
@@ -31,7 +31,7 @@ from reviews.results.filters import (
     month_start,
 )
 
-FORM = "2"  # Raise it when the figures or their formulas change.
+FORMAT_VERSION = "2"  # Raise it when the figures or their formulas change.
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ class PeriodFigures:
     top_complaints: Share
 
     @staticmethod
-    def of(facts: Sequence[ScoredReview]) -> "PeriodFigures":
-        summary, [top, *_] = summarise(facts), by_aspect(facts)
+    def of(reviews: Sequence[ScoredReview]) -> "PeriodFigures":
+        summary, [top, *_] = summarise(reviews), by_aspect(reviews)
         return PeriodFigures(
             positive=summary.positive,
             lukewarm=summary.lukewarm,
@@ -60,7 +60,7 @@ class PeriodFigures:
 
 @dataclass(frozen=True)
 class Headline(PeriodFigures):
-    """A hotel's figures in one period, and its latest news, which no period changes."""
+    """Holds a hotel's figures in one period, and its latest news, which no period changes."""
 
     extent: Extent
     pending: int
@@ -77,7 +77,7 @@ class Headline(PeriodFigures):
 
     @property
     def has_fallen(self) -> bool:
-        """Whether or not the cause is known."""
+        """Say whether the positive share fell, even if the cause is unknown."""
         return self.verdict in ("real", "unclear") and self.change < 0
 
     @classmethod
@@ -86,30 +86,37 @@ class Headline(PeriodFigures):
         parts: dict[str, Any] = {
             "extent": Extent(reviews, dated, last and dt.date.fromordinal(last)),
             "rating": figures["rating"] and Estimate(*figures["rating"]),
-            **{n: Share(*figures[n]) for n in ("positive", "complaining", "top_complaints")},
+            **{
+                name: Share(*figures[name])
+                for name in ("positive", "complaining", "top_complaints")
+            },
         }
         return cls(**stored["news"] | figures | parts)
 
 
 def _stored_figures(
-    facts: Sequence[ScoredReview], alerted: dt.date | None = None
+    reviews: Sequence[ScoredReview], alerted: dt.date | None = None
 ) -> dict[str, Any]:
-    """From all of a hotel's reviews. `alerted` dates the oldest whose alert is still open."""
-    dates, latest = [fact.date for fact in facts if fact.date], latest_possible_date()
-    extent = Extent(len(facts), len(dates), max((d for d in dates if d <= latest), default=None))
+    """Summarise all of a hotel's reviews. `alerted` dates the oldest with an open alert."""
+    dates, latest = [review.date for review in reviews if review.date], latest_possible_date()
+    extent = Extent(
+        len(reviews), len(dates), max((date for date in dates if date <= latest), default=None)
+    )
 
     def during(period: Period) -> list[ScoredReview]:
-        return [fact for fact in facts if period.holds(fact.date)]
+        return [review for review in reviews if period.holds(review.date)]
 
     shown, recent = during(extent.default), during(extent.recent)
-    shares = {one.month: one.positive.value for one in by_month(shown)}
+    shares = {month.month: month.positive.value for month in by_month(shown)}
     months = [month_start(extent.last_month, -back) for back in range(DEFAULT_MONTHS)]
     change = explain_change(sample_of(during(extent.earlier)), sample_of(recent))
     since = extent.default.start and min(filter(None, (extent.recent.start, alerted)))
     news = {
-        "pending": sum(fact.is_pending for fact in facts),
+        "pending": sum(review.is_pending for review in reviews),
         "months": [shares.get(month) for month in reversed(months)],
-        "open_urgent": sum(fact.is_urgent and not fact.is_done for fact in during(Period(since))),
+        "open_urgent": sum(
+            review.is_urgent and not review.is_done for review in during(Period(since))
+        ),
         "urgent_from": since.toordinal() if since else 0,
         "verdict": ("early" if change.is_borderline else change.verdict) if change else "",
         "change": (change.total if change.verdict == "unclear" else change.real).value
@@ -131,11 +138,8 @@ def _as_json(figures: PeriodFigures) -> dict[str, Any]:
     return dict(zip(vars(figures), astuple(figures), strict=True))
 
 
-def outdated_hotels(
-    organisation: Organisation, active_models: ActiveModels, *, settled_on: str = ""
-) -> QuerySet[Hotel]:
+def outdated_hotels(organisation: Organisation, active_models: ActiveModels) -> QuerySet[Hotel]:
     current = HotelSummary.objects.of(organisation).filter(
-        Q(settled_on=settled_on) if settled_on else Q(),
         revision=F("hotel__revision"),
         active_models=_key(active_models),
     )
@@ -145,17 +149,18 @@ def outdated_hotels(
 def make_summaries(
     organisation: Organisation, active_models: ActiveModels, hotels: QuerySet[Hotel]
 ) -> list[HotelSummary]:
-    """Unsaved. The revisions are read first, so a write meanwhile leaves a digest outdated."""
+    """Return a new, unsaved summary of each hotel."""
+    # The revisions are read first, so that a write meanwhile leaves the summary outdated.
     revisions = dict(hotels.values_list("pk", "revision"))
-    facts = read_scored_reviews(organisation, active_models, Q(hotel__in=list(revisions)))
+    reviews = read_scored_reviews(organisation, active_models, Q(hotel__in=list(revisions)))
     handled = Q(review__handling__state=Handling.State.DONE) | Q(
         review__handling__is_false_alarm=True
     )
     open_alerts = Alert.objects.filter(hotel__in=list(revisions)).exclude(handled)
     alerted = dict(open_alerts.values_list("hotel").annotate(Min("review__date")))
     figures = {
-        pk: _stored_figures(list(some), alerted.get(pk))
-        for pk, some in groupby(facts, attrgetter("hotel"))
+        pk: _stored_figures(list(hotel_reviews), alerted.get(pk))
+        for pk, hotel_reviews in groupby(reviews, attrgetter("hotel"))
     }
     return [
         HotelSummary(
@@ -170,18 +175,20 @@ def make_summaries(
 
 
 @transaction.atomic
-def store_summaries(organisation: Organisation, digests: list[HotelSummary]) -> list[HotelSummary]:
-    """Those whose hotel is still there."""
+def store_summaries(
+    organisation: Organisation, summaries: list[HotelSummary]
+) -> list[HotelSummary]:
+    """Save and return the summaries whose hotel still exists."""
     organisation.lock()
-    hotels = Hotel.objects.filter(pk__in=[digest.hotel_id for digest in digests])
+    hotels = Hotel.objects.filter(pk__in=[summary.hotel_id for summary in summaries])
     remaining = set(hotels.values_list("pk", flat=True))
     return HotelSummary.objects.bulk_create(
-        [digest for digest in digests if digest.hotel_id in remaining],
+        [summary for summary in summaries if summary.hotel_id in remaining],
         update_conflicts=True,
         unique_fields=["hotel"],
-        update_fields=["revision", "active_models", "figures", "settled_on"],
+        update_fields=["revision", "active_models", "figures"],
     )
 
 
 def _key(active_models: ActiveModels) -> str:
-    return (FORM + active_models.key)[:16]
+    return (FORMAT_VERSION + active_models.key)[:16]

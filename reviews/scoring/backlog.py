@@ -12,11 +12,10 @@ from django.db import transaction
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import mark_changed
 from hotelplatform.runs.jobs import Payload, id_chunks
+from reviews.alerts.drops import unchecked_hotels
 from reviews.changes import announce
-from reviews.figures.hotel_summaries import outdated_hotels
 from reviews.models import Review, Score
 from reviews.results.active_models import active_models_of, refresh_prior
 from reviews.results.queries import basis_of, unscored_reviews
@@ -31,7 +30,7 @@ HOTELS_AT_ONCE = 50
 def plan(organisation: Organisation) -> Iterable[tuple[int, Payload]]:
     """Reviews first. Once none is left, the hotels whose figures they changed."""
     refresh_prior(organisation, if_cheap=True)
-    hotels, waiting = _unsettled(organisation)
+    hotels, waiting = _unchecked(organisation)
     if chunks := list(id_chunks(waiting.values_list("pk", flat=True)[:PLANNED_AT_ONCE])):
         return chunks
     starts = range(0, len(hotels), HOTELS_AT_ONCE)
@@ -53,7 +52,7 @@ def survey(organisation: Organisation) -> None:
 def backlog(organisation: Organisation) -> tuple[int, dt.datetime | None]:
     """The age is of those with no score at all: a new model makes no review late."""
     never_scored = ~Exists(Score.objects.filter(review=OuterRef("pk")))
-    found = _unsettled(organisation)[1].aggregate(
+    found = _unchecked(organisation)[1].aggregate(
         count=Count("pk"), since=Min("queued_at", filter=Q(never_scored))
     )
     return found["count"], found["since"]
@@ -76,9 +75,9 @@ def put_back(organisation: Organisation) -> None:
     failed.update(error="")
 
 
-def _unsettled(organisation: Organisation) -> tuple[list[int], QuerySet[Review]]:
+def _unchecked(organisation: Organisation) -> tuple[list[int], QuerySet[Review]]:
     active_models = active_models_of(organisation)
     basis = basis_of(active_models, current_vocabulary())
-    outdated: QuerySet[Hotel] = outdated_hotels(organisation, active_models, settled_on=basis)
-    hotels = list(outdated.order_by("pk").values_list("pk", flat=True))
+    unchecked = unchecked_hotels(organisation, active_models, basis)
+    hotels = list(unchecked.order_by("pk").values_list("pk", flat=True))
     return hotels, unscored_reviews(organisation, active_models, basis).filter(hotel__in=hotels)

@@ -5,7 +5,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Import
 from reviews.figures import hotel_summaries as digests
 from reviews.inbox.services import handle
-from reviews.models import HotelSummary, Prior, Review
+from reviews.models import Prior, Review
 from reviews.results.active_models import active_models_of
 from reviews.storing.erasing import delete_reviews
 from tests.figures import add, add_drop
@@ -117,7 +117,7 @@ def test_scoring_leaves_the_digests_ready_and_an_undo_still_removes_the_hotel(
 ):
     import_reviews("hotel,text\nInn,Lovely\n")
     run("score")
-    assert HotelSummary.objects.get().settled_on
+    assert Hotel.objects.get().checked_with
     assert not digests.outdated_hotels(org, active_models_of(org)).exists()
     run("undo_import", Review.objects.get().last_import_id, "--org=acme")
     assert not Hotel.objects.exists()

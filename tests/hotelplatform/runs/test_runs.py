@@ -14,12 +14,14 @@ from django.utils import timezone
 
 from hotelplatform.celery import app
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.services import mark_changed
 from hotelplatform.runs import jobs, leases, tasks, worker
 from hotelplatform.runs.models import Chunk, Night, Run
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
-from reviews.models import Review, Score
+from reviews.models import HotelSummary, Review, Score
 from reviews.scoring import chunks
+from reviews.scoring.backlog import plan
 from reviews.storing.gate import receive_reviews
 
 
@@ -287,3 +289,11 @@ def test_a_heartbeat_keeps_the_claim(backlog, settings):
                 break
             time.sleep(0.01)
     assert chunk not in Chunk.objects.available()
+
+
+def test_the_cache_of_summaries_schedules_no_work(org, backlog, drain):
+    drain()
+    HotelSummary.objects.all().delete()
+    assert not list(plan(org))
+    mark_changed([Hotel.objects.get().pk])
+    assert list(plan(org))
