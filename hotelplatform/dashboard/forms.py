@@ -1,20 +1,21 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from hotelplatform.web.pages import Form
 from reviews.results.filters import ALL_TIME, DEFAULT_PRESET, RECENT, Period
-from reviews.results.forms import MAX_SEARCH, ReviewFilterForm, choice_field
+from reviews.results.filtersets import MAX_SEARCH, PeriodFilters
 
 PRESETS = {RECENT: _("3 months"), DEFAULT_PRESET: _("12 months"), ALL_TIME: _("All time")}
 
 
-class PortfolioForm(ReviewFilterForm):
-    preset = choice_field(PRESETS)
+class PortfolioForm(Form):
+    preset = forms.ChoiceField(required=False, choices=PRESETS)
     q = forms.CharField(label=_("Search"), required=False, max_length=MAX_SEARCH)
     sort = forms.CharField(required=False)
     competitors = forms.BooleanField(required=False)
 
     def chosen_period(self) -> str | Period:
         """Dates, or else the name of a preset. With both dates left empty, it is all time."""
-        if (period := self.period(Period())) != Period():
+        if (period := PeriodFilters(self.data).period(Period())) != Period():
             return period
         return self.checked()["preset"] or (ALL_TIME if "start" in self.data else DEFAULT_PRESET)

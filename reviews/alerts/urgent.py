@@ -8,6 +8,7 @@ from django.utils import timezone
 from hotelplatform.accounts.models import Organisation
 from reviews.alerts.raising import NEWS_FOR, raise_alert
 from reviews.models import Alert, Handling, Review, Score
+from reviews.results.corrections import FALSE_ALARM
 from reviews.results.filters import latest_possible_date
 
 
@@ -22,7 +23,7 @@ def raise_urgent_alerts(organisation: Organisation, scores: Sequence[Score]) -> 
         | Q(date=None, last_import=None, created_at__gte=since)  # A partner sent it as it came.
     )
     reviews = Review.objects.filter(is_news, pk__in=flagged, hotel__is_competitor=False, alert=None)
-    handled = Q(handling__is_false_alarm=True) | Q(handling__state=Handling.State.DONE)
+    handled = FALSE_ALARM | Q(handling__state=Handling.State.DONE)
     for pk, hotel in reviews.exclude(handled).order_by("pk").values_list("pk", "hotel"):
         matters = sorted({flag["matter"] for flag in flagged[pk]})
         raise_alert(organisation, Alert.Kind.URGENT, hotel, {"matters": matters}, pk)

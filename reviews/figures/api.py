@@ -13,8 +13,9 @@ from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS
 from reviews.figures import answers
 from reviews.figures.summaries import by_aspect
-from reviews.results.filters import SPLITS, Period, ReviewFilter, extent_of
-from reviews.results.serializers import QuoteSerializer, ScopeQuery
+from reviews.results.filters import Period, ReviewFilter, extent_of
+from reviews.results.filtersets import ComparisonFilters, PeriodFilters
+from reviews.results.serializers import FilterQuery, QuoteSerializer
 
 VERDICTS = ("noise", "mix", "real", "unclear")
 OUTCOMES = ("rating", "positive")
@@ -149,18 +150,13 @@ class ComparisonSerializer(Figures):
     quotes = serializers.DictField(child=QuoteSerializer(many=True), help_text="By moved aspect.")
 
 
-class ComparisonQuery(ScopeQuery):
-    before_start = serializers.DateField(required=False)
-    before_end = serializers.DateField(required=False)
+class ComparisonQuery(FilterQuery):
+    filter_sets = (ComparisonFilters,)
 
 
 class FiguresView(ApiView):
     def review_filter(self, pk: int) -> ReviewFilter:
-        splits = {name: self.filters[name] for name in SPLITS if name in self.filters}
-        return ReviewFilter(self.hotel(pk), self.period(), splits)
-
-    def period(self, prefix: str = "") -> Period:
-        return Period(self.filters.get(f"{prefix}start"), self.filters.get(f"{prefix}end"))
+        return PeriodFilters.of_checked(self.filters).review_filter(self.hotel(pk), Period())
 
 
 def _reply(shape: type[Figures], found: Any, **more: Any) -> Response:
@@ -168,21 +164,21 @@ def _reply(shape: type[Figures], found: Any, **more: Any) -> Response:
 
 
 class Sentiment(FiguresView):
-    @operation("get_sentiment", HotelSentimentSerializer, query=ScopeQuery)
+    @operation("get_sentiment", HotelSentimentSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
         """The share of positive reviews, overall and by month. By default of all time."""
         return _reply(HotelSentimentSerializer, answers.hotel_sentiment(self.review_filter(pk)))
 
 
 class Trend(FiguresView):
-    @operation("get_trend", TrendSerializer, query=ScopeQuery)
+    @operation("get_trend", TrendSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Each month's figures, with their intervals."""
         return _reply(TrendSerializer, answers.hotel_sentiment(self.review_filter(pk)))
 
 
 class Aspects(FiguresView):
-    @operation("get_aspects", AspectsSerializer, query=ScopeQuery)
+    @operation("get_aspects", AspectsSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Praise and complaints by aspect and topic, and what each complaint costs."""
         sentiment = answers.hotel_sentiment(review_filter := self.review_filter(pk))
@@ -201,7 +197,8 @@ class Comparison(FiguresView):
     @operation("compare_periods", ComparisonSerializer, query=ComparisonQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Why the positive share moved. By default, the last 3 months against the 9 before."""
-        review_filter, earlier = self.review_filter(pk), self.period("before_")
+        review_filter = self.review_filter(pk)
+        earlier = ComparisonFilters.of_checked(self.filters).period(Period(), "before_")
         if review_filter.period == earlier == Period():
             extent = extent_of(review_filter.hotel)
             review_filter, earlier = review_filter.during(extent.recent), extent.earlier

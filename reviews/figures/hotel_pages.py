@@ -13,7 +13,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.queries import hotel_or_404
 from reviews.models import Review
 from reviews.results.filters import SPLITS, UNSTATED, Extent, Period, ReviewFilter, extent_of
-from reviews.results.forms import ReviewFilterForm
+from reviews.results.filtersets import PeriodFilters
 
 CHOICES = 100
 
@@ -21,7 +21,7 @@ CHOICES = 100
 def hotel_filter(request: HttpRequest, member: Member, pk: int) -> tuple[ReviewFilter, Extent]:
     hotel = hotel_or_404(member.organisation, pk)
     extent = extent_of(hotel)
-    return ReviewFilterForm(request.GET).review_filter(hotel, extent.default), extent
+    return PeriodFilters(request.GET).review_filter(hotel, extent.default), extent
 
 
 def hotel_page(

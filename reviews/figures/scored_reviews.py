@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import F, Q
+from django.db.models import Q
 
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import positive_from
@@ -15,7 +15,7 @@ from reviews.models import Handling
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.filters import ReviewFilter
 from reviews.results.queries import GOOD_RATING, STARS, joined
-from reviews.results.tags import COMPLAINING, URGENT, aspect_tag
+from reviews.results.tags import aspect_tag
 
 COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in ASPECTS]
 
@@ -64,25 +64,17 @@ def read_scored_reviews(
 ) -> Iterator[ScoredReview]:
     """Hotel by hotel."""
     rows = joined(organisation, active_models).filter(condition).order_by("hotel_id")
-    columns = rows.annotate(state=F("state")).values_list(
-        *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source"),
-        *(STARS, "score__log_odds", "score__tags", "score__created_at"),
-        *("handling__label", "handling__is_false_alarm", "state"),
+    columns = rows.values_list(
+        *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source", STARS),
+        *("log_odds", "complains", "score__tags", "is_urgent", "state", "score__created_at"),
     )
-    threshold, urgent, done = (
-        positive_from(active_models.prior),
-        f"|{URGENT}",
-        Handling.State.DONE.value,
-    )
+    threshold, done = positive_from(active_models.prior), Handling.State.DONE.value
     spellings: dict[str, str] = {}  # "Booking" and "booking" are one source.
     for row in columns.iterator(5000):
-        *plain, source, stars, odds, tags, scored_at, label, is_false_alarm, state = row
-        positive = None if odds is None else label == "positive" if label else odds >= threshold
-        tags = tags or ""
-        complains = label == "negative" if label else f"|{COMPLAINING}|" in tags
-        is_urgent = urgent in tags and not is_false_alarm
+        *plain, source, stars, log_odds, complains, tags, is_urgent, state, scored_at = row
+        positive = None if log_odds is None else log_odds >= threshold
         source = spellings.setdefault(source.lower(), source)
-        judged = (positive, complains, tags, is_urgent, state == done, scored_at)
+        judged = (positive, complains, tags or "", is_urgent, state == done, scored_at)
         yield ScoredReview._make((*plain, source, stars, *judged))
 
 

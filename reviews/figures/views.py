@@ -20,7 +20,7 @@ from reviews.figures.summaries import summarise
 from reviews.figures.verdicts import verdict_words
 from reviews.inbox.review_rows import PAGE_SIZE, review_rows_context
 from reviews.results.filters import extent_of
-from reviews.results.forms import PickForm, ReviewFilterForm
+from reviews.results.filtersets import ComparisonFilters, PageSearchFilters
 from reviews.results.queries import NEWEST_FIRST, reviews_with_scores
 
 MAX_PEERS = 5
@@ -28,12 +28,10 @@ MAX_PEERS = 5
 
 @for_members
 def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    hotel, form = hotel_or_404(member.organisation, pk), ReviewFilterForm(request.GET)
+    hotel, filters = hotel_or_404(member.organisation, pk), ComparisonFilters(request.GET)
     extent = extent_of(hotel)
-    review_filter, earlier = (
-        form.review_filter(hotel, extent.recent),
-        form.period(extent.earlier, "before_"),
-    )
+    review_filter = filters.review_filter(hotel, extent.recent)
+    earlier = filters.period(extent.earlier, "before_")
     context: dict[str, Any] = {"earlier": earlier}
     try:
         comparison = answers.compare_periods(review_filter, earlier)
@@ -44,7 +42,7 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             "aspects": sorted(aspects, key=lambda one: (not one.moved, -abs(one.part))),
         }
     except UserError as error:
-        context["refusal"] = str(error)
+        context["refusal"] = error.message
     # The other tabs go back to the default period, as neither of these two is the user's period.
     return hotel_page(
         request,
@@ -89,12 +87,15 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @for_members
 def review_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    (review_filter, extent), pick = hotel_filter(request, member, pk), PickForm(request.GET).pick()
-    reviews = reviews_with_scores(member.organisation, pick).filter(review_filter.condition)
+    review_filter, extent = hotel_filter(request, member, pk)
+    search = PageSearchFilters(request.GET)
+    reviews = search.filter_queryset(
+        reviews_with_scores(member.organisation, review_filter.condition)
+    )
     page = paged(request, reviews.order_by(*NEWEST_FIRST), PAGE_SIZE)
     context = {
-        **review_rows_context(member, page, pick),
+        **review_rows_context(member, page, search),
         "page": page,
-        "kept": [(name, value) for name, value in vars(pick).items() if value and name != "q"],
+        "kept": [(name, value) for name, value in search.values.items() if value and name != "q"],
     }
     return hotel_page(request, "reviews/figures/reviews.html", review_filter, extent, context)

@@ -8,16 +8,18 @@ from django.utils.translation import gettext_lazy as _
 from hotelplatform.web.pages import Form
 from mlcore.sentiment.results import POLARITIES
 from reviews.models import Handling
-from reviews.results.forms import PickForm, choice_field, day_field
+from reviews.results.filtersets import ISO_DAY, choices_of
 
 MAX_NOTE = 5000
 
 
-class InboxForm(PickForm):
-    state = choice_field(("open", "all", *Handling.State.values))
+class InboxForm(Form):
+    state = forms.ChoiceField(
+        required=False, choices=choices_of(("open", "all", *Handling.State.values))
+    )
     hotel = forms.IntegerField(required=False)
     assignee = forms.IntegerField(required=False)  # 0 is nobody.
-    end = day_field(_("Dated up to"))
+    end = forms.DateField(label=_("Dated up to"), required=False, **ISO_DAY)
     newest = forms.IntegerField(required=False)  # The last score that the page knew of.
     newest_review = forms.IntegerField(required=False)
 
@@ -29,7 +31,7 @@ class HandlingForm(Form):
     move_to = forms.ChoiceField(required=False, choices=Handling.State.choices)  # A button's state.
     assignee = forms.IntegerField(required=False)
     note = forms.CharField(label=_("Note"), required=False, max_length=MAX_NOTE)
-    label = choice_field(POLARITIES)
+    label = forms.ChoiceField(required=False, choices=choices_of(POLARITIES))
     is_false_alarm = forms.BooleanField(required=False)
 
     def _is_new(self, name: str) -> bool:

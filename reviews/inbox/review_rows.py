@@ -10,8 +10,9 @@ from hotelplatform.accounts.queries import members_of
 from mlcore.sentiment.results import is_positive
 from reviews.models import Handling, Review
 from reviews.results.fields import review_fields
+from reviews.results.filtersets import SearchFilters
 from reviews.results.highlighting import Piece, marked_parts
-from reviews.results.queries import Pick, handling_of, state_of
+from reviews.results.queries import handling_of, state_of
 
 PAGE_SIZE = 20
 
@@ -51,19 +52,21 @@ class ReviewRow:
         return is_tracked and self.state == Handling.State.DONE
 
 
-def review_rows_context(member: Member, reviews: Iterable[Review], pick: Pick) -> dict[str, Any]:
+def review_rows_context(
+    member: Member, reviews: Iterable[Review], search: SearchFilters
+) -> dict[str, Any]:
     members = list(members_of(member.organisation))
     names: dict[int | None, str] = {one.pk: one.user.username for one in members}
 
     def review_row(review: Review) -> ReviewRow:
         result, handling = review_fields(review), handling_of(review)
-        parts = marked_parts(review, result, pick)
+        parts = marked_parts(review, result, search.values)
         return ReviewRow(review, result, handling, parts, names.get(handling.assignee_id, ""))
 
     return {
         "review_rows": list(map(review_row, reviews)),
-        "pick": pick,
-        "pick_query": urlencode({name: value for name, value in vars(pick).items() if value}),
+        "pick": search.values,
+        "pick_query": urlencode({name: value for name, value in search.values.items() if value}),
         "members": members,
         "states": Handling.State.choices,
     }

@@ -12,7 +12,7 @@ from reviews.inbox import services as inbox
 from reviews.inbox.forms import HandlingForm
 from reviews.inbox.review_rows import review_rows_context
 from reviews.models import Review
-from reviews.results.forms import PickForm
+from reviews.results.filtersets import PageSearchFilters
 from reviews.results.queries import handling_of, reviews_with_scores
 from reviews.storing.erasing import erase_review
 
@@ -60,6 +60,6 @@ def _review(member: Member, pk: int) -> Review:
 
 def _render(request: HttpRequest, member: Member, pk: int, template: str) -> HttpResponse:
     review = _review(member, pk)
-    context = review_rows_context(member, [review], PickForm(request.GET).pick())
+    context = review_rows_context(member, [review], PageSearchFilters(request.GET))
     context["hotel"] = "at_hotel" in request.GET and review.hotel
     return render(request, template, context | {"just_changed": request.method == "POST"})

@@ -10,23 +10,19 @@ from hotelplatform.hotels.services import mark_changed
 from mlcore.errors import UserError
 from reviews.changes import announce
 from reviews.models import Handling, Review
-from reviews.results.active_models import active_models_of
 from reviews.results.history import STARTING_STATE
-from reviews.results.queries import Pick, labelled, reviews_with_scores
+from reviews.results.queries import labelled, reviews_with_scores
 
 BATCH = 2000
 TROUBLES = ("negative", "low_rated", "urgent")
 
 
-def inbox_of(
-    organisation: Organisation, pick: Pick, *, with_corrected: bool = False
-) -> QuerySet[Review]:
+def inbox_of(organisation: Organisation, *, with_corrected: bool = False) -> QuerySet[Review]:
     """Own hotels' negative, low-rated and urgent reviews, and those that someone has taken up."""
-    active_models = active_models_of(organisation)
-    troubled = Q(*(labelled(trouble, active_models) for trouble in TROUBLES), _connector="OR")
+    troubled = Q(*map(labelled, TROUBLES), _connector="OR")
     taken_up = Q(handling__assignee__isnull=False) | Q(state=Handling.State.IN_PROGRESS)
-    corrected = ~Q(correction="") | Q(is_false_alarm=True) if with_corrected else Q()
-    return reviews_with_scores(organisation, pick, active_models).filter(
+    corrected = Q(is_corrected=True) if with_corrected else Q()
+    return reviews_with_scores(organisation).filter(
         troubled | taken_up | corrected, hotel__is_competitor=False
     )
 

@@ -14,19 +14,20 @@ from reviews.inbox.review_rows import PAGE_SIZE, review_rows_context
 from reviews.inbox.services import inbox_of, mark_done
 from reviews.models import Handling, Review, Score
 from reviews.results.filters import Period
+from reviews.results.filtersets import PageSearchFilters
 from reviews.results.history import HISTORY_AFTER_DAYS
 from reviews.results.queries import LOW_RATED, NEWEST_FIRST, NOT_DONE
 
 
 @for_members
 def inbox(request: HttpRequest, member: Member) -> HttpResponse:
-    form = InboxForm(request.GET)
+    form, search = InboxForm(request.GET), PageSearchFilters(request.GET)
     page = paged(request, _filtered(member, form).order_by(*NEWEST_FIRST), PAGE_SIZE)
     hotels = Hotel.objects.of(member.organisation).filter(is_competitor=False).order_by("name")
     context = {
-        **review_rows_context(member, page, form.pick()),
+        **review_rows_context(member, page, search),
         "page": page,
-        "given": form.checked(),
+        "given": search.values | form.checked(),
         "hotels": hotels.values_list("pk", "name"),
         "newest": Score.objects.aggregate(pk=Max("pk"))["pk"],
         "newest_review": Review.objects.aggregate(pk=Max("pk"))["pk"],
@@ -62,6 +63,5 @@ def _filtered(member: Member, form: InboxForm) -> QuerySet[Review]:
     if given["assignee"] is not None:
         condition &= Q(handling__assignee__pk=given["assignee"] or None)
     with_corrected = given["state"] in ("all", Handling.State.DONE)
-    return inbox_of(member.organisation, form.pick(), with_corrected=with_corrected).filter(
-        condition
-    )
+    reviews = inbox_of(member.organisation, with_corrected=with_corrected).filter(condition)
+    return PageSearchFilters(form.data).filter_queryset(reviews)

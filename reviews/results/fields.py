@@ -1,6 +1,7 @@
 """The shape of a review's result, the same in `analyze`, exports, pages and the API."""
 
 import datetime as dt
+from copy import copy
 from typing import Any
 
 from hotelplatform.intake.cells.dates import Date
@@ -10,7 +11,7 @@ from mlcore.text.reading import Reading
 from mlcore.topics.matching import find_topics, find_urgent
 from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import Review, Score
-from reviews.results.queries import handling_of, score_of
+from reviews.results.queries import score_of
 from reviews.results.tags import tags_of
 
 
@@ -45,13 +46,12 @@ def result_fields(text: str, score: Score, prior: float) -> dict[str, Any]:
 
 def review_fields(review: Review) -> dict[str, Any]:
     """For a review from `reviews_with_scores`."""
-    scored, text = score_of(review), review.full_text
-    handling, result = handling_of(review), result_fields(text, *scored) if scored else no_result()
-    if scored and handling.label:
-        positive = float(handling.label == "positive")
-        result["sentiment"] = {"label": handling.label, "positive": positive}
-    if handling.is_false_alarm:
-        result["urgent"] = []
+    scored, text, result = score_of(review), review.full_text, no_result()
+    if scored:
+        score, prior = copy(scored[0]), scored[1]
+        score.log_odds = vars(review)["log_odds"]
+        score.urgent = score.urgent if vars(review)["is_urgent"] else []
+        result = result_fields(text, score, prior)
     return {
         "external_id": review.external_id or None,
         "source": review.source or None,
@@ -70,7 +70,7 @@ def review_fields(review: Review) -> dict[str, Any]:
         "status": "scored" if scored else _why_unscored(review),
         "error": None if scored else review.error or None,
         **result,
-        "corrected": bool(handling.label or handling.is_false_alarm),
+        "corrected": vars(review)["is_corrected"],
         "model_version": scored[0].model_version.name if scored else None,
         "scored_at": scored[0].created_at.isoformat() if scored else None,
     }

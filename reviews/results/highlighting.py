@@ -5,7 +5,6 @@ from itertools import islice, pairwise
 from typing import Any
 
 from reviews.models import TEXT_FIELDS, Review
-from reviews.results.queries import Pick
 
 KINDS = ("match", "urgent", "negative", "positive")  # Where marks overlap, the first wins.
 MOST_MATCHES = 50
@@ -15,11 +14,11 @@ Piece = tuple[str, str]  # Its text, and its kind of mark or "".
 
 
 def marked_parts(
-    review: Review, result: dict[str, Any], pick: Pick
+    review: Review, result: dict[str, Any], search: dict[str, Any]
 ) -> list[tuple[str, list[Piece]]]:
-    """Each of TEXT_FIELDS that it has, with the clauses that `pick` is about marked."""
+    """Return each text field in pieces, marking the clauses that the search filters ask for."""
     kinds = [""] * len(result["text"])
-    for start, end, kind in sorted(_marks(result, pick), key=lambda mark: -KINDS.index(mark[2])):
+    for start, end, kind in sorted(_marks(result, search), key=lambda mark: -KINDS.index(mark[2])):
         kinds[start:end] = [kind] * (end - start)
     parts, offset = [], 0
     for name in TEXT_FIELDS:
@@ -31,18 +30,22 @@ def marked_parts(
     return parts
 
 
-def _marks(result: dict[str, Any], pick: Pick) -> list[Mark]:
-    if pick.topic:
-        found = [one for one in result["topics"] if one["topic"] == pick.topic]
+def _marks(result: dict[str, Any], search: dict[str, Any]) -> list[Mark]:
+    aspect, polarity = search["aspect"], search["polarity"]
+    if aspect and search["topic"]:
+        clauses = [clause for clause in result["topics"] if clause["topic"] == search["topic"]]
     else:
-        found = [one for one in result["aspects"] if pick.aspect in ("", one["aspect"])]
-    if pick.polarity or not pick.aspect:
-        wanted = pick.polarity or ("positive" if pick.sentiment == "positive" else "negative")
-        found = [one for one in found if one["polarity"] == wanted]
-    marks = [(one["start"], one["end"], one["polarity"]) for one in found if one["polarity"]]
-    if not pick.aspect:
-        marks += [(one["start"], one["end"], "urgent") for one in result["urgent"]]
-    for word in pick.q.split():
+        clauses = [clause for clause in result["aspects"] if aspect in ("", clause["aspect"])]
+    if not (polarity or aspect):
+        polarity = "positive" if search["sentiment"] == "positive" else "negative"
+    marks = [
+        (clause["start"], clause["end"], clause["polarity"])
+        for clause in clauses
+        if clause["polarity"] and polarity in ("", clause["polarity"])
+    ]
+    if not aspect:
+        marks += [(clause["start"], clause["end"], "urgent") for clause in result["urgent"]]
+    for word in search["q"].split():
         matches = re.finditer(re.escape(word), result["text"], re.IGNORECASE)
         marks += [(*match.span(), "match") for match in islice(matches, MOST_MATCHES)]
     return marks

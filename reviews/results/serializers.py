@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from django_filters import ChoiceFilter, DateFilter, Filter
 from rest_framework import serializers
 
 from hotelplatform.api.fields import Input, Label, Output
 from mlcore.sentiment.results import ASPECTS, POLARITIES
 from reviews.models import Review
 from reviews.results.fields import review_fields
+from reviews.results.filtersets import Filters, PeriodFilters
 
 STATUSES = ("scored", "pending", "failed", "no_text")
 
@@ -85,16 +87,30 @@ class ReviewSerializer(ReviewFields, ResultSerializer):
         return super().to_representation({"id": instance.pk, **hotel, **review_fields(instance)})
 
 
-class ScopeQuery(Input):
-    start = serializers.DateField(required=False, help_text="With either end, no undated review.")
-    end = serializers.DateField(required=False, help_text="That day counts.")
-    language = Label(required=False)
-    source = Label(required=False, help_text="`-` for none.")  # type: ignore[assignment]
-    trip_type = Label(required=False)
-    room_type = Label(required=False)
+class FilterQuery(Input):
+    """It checks and documents the parameters of its `filter_sets`, beside its own fields."""
+
+    filter_sets: tuple[type[Filters], ...] = (PeriodFilters,)
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = {
+            name: _api_field(declared)
+            for filter_set in self.filter_sets
+            for name, declared in filter_set.base_filters.items()
+        }
+        return fields | super().get_fields()
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         for start, end in (("start", "end"), ("before_start", "before_end")):
             if start in attrs and end in attrs and attrs[start] > attrs[end]:
                 raise serializers.ValidationError({end: f"It is before `{start}`."})
         return attrs
+
+
+def _api_field(declared: Filter) -> Any:
+    options = {"required": False, "help_text": declared.extra.get("help_text")}
+    if isinstance(declared, DateFilter):
+        return serializers.DateField(**options)
+    if isinstance(declared, ChoiceFilter):
+        return serializers.ChoiceField(declared.extra["choices"], **options)
+    return Label(max_length=declared.extra["max_length"], **options)

@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 
 
 def judge(organisation: Organisation, splits: Splits, model: "OwnModel") -> dict[str, Any]:
+    """Return the new model's model card, with its metrics beside the active model's."""
     active_models, languages = active_models_of(organisation), splits.languages()
     comparison, all_labels, all_odds = {}, [], []
     for language in languages:
         reviews = [review for review in splits.test if review.language == language]
-        texts, labels = [one.cued for one in reviews], [one.positive for one in reviews]
+        texts, labels = [review.cued for review in reviews], [review.positive for review in reviews]
         holder, bundled = active_models.version_for(language), bundled_log_odds(reviews)
         odds, active = model.log_odds(texts, bundled), log_odds_by(holder, texts, bundled)
         comparison[language] = {
@@ -32,10 +33,26 @@ def judge(organisation: Organisation, splits: Splits, model: "OwnModel") -> dict
     return {
         "recipe": asdict(model.recipe),
         "languages": languages,
-        "reviews": {name: len(some) for name, some in vars(splits).items()},
+        "reviews": {name: len(split) for name, split in vars(splits).items()},
         "metrics": polarity_metrics(all_labels, all_odds),
         "comparison": comparison,
     }
+
+
+def languages_to_activate(
+    organisation: Organisation, comparison: dict[str, Any], activation: str
+) -> list[str]:
+    """Return the languages that the new model takes over. A win counts only against a model that
+    is still active.
+    """
+    if activation != "if-better":
+        return list(comparison) if activation == "always" else []
+    active_models = active_models_of(organisation)
+    return [
+        language
+        for language, contest in comparison.items()
+        if contest["wins"] and contest["against"] == active_models.version_for(language).name
+    ]
 
 
 def bundled_log_odds(reviews: list[Labelled]) -> list[float]:

@@ -9,16 +9,15 @@ from hotelplatform.runs.foreground import run_here
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import cancel, request_run
 from mlcore.errors import UserError
+from reviews.training.queries import KIND, unfinished_trainings
 from reviews.training.requests import (
     FROM_STORED,
-    KIND,
-    REQUEST_FILE,
     TrainingRequest,
     discard_idle_requests,
     folder_of,
-    keep_request,
+    request_path,
+    save_request,
     subject_of,
-    unfinished_trainings,
 )
 
 
@@ -30,26 +29,27 @@ def request_training(
     organisation.lock()
     in_use = {folder_of(run) for run in unfinished_trainings(organisation)}
     run = request_run(organisation, KIND, subject_of(request, file_digest))
-    folder = folder_of(run)
     discard_idle_requests(organisation)
-    if folder not in in_use or not (folder / REQUEST_FILE).exists():
-        keep_request(request, run)
+    if folder_of(run) not in in_use or not request_path(run).exists():
+        save_request(request, run)
     return run
 
 
 def train_soon(organisation: Organisation, architecture: str) -> Run:
-    """On the organisation's reviews, with the architecture's usual settings."""
+    """Queue a training on the organisation's reviews, with the architecture's usual settings."""
     return request_run(organisation, KIND, FROM_STORED + architecture)
 
 
 def retry_training(run: Run) -> None:
-    if not (run.subject.startswith(FROM_STORED) or (folder_of(run) / REQUEST_FILE).exists()):
+    if not (run.subject.startswith(FROM_STORED) or request_path(run).exists()):
         raise UserError("This training's reviews were not kept. Run `train_sentiment` again.")
     request_run(run.organisation, KIND, run.subject)
 
 
 def train_here(organisation: Organisation, request: TrainingRequest, file_digest: str = "") -> Run:
-    """Ctrl-C ends the run, or a worker would take it up. The checkpoint stays, for a resume."""
+    """Train in this process. Ctrl-C cancels the run, so that no worker takes it up, but keeps its
+    checkpoint for a resume.
+    """
     try:
         return run_here(lambda: request_training(organisation, request, file_digest))
     except KeyboardInterrupt:

@@ -5,28 +5,30 @@ import time
 
 from django.db import transaction
 
-from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.services import register
 from hotelplatform.runs.leases import report_progress
 from hotelplatform.runs.models import Run
 from mlcore.errors import UserError
-from reviews.results.active_models import TASK, activate, active_models_of, own_versions
+from mlcore.sentiment.own.recipe import make_recipe
+from mlcore.sentiment.own.splits import split_reviews
+from reviews.results.active_models import TASK, activate, active_models_of
 from reviews.scoring.chunks import bundled_model, own_model
-from reviews.training.judging import bundled_log_odds, judge
+from reviews.training.judging import bundled_log_odds, judge, languages_to_activate
+from reviews.training.labelled import stored_corpus
+from reviews.training.queries import unfinished_trainings, version_made_by
 from reviews.training.requests import (
+    FROM_STORED,
+    TrainingRequest,
     folder_of,
-    request_of,
-    unfinished_trainings,
+    load_request,
+    request_path,
+    save_request,
 )
-
-
-def version_made_by(run: Run) -> ModelVersion | None:
-    return own_versions(run.organisation).filter(scope=str(run.pk)).first()
 
 
 def train_version(run: Run) -> int:
     try:
-        if not version_made_by(run):  # Else a worker died between registering and finishing.
+        if not version_made_by(run):  # A worker may have died between registering and finishing.
             _train(run)
     except UserError:
         _discard_folder(run)
@@ -37,13 +39,18 @@ def train_version(run: Run) -> int:
 
 def _discard_folder(run: Run) -> None:
     # After a cancel, the same request may have been made again, and has the same folder.
-    if (
-        not unfinished_trainings(run.organisation)
-        .filter(subject=run.subject)
-        .exclude(pk=run.pk)
-        .exists()
-    ):
+    same_request = unfinished_trainings(run.organisation).filter(subject=run.subject)
+    if not same_request.exclude(pk=run.pk).exists():
         shutil.rmtree(folder_of(run), ignore_errors=True)
+
+
+def _request_of(run: Run) -> TrainingRequest:
+    if run.subject.startswith(FROM_STORED) and (run.done == 0 or not request_path(run).exists()):
+        corpus = stored_corpus(run.organisation)
+        recipe = make_recipe(architecture=run.subject.removeprefix(FROM_STORED))
+        splits = split_reviews(corpus.labelled)
+        save_request(TrainingRequest(corpus.source, recipe, "if-better", splits, []), run)
+    return load_request(run)
 
 
 def _train(run: Run) -> None:
@@ -51,7 +58,7 @@ def _train(run: Run) -> None:
     from mlcore.sentiment.own.trainer import train
     from mlcore.training.fitting import Tracker
 
-    request = request_of(run)
+    request = _request_of(run)
     # The comparison needs the active models: better to fail now than after hours.
     bundled_model()
     for version in set(active_models_of(run.organisation).own.values()):
@@ -70,23 +77,15 @@ def _train(run: Run) -> None:
         request.splits, request.recipe, bundled_log_odds, request.unlabelled, tracker
     )
     content = model.to_bytes()
-    # Judged as stored, since storing rounds the weights.
-    card = judge(run.organisation, request.splits, OwnModel.from_bytes(content))
-    card |= {"source": request.source, "curves": curves}
+    # The model is judged as stored, since storing rounds the weights.
+    model_card = judge(run.organisation, request.splits, OwnModel.from_bytes(content))
+    model_card |= {"source": request.source, "curves": curves}
     with transaction.atomic():
         run.organisation.lock()
         report_progress(run, rows, rows)
-        active_models = active_models_of(run.organisation)
-        card["activated"] = [
-            language
-            for language, contest in card["comparison"].items()
-            if request.activation == "always"
-            or (
-                request.activation == "if-better"
-                and contest["wins"]
-                and contest["against"] == active_models.version_for(language).name
-            )
-        ]
+        model_card["activated"] = languages_to_activate(
+            run.organisation, model_card["comparison"], request.activation
+        )
         if not version_made_by(run):
-            version = register(run.organisation, TASK, str(run.pk), content, card)
-            activate(run.organisation, version, card["activated"])
+            version = register(run.organisation, TASK, str(run.pk), content, model_card)
+            activate(run.organisation, version, model_card["activated"])

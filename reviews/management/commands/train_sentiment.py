@@ -12,9 +12,9 @@ from hotelplatform.intake.imports.commands import add_file_options, file_options
 from mlcore.sentiment.own.recipe import ARCHITECTURES, make_recipe
 from mlcore.sentiment.own.splits import never_held_out, split_reviews
 from reviews.training.labelled import Corpus, file_corpus, stored_corpus
+from reviews.training.queries import version_made_by
 from reviews.training.requests import TrainingRequest
 from reviews.training.services import cancel_trainings, request_training, train_here
-from reviews.training.trainer import version_made_by
 
 NUMBERS = {
     "epochs": int,
@@ -54,7 +54,9 @@ class Command(OrganisationCommand):
         choices = ("architecture", "encoder", "knowledge_masking", *NUMBERS)
         if options["encoder"] and Path(options["encoder"]).is_dir():  # A worker runs elsewhere.
             options["encoder"] = str(Path(options["encoder"]).resolve())
-        recipe = make_recipe(options["preset"] == "paper", **{n: options[n] for n in choices})
+        recipe = make_recipe(
+            options["preset"] == "paper", **{name: options[name] for name in choices}
+        )
         corpus = self._read(organisation, file, options)
         unlabelled = corpus.unlabelled if recipe.knowledge_masking else []
         if file and recipe.knowledge_masking:

@@ -1,4 +1,3 @@
-from dataclasses import fields
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -10,17 +9,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hotelplatform.api.errors import Problem, problem_of
-from hotelplatform.api.fields import ExactId, Id, Input, Items, Label, Output, OutsideId, PageQuery
+from hotelplatform.api.fields import ExactId, Id, Input, Items, Output, OutsideId, PageQuery
 from hotelplatform.api.schema import ProblemSerializer
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
 from mlcore.errors import UserError
-from mlcore.sentiment.results import ASPECTS, POLARITIES
+from mlcore.sentiment.results import POLARITIES
 from reviews.models import Review
-from reviews.results.filters import SPLITS, Period, splits_condition
-from reviews.results.forms import MAX_SEARCH
-from reviews.results.queries import Pick, reviews_with_scores, with_status
-from reviews.results.serializers import STATUSES, ReviewSerializer, ScopeQuery
+from reviews.results.filtersets import PeriodFilters, SearchFilters
+from reviews.results.queries import reviews_with_scores, with_status
+from reviews.results.serializers import STATUSES, FilterQuery, ReviewSerializer
 from reviews.sources.partner_api.serializers import NewReviewSerializer
 from reviews.storing.erasing import erase_review
 from reviews.storing.gate import DELETED, receive_reviews
@@ -28,6 +26,7 @@ from reviews.storing.gate import DELETED, receive_reviews
 MAX_BATCH = 1000
 IDS = "Up to 100 ids with commas between, as many as an event has."
 OUTCOMES = (CREATED, UPDATED, UNCHANGED, REJECTED)
+# The pages offer more sentiments than the API promises.
 SENTIMENTS = (*POLARITIES, "complaining", "urgent")
 EXAMPLE = {
     "hotel": 1,
@@ -39,18 +38,14 @@ EXAMPLE = {
 }
 
 
-class ReviewQuery(PageQuery, ScopeQuery):
+class ReviewQuery(PageQuery, FilterQuery):
+    filter_sets = (PeriodFilters, SearchFilters)
+
     hotel = Id(required=False)
     hotel_external_id = ExactId(required=False)
     external_id = OutsideId(required=False)
     status = serializers.ChoiceField(STATUSES, required=False)
     sentiment = serializers.ChoiceField(SENTIMENTS, required=False)
-    aspect = serializers.ChoiceField(ASPECTS, required=False)
-    topic = Label(required=False, help_text="It needs its `aspect`.")
-    polarity = serializers.ChoiceField(
-        POLARITIES, required=False, help_text="Of an opinion on that topic, aspect, or anything."
-    )
-    q = Label(required=False, max_length=MAX_SEARCH, help_text="Words that must all occur.")
     ids = serializers.RegexField(
         r"^[0-9]{1,18}(,[0-9]{1,18}){0,99}$",
         required=False,
@@ -87,8 +82,8 @@ class OutcomesSerializer(Output):
 
 
 class ReviewView(ApiView):
-    def reviews(self, pick: Pick | None = None) -> QuerySet[Review]:
-        return self.reachable(reviews_with_scores(self.organisation, pick))
+    def reviews(self) -> QuerySet[Review]:
+        return self.reachable(reviews_with_scores(self.organisation))
 
     def hotels_named_in(self, some: list[dict[str, Any]]) -> list[int | None]:
         """Each one's hotel, or None where that or its listing is beyond this key."""
@@ -111,12 +106,9 @@ class ReviewList(ReviewView):
     @operation("list_reviews", ReviewSerializer(many=True), query=ReviewQuery)
     def get(self, request: Request) -> Response:
         """In the order in which they were added."""
-        given = self.filters
-        pick = Pick(
-            **{field.name: given[field.name] for field in fields(Pick) if field.name in given}
-        )
-        condition = Period(given.get("start"), given.get("end")).condition
-        condition &= splits_condition({name: given[name] for name in SPLITS if name in given})
+        given, reviews, condition = self.filters, self.reviews(), Q()
+        for filter_set in ReviewQuery.filter_sets:
+            reviews = filter_set.of_checked(given).filter_queryset(reviews)
         if "hotel" in given:
             condition &= Q(hotel=self.hotel(given["hotel"]))
         if "hotel_external_id" in given:
@@ -128,7 +120,7 @@ class ReviewList(ReviewView):
             condition &= Q(pk__in=given["ids"].split(","))
         if "status" in given:
             condition &= with_status(given["status"])
-        return self.listed(self.reviews(pick).filter(condition), ReviewSerializer)
+        return self.listed(reviews.filter(condition), ReviewSerializer)
 
     @operation(
         "save_review",

@@ -1,7 +1,8 @@
 import pytest
 from django.db import connection
 
-from reviews.results.queries import Pick, reviews_with_scores
+from reviews.results.filtersets import SearchFilters
+from reviews.results.queries import reviews_with_scores
 from tests.figures import add
 
 
@@ -28,7 +29,7 @@ def test_search_ignores_case_in_every_alphabet(org, login, partner, text, search
 def test_signs_beside_such_letters_are_no_wildcards(org):
     add(org, "Inn", text="Übler")
     for search in ("ü*", "ü?", "ü[b]", "ü_", "ü%"):
-        assert not reviews_with_scores(org, Pick(q=search))
+        assert not SearchFilters({"q": search}).filter_queryset(reviews_with_scores(org))
 
 
 def test_a_source_is_one_in_any_case(org, login):
@@ -40,4 +41,6 @@ def test_a_source_is_one_in_any_case(org, login):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Postgres has one way to search")
 def test_ascii_and_chinese_keep_the_quicker_like(org):
-    assert "GLOB" not in str(reviews_with_scores(org, Pick(q="Noise 隔音 wifi差")).query)
+    assert "GLOB" not in str(
+        SearchFilters({"q": "Noise 隔音 wifi差"}).filter_queryset(reviews_with_scores(org)).query
+    )
