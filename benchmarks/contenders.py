@@ -1,4 +1,4 @@
-"""Ways to run one BERT-base classifier. Each gives a function from texts to their logits."""
+"""Runs one BERT-base classifier in several ways, each as a function from texts to logits."""
 
 import numpy as np
 import torch
@@ -12,20 +12,20 @@ CLASSIFIER = transformers.AutoModelForSequenceClassification
 
 
 def pipeline(model):
-    """At its defaults, but for truncation, without which a long review is an error."""
+    """Run it at its defaults, but truncate, or a long review would be an error."""
     device = None if best_device().type == "cuda" else "cpu"
     classify = transformers.pipeline("text-classification", model, device=device)
     labels = classify.model.config.label2id
 
     def run(texts):
         results = classify(texts, truncation=True, max_length=MAX_TOKENS)
-        return np.eye(len(labels))[[labels[one["label"]] for one in results]]
+        return np.eye(len(labels))[[labels[result["label"]] for result in results]]
 
     return run
 
 
 def openvino(model, budget):
-    """Batches sorted by length, in the precision that it picks for the CPU."""
+    """Run batches sorted by length, in the precision that it chooses for the CPU."""
     import openvino as ov
 
     encoder = load_encoder(model, loader=CLASSIFIER)
@@ -76,14 +76,14 @@ def _sequences(encoder, texts):
 
 
 def operations(model, texts):
-    """In the layers' products with weights, for the real tokens: the same count for everyone."""
+    """Count the operations in the layers' products with weights, for the real tokens only."""
     encoder = load_encoder(model)
     weights = sum(p.numel() for p in encoder.module.encoder.parameters() if p.dim() == 2)
     return 2 * weights * sum(map(len, _sequences(encoder, texts)))
 
 
 def write_random_model(folder, texts):
-    """BERT-base's shape, with a token for each character, as it reads Chinese."""
+    """Make a model of BERT-base's size that has a token for each character."""
     characters = sorted(set("".join(texts).lower()))
     words = [
         "[PAD]",
@@ -99,7 +99,7 @@ def write_random_model(folder, texts):
     torch.manual_seed(0)
     config = transformers.BertConfig(vocab_size=len(words), num_labels=5)
     model = CLASSIFIER.from_config(config).eval()
-    some = tokenizer(texts[:64], padding=True, truncation=True, max_length=64, return_tensors="pt")
+    batch = tokenizer(texts[:64], padding=True, truncation=True, max_length=64, return_tensors="pt")
     with torch.no_grad():  # Or one label would always win, and anything would agree with it.
-        model.classifier.bias -= model(**some).logits.mean(0)
+        model.classifier.bias -= model(**batch).logits.mean(0)
     model.save_pretrained(folder)

@@ -28,11 +28,13 @@ def write_copies(data, name, copies, path):
                 writer = csv.DictWriter(out, reader.fieldnames)
                 if not copy:
                     writer.writeheader()
-                writer.writerows(one | {"hotel": f"{one['hotel']} {copy}"} for one in reader)
+                writer.writerows(
+                    review | {"hotel": f"{review['hotel']} {copy}"} for review in reader
+                )
 
 
 def measure(path, organisation, env):
-    """The counts, the rows a second with start-up included, and the peak memory in MB."""
+    """Return the counts, the rows a second including start-up, and the peak memory in MB."""
     started = time.perf_counter()
     command = [*PROGRAM, "import_reviews", str(path), f"--org={organisation}", "--json"]
     process = subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)

@@ -17,8 +17,8 @@ def read_market(data: Path, name: str) -> tuple[list[Offer], list[Outcome]]:
         (data / "listings" / f"{name}.csv.gz").open("rb") as file,
         open_tables([(name, file)], LAYOUT, Options(), Report()) as [table],
     ):
-        [source] = settled([ListingReader(table, Report())])
-        rows = [one.values for batch in source.batches() for one in batch]
+        [reader] = settled([ListingReader(table, Report())])
+        rows = [record.values for batch in reader.batches() for record in batch]
     rows.sort(key=lambda row: row["external_id"])
     return tuple(
         [kind(**{f.name: row[f.name] for f in fields(kind) if f.name in row}) for row in rows]

@@ -23,14 +23,18 @@ EFFECTS = {"Hair dryer": 0.3, "Crib": 0.1} | dict.fromkeys(
 def changes_in_market(seed, tools):
     rng, offers, outcomes = random.Random(seed), [], []
     for number in range(LISTINGS):
-        some = [label for label in EFFECTS if rng.random() < 0.5]
+        extras = [label for label in EFFECTS if rng.random() < 0.5]
         price = rng.randint(50, 150)
-        offers.append(Offer(str(number), str(number // 2), price=price, amenities=["Wifi", *some]))
-        outcomes.append(Outcome(5, int(rng.random() < BASE_RATE + sum(map(EFFECTS.get, some)))))
+        offers.append(
+            Offer(str(number), str(number // 2), price=price, amenities=["Wifi", *extras])
+        )
+        outcomes.append(Outcome(5, int(rng.random() < BASE_RATE + sum(map(EFFECTS.get, extras)))))
     model, _ = fit_model(read_listings(offers, outcomes, tools), tools, Labelling())
     predictor = Predictor(model, tools)
     for offer, (label, truth) in zip(offers, EFFECTS.items(), strict=False):
-        without = replace(offer, amenities=[one for one in offer.amenities if one != label])
+        without = replace(
+            offer, amenities=[amenity for amenity in offer.amenities if amenity != label]
+        )
         edited = replace(without, amenities=[*without.amenities, label])
         yield truth, effects_of(predictor, without, [edited])[0].visit
 
@@ -38,9 +42,9 @@ def changes_in_market(seed, tools):
 def report(tools):
     found = defaultdict(list)
     for seed in range(MARKETS):
-        for truth, one in changes_in_market(seed, tools):
-            is_clear = one.low > 0 or one.high < 0
-            found[truth].append((one.change, one.low <= truth <= one.high, is_clear))
+        for truth, effect in changes_in_market(seed, tools):
+            is_clear = effect.low > 0 or effect.high < 0
+            found[truth].append((effect.change, effect.low <= truth <= effect.high, is_clear))
     head("True change", "Edits", "Mean estimate", "Spread holds it", "Spread excludes zero")
     for truth, results in sorted(found.items()):
         change, held, clear = np.mean(results, axis=0)

@@ -36,7 +36,7 @@ TOOLS = Tools(
 
 
 class Trial:
-    """A model trained on some listings, and tried on others."""
+    """A trial trains a model on some listings, and tries it on others."""
 
     def __init__(self, learnt, tried):
         self.market = read_listings(*learnt, TOOLS)
@@ -52,13 +52,16 @@ class Trial:
         return self.usable[task][1]
 
     def hosts(self, task):
-        return [self.offers[at].host for at in self.usable[task][0]]
+        return [self.offers[index].host for index in self.usable[task][0]]
 
     def chances(self, without=()):
         model = fit_model(self.market, TOOLS, Labelling(), without)[0] if without else self.model
         found = Predictor(model, TOOLS).chances(self.offers, self.described)
-        self.outside = np.mean([bool(one.outside) for one in found])
-        return {t: np.array([getattr(found[at], t) for at in self.usable[t][0]]) for t in TASKS}
+        self.outside = np.mean([bool(result.outside) for result in found])
+        return {
+            task: np.array([getattr(found[index], task) for index in self.usable[task][0]])
+            for task in TASKS
+        }
 
     def baseline(self, name, task):
         space, lesson = self.model.space, self.lessons[task]
@@ -68,21 +71,23 @@ class Trial:
 
 def split(offers, outcomes):
     sides = [
-        [at for at, one in enumerate(offers) if (int(one.host_id) % 4 == 0) == is_test]
+        [index for index, offer in enumerate(offers) if (int(offer.host_id) % 4 == 0) == is_test]
         for is_test in (False, True)
     ]
-    return [([offers[at] for at in side], [outcomes[at] for at in side]) for side in sides]
+    return [
+        ([offers[index] for index in side], [outcomes[index] for index in side]) for side in sides
+    ]
 
 
 def mean_gain(trials, task, better, worse):
-    """In AUC over the markets, with a 95% interval from resampling each one's hosts."""
+    """Return the mean gain in AUC over the markets, with a 95% interval from resampling hosts."""
     gains = [
         [
-            roc_auc_score(trial.labels(task), one, sample_weight=weights)
-            - roc_auc_score(trial.labels(task), other, sample_weight=weights)
+            roc_auc_score(trial.labels(task), first, sample_weight=weights)
+            - roc_auc_score(trial.labels(task), second, sample_weight=weights)
             for weights in (None, *host_draws(trial.hosts(task), seed))
         ]
-        for seed, (trial, one, other) in enumerate(zip(trials, better, worse, strict=True))
+        for seed, (trial, first, second) in enumerate(zip(trials, better, worse, strict=True))
     ]
     gain, *draws = np.mean(gains, axis=0)
     low, high = np.quantile(draws, [0.025, 0.975])
@@ -94,11 +99,11 @@ def held_out_hosts(trials, ours):
     gains = []
     for task in TASKS:
         theirs = {name: [trial.baseline(name, task) for trial in trials] for name in BASELINES}
-        columns, table = [[one[task] for one in ours], *theirs.values()], []
+        columns, table = [[by_task[task] for by_task in ours], *theirs.values()], []
         for market, trial, *chances in zip(MARKETS, trials, *columns, strict=True):
             labels = trial.labels(task)
             table.append([calibration_error(labels, chances[0])])
-            table[-1] += [roc_auc_score(labels, some) for some in chances]
+            table[-1] += [roc_auc_score(labels, predicted) for predicted in chances]
             row(task, market, f"{len(labels):,}", f"{labels.mean():.0%}", *figures(table[-1]))
         row(task, "mean", "", "", *figures(np.mean(table, axis=0)))
         gains.append([mean_gain(trials, task, columns[0], theirs[name]) for name in BASELINES[:2]])
@@ -111,7 +116,10 @@ def what_each_adds(trials, ours):
     head("Added to all the rest", *TASKS)
     for parts in [*([part] for part in PARTS), list(PARTS)]:
         lacking = [trial.chances(without=parts) for trial in trials]
-        pairs = {task: [[one[task] for one in side] for side in (ours, lacking)] for task in TASKS}
+        pairs = {
+            task: [[by_task[task] for by_task in side] for side in (ours, lacking)]
+            for task in TASKS
+        }
         row(", ".join(parts), *(mean_gain(trials, task, *pairs[task]) for task in TASKS))
 
 
@@ -120,7 +128,7 @@ def carried_over(trial, name, tried):
     found = trial.chances()
     for task in TASKS:
         labels, trees = trial.labels(task), trial.baseline("trees", task)
-        aucs = [roc_auc_score(labels, some) for some in (found[task], trees)]
+        aucs = [roc_auc_score(labels, predicted) for predicted in (found[task], trees)]
         cells = figures([*aucs, calibration_error(labels, found[task])])
         row(name, task, f"{len(labels):,}", *cells, f"{trial.outside:.0%}")
 
@@ -156,9 +164,16 @@ def paper(data, folder, recipe):
     head("Market", "Task", "Train", "Test", "Model", "Precision", "Recall", "F1")
     for name in PAPER_MARKETS:
         offers, outcomes = read_market(data, name)
-        for one in run_experiment(offers, outcomes, Knowledge.of_market(offers), recipe, folder):
-            shares = (f"{100 * one[figure]:.1f}" for figure in ("precision", "recall", "f1"))
-            row(name, one["task"], f"{one['train']:,}", f"{one['test']:,}", one["model"], *shares)
+        for result in run_experiment(offers, outcomes, Knowledge.of_market(offers), recipe, folder):
+            shares = (f"{100 * result[figure]:.1f}" for figure in ("precision", "recall", "f1"))
+            row(
+                name,
+                result["task"],
+                f"{result['train']:,}",
+                f"{result['test']:,}",
+                result["model"],
+                *shares,
+            )
 
 
 if __name__ == "__main__":

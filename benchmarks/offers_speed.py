@@ -30,7 +30,7 @@ print(seconds[0], max(seconds[1:]))
 
 
 def pooled(data):
-    """The listings of every snapshot, shuffled: the only way to 40,000 real ones."""
+    """Return the shuffled listings of every snapshot, since none has 40,000 alone."""
     rows = []
     for path in sorted((data / "listings").glob("*-20??.csv.gz")):
         name = path.name.partition(".")[0]
@@ -76,7 +76,7 @@ if __name__ == "__main__":
         measure("Manchester", data / "listings/manchester-2023.csv.gz", scratch / "manchester")
         rows = pooled(data)
         for size in SIZES:
-            lines = (json.dumps(one, default=str) + "\n" for one in rows[:size])
+            lines = (json.dumps(listing, default=str) + "\n" for listing in rows[:size])
             (scratch / f"{size}.jsonl").write_text("".join(lines))
         del rows
         for size in SIZES:

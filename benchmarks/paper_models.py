@@ -29,7 +29,7 @@ def tfidf_log_odds(data: Path, texts: list[str]) -> list[float]:
     model = make_pipeline(
         TfidfVectorizer(analyzer="char", ngram_range=(1, 2), min_df=2, sublinear_tf=True),
         LogisticRegression(C=10, max_iter=1000),
-    ).fit([one.text for one in reviews], [one.positive for one in reviews])
+    ).fit([review.text for review in reviews], [review.positive for review in reviews])
     return list(model.decision_function(texts))
 
 

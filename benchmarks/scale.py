@@ -1,4 +1,4 @@
-"""Whether `score` stays flat as reviews grow: python -m benchmarks.scale DATA_FOLDER
+"""Times `score` as reviews grow: python -m benchmarks.scale DATA_FOLDER
 
 It uses the tests' tiny model, so that all but the model's own cost shows.
 """
@@ -37,12 +37,12 @@ def write_copies(data, copies, path):
             with gzip.open(
                 data / "reviews/ctrip.csv.gz", "rt", encoding="utf-8", newline=""
             ) as file:
-                for one in csv.DictReader(file):
-                    out.write(json.dumps(one | {"hotel": f"{one['hotel']} {copy}"}) + "\n")
+                for review in csv.DictReader(file):
+                    out.write(json.dumps(review | {"hotel": f"{review['hotel']} {copy}"}) + "\n")
 
 
 def measure(env, *arguments):
-    """Its output, its seconds, and its peak memory in MB."""
+    """Return its output, its seconds, and its peak memory in MB."""
     started = time.perf_counter()
     process = subprocess.Popen([*PROGRAM, *arguments], env=env, stdout=subprocess.PIPE)
     output = process.stdout.read()

@@ -76,9 +76,9 @@ def print_correlation(hotels):
     from reviews.results.filters import ReviewFilter
 
     summaries = [
-        hotel_sentiment(ReviewFilter(one)).overall for one in hotels if "#" not in one.name
+        hotel_sentiment(ReviewFilter(hotel)).overall for hotel in hotels if "#" not in hotel.name
     ]
-    large = [one for one in summaries if one.reviews >= MIN_REVIEWS]
+    large = [summary for summary in summaries if summary.reviews >= MIN_REVIEWS]
     r = statistics.correlation(
         *zip(*((s.complaining.value, s.mean_rating) for s in large), strict=True)
     )
@@ -119,10 +119,10 @@ def measure(port, headers, hotels, texts):
         "API: one text analysed": [("/api/v1/analyze/", {"texts": [text]}) for text in texts],
     }
     head("Request", "Median", "95th percentile")
-    for name, some in requests.items():
-        for request in some[:10]:  # Both web processes load what they need.
+    for name, calls in requests.items():
+        for request in calls[:10]:  # Both web processes load what they need.
             milliseconds(port, headers, *request)
-        times = [milliseconds(port, headers, *request) for request in some]
+        times = [milliseconds(port, headers, *request) for request in calls]
         slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
         row(name, f"{statistics.median(times):.0f} ms", f"{slow:.0f} ms")
 
@@ -145,7 +145,7 @@ def main(data):
     call_command("score", stdout=io.StringIO())
     hotels = list(Hotel.objects.annotate(size=Count("review")).order_by("pk"))
     print(f"{Score.objects.count():,} scored reviews at {len(hotels):,} hotels.")
-    print(f"A worker renews all their digests in {time.perf_counter() - started:.0f} s.")
+    print(f"A worker renews all their summaries in {time.perf_counter() - started:.0f} s.")
     print_correlation(hotels)
 
     member, browser = Member.objects.get(), Client()

@@ -1,4 +1,4 @@
-"""How often the statistics are right, on simulated hotels: python -m benchmarks.simulations"""
+"""Checks the statistics on simulated hotels: python -m benchmarks.simulations"""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def holds(estimate, truth):
 
 
 def moved(change):
-    return [one.aspect for one in change.aspects if one.moved]
+    return [aspect.aspect for aspect in change.aspects if aspect.moved]
 
 
 def figures(before, after):
@@ -41,7 +41,7 @@ def figures(before, after):
     shifted = compare({"mix": KINDER}, mix=HARSHER)
     truth = dict(zip(ASPECTS, guests(rng, 10**6).complaints.mean(0) * PENALTIES, strict=True))
     samples = (guests(rng, before + after) for _ in range(ROUNDS))
-    costs = [one for sample in samples for one in complaint_costs(sample, ratings(rng, sample))]
+    costs = [cost for sample in samples for cost in complaint_costs(sample, ratings(rng, sample))]
     return {
         "No change: anything is claimed": rate(
             c.verdict != "noise" or bool(moved(c)) for c in same
@@ -58,19 +58,19 @@ def figures(before, after):
 
 
 def false_alert_in_a_year(a_month):
-    """A steady hotel, looked at four times a month."""
+    """Say whether a steady hotel raises an alert when it is checked four times a month."""
     all_guests = guests(rng, 24 * a_month)
 
     def during(start, end):
-        some = slice(int(start * a_month), int(end * a_month))
-        return Sample(*(values[some] for values in vars(all_guests).values()))
+        window = slice(int(start * a_month), int(end * a_month))
+        return Sample(*(values[window] for values in vars(all_guests).values()))
 
     changes = (
         explain_change(during(month - 11, month - 2), during(month - 2, month + week / 4))
         for month in range(12, 24)
         for week in range(1, 5)
     )
-    return any(one.real.value < 0 and one.real_p_value <= DROP_ALPHA for one in changes)
+    return any(change.real.value < 0 and change.real_p_value <= DROP_ALPHA for change in changes)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Our scoring beside transformers.pipeline and OpenVINO: python -m benchmarks.speed DATA_FOLDER
+"""Times scoring against transformers and OpenVINO: python -m benchmarks.speed DATA_FOLDER
 
-With HOTELPLATFORM_DEVICE=cuda it runs on the card, checks that against the CPU, and trains there.
+With HOTELPLATFORM_DEVICE=cuda it runs on the GPU, checks that against the CPU, and trains there.
 With --random-weights it needs no download and no Django, and leaves out the whole job.
 """
 
@@ -42,7 +42,7 @@ PROGRAM = [sys.executable, "-m", "hotelplatform"]
 
 
 def apart(function, *arguments):
-    """In a new process, so that this one stays small and off the card."""
+    """Work in a new process, so that this one stays small and off the GPU."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
@@ -60,12 +60,12 @@ def timed(texts):
     seconds = time.perf_counter() - started
     memory = f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB"
     if torch.cuda.is_initialized():
-        memory += f", and {torch.cuda.max_memory_allocated() / 2**30:.1f} GB on the card"
+        memory += f", and {torch.cuda.max_memory_allocated() / 2**30:.1f} GB on the GPU"
     return logits, seconds, memory
 
 
 def race(entries, texts, warm_up):
-    """Each has a process. They take short turns, since a shared machine's speed drifts."""
+    """Run each in its own process and in short turns, since a shared machine's speed drifts."""
     turns = {name: [] for name in entries}
     with ExitStack() as stack:
         pools = {
@@ -76,7 +76,7 @@ def race(entries, texts, warm_up):
         for at in range(0, len(texts), TURN):
             for name, pool in pools.items():
                 turns[name].append(pool.submit(timed, texts[at : at + TURN]).result())
-    results = {name: list(zip(*some, strict=True)) for name, some in turns.items()}
+    results = {name: list(zip(*timings, strict=True)) for name, timings in turns.items()}
     return {
         name: (np.concatenate(logits), sum(seconds), memory[-1])
         for name, (logits, seconds, memory) in results.items()
@@ -84,7 +84,7 @@ def race(entries, texts, warm_up):
 
 
 def ceiling():
-    """Operations a second in the fastest large matrix product that torch has here."""
+    """Return the operations a second in the fastest large matrix product that torch has here."""
     device = best_device()
     size = 8192 if device.type == "cuda" else 1536
     a, b = torch.randn(2, size, size, device=device).to(best_precision(device))
@@ -101,7 +101,7 @@ def ceiling():
 
 
 def same_weights(model, texts, warm_up):
-    """Returns the pipeline's reviews a second."""
+    """Return the pipeline's reviews a second."""
     device, peak = best_device().type, apart(ceiling)
     precision = str(best_precision(best_device())).removeprefix("torch.")
     print(f"{len(texts):,} reviews. The {precision} peak is {peak / 1e9:,.0f} GFLOPS.")
@@ -156,11 +156,14 @@ def print_agreement(texts):
         ("Against float32 on the CPU", exact),
         ("Alone, against in a batch", alone),
     ):
-        pairs = [(one, other) for one, other in zip(fast, others, strict=False) if one]
-        labels = [
-            len({label_of(one.log_odds, DEFAULT_PRIOR) for one in pair}) == 1 for pair in pairs
+        pairs = [
+            (analysis, other) for analysis, other in zip(fast, others, strict=False) if analysis
         ]
-        opinions = [one.opinions == other.opinions for one, other in pairs]
+        labels = [
+            len({label_of(analysis.log_odds, DEFAULT_PRIOR) for analysis in pair}) == 1
+            for pair in pairs
+        ]
+        opinions = [analysis.opinions == other.opinions for analysis, other in pairs]
         row(
             name,
             f"{len(pairs):,}",
@@ -195,10 +198,14 @@ def whole_job(rows, folder, pipeline_rate):
 
 def print_training(model, rows):
     reviews = [
-        Labelled(one["text"], float(one["rating"]) == 5, "zh") for one in rows if one["rating"]
+        Labelled(review["text"], float(review["rating"]) == 5, "zh")
+        for review in rows
+        if review["rating"]
     ]
     splits, started = split_reviews(reviews), time.perf_counter()
-    _, curves = train(splits, Recipe(encoder=model, epochs=1), lambda some: [], [], Tracker(None))
+    _, curves = train(
+        splits, Recipe(encoder=model, epochs=1), lambda reviews: [], [], Tracker(None)
+    )
     losses = [point["validation_loss"] for point in curves["polarity"]]
     print(
         f"\nOne epoch of training took {time.perf_counter() - started:.0f} s. Its losses: {losses}"
@@ -217,7 +224,7 @@ if __name__ == "__main__":
         rows = random.Random(0).sample(
             [r for r in csv.DictReader(file) if r["text"].strip()], WHOLE_JOB
         )
-    texts = [one["text"] for one in rows]
+    texts = [review["text"] for review in rows]
     with tempfile.TemporaryDirectory() as folder:
         model = PEER_MODEL
         if arguments.random_weights:

@@ -1,4 +1,4 @@
-"""The API's routes for hotels, their reviews and their figures."""
+"""Routes the API for hotels, their reviews and their figures."""
 
 from django.urls import path
 

@@ -1,4 +1,4 @@
-"""What storing and erasing reviews ask of the folders and apps above them."""
+"""Lets higher folders and apps take part in storing and erasing reviews."""
 
 from collections.abc import Callable
 

@@ -14,7 +14,7 @@ Details = tuple[str, ...]  # A blank one is not stated, and so contradicts nothi
 
 
 class Traits(NamedTuple):
-    """What a review says, without its words, so that it can be kept for a deleted review too."""
+    """Traits tell what a review says without its words, so they can outlast its deletion."""
 
     id_key: str  # Blank if it has no id.
     source: str
@@ -33,7 +33,10 @@ class Traits(NamedTuple):
 
     def may_be(self, details: Details, has_id: bool) -> bool:
         """Say whether it may be a look-alike that was not matched with it by its id."""
-        differ = any(a and b and a != b for a, b in zip(self.details, details, strict=True))
+        differ = any(
+            ours and theirs and ours != theirs
+            for ours, theirs in zip(self.details, details, strict=True)
+        )
         return not differ and not (has_id and self.id_key)
 
 

@@ -1,4 +1,4 @@
-"""The routes of the pages about reviews."""
+"""Routes the pages about reviews."""
 
 from django.urls import path
 

@@ -1,1 +1,1 @@
-"""The pages that show reviews and listings together."""
+"""Serves the pages that show reviews and listings together."""

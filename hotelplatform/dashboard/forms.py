@@ -1,9 +1,11 @@
+"""Reads the portfolio's period, search and order from its URL."""
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.web.pages import Form
 from reviews.results.filters import ALL_TIME, DEFAULT_PRESET, RECENT, Period
-from reviews.results.filtersets import MAX_SEARCH, PeriodFilters
+from reviews.results.filtersets import MAX_SEARCH, PagePeriodFilters
 
 PRESETS = {RECENT: _("3 months"), DEFAULT_PRESET: _("12 months"), ALL_TIME: _("All time")}
 
@@ -15,7 +17,7 @@ class PortfolioForm(Form):
     competitors = forms.BooleanField(required=False)
 
     def chosen_period(self) -> str | Period:
-        """Dates, or else the name of a preset. With both dates left empty, it is all time."""
-        if (period := PeriodFilters(self.data).period(Period())) != Period():
+        """Return the dates, or else the name of a preset. Two empty dates mean all time."""
+        if (period := PagePeriodFilters(self.data).period(Period())) != Period():
             return period
         return self.checked()["preset"] or (ALL_TIME if "start" in self.data else DEFAULT_PRESET)

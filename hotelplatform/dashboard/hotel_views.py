@@ -1,4 +1,4 @@
-"""A hotel's overview, which shows its reviews and its offers."""
+"""Serves a hotel's overview, which shows its reviews and its offers."""
 
 from django.http import HttpRequest, HttpResponse
 
@@ -16,12 +16,12 @@ SPLIT_ROWS = 12
 def overview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     review_filter, extent = hotel_filter(request, member, pk)
     sentiment = answers.hotel_sentiment(review_filter)
-    splits = {split: by_split(sentiment.facts, split, SPLIT_ROWS) for split in SPLITS}
+    splits = {split: by_split(sentiment.reviews, split, SPLIT_ROWS) for split in SPLITS}
     context = {
         "sentiment": sentiment,
         "summary": sentiment.overall,
-        "aspects": by_aspect(sentiment.facts),
-        "fixes": answers.fixes_for(review_filter.hotel, sentiment.facts),
+        "aspects": by_aspect(sentiment.reviews),
+        "fixes": answers.fixes_for(review_filter.hotel, sentiment.reviews),
         "splits": {
             split: [(value, review_filter.where(split, value), summary) for value, summary in rows]
             for split, rows in splits.items()

@@ -1,4 +1,4 @@
-"""Ranks an organisation's hotels."""
+"""Builds the portfolio's row for each hotel, says which need attention, and ranks them."""
 
 import datetime as dt
 from collections.abc import Callable
@@ -53,7 +53,7 @@ class Row:
 
     @property
     def is_poorly_rated(self) -> bool:
-        """Its mean is a low rating, or even the top of its interval is short of a good one."""
+        """Say whether its mean rating is low, or even its interval stays short of a good one."""
         rating = self.headline.rating
         if rating is None or self.headline.rated < MIN_RANKED:
             return False
@@ -61,7 +61,7 @@ class Row:
 
     @property
     def is_low(self) -> bool:
-        """Even the top of its interval is well below the portfolio's share."""
+        """Say whether even the top of its interval is well below the portfolio's positive share."""
         top, count = _limit(self.headline.positive, True), self.headline.positive.count
         return count >= MIN_RANKED and top < (self.usual.value or 0) - MATERIAL_GAP
 
@@ -72,12 +72,12 @@ class Row:
 
 
 def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRESET) -> list[Row]:
-    """A preset's figures are stored. Those of any other period are counted now."""
+    """Return a row for each hotel. A preset's figures are stored, and other periods are counted."""
     active_models = active_models_of(organisation)
-    if digests := make_summaries(
+    if summaries := make_summaries(
         organisation, active_models, outdated_hotels(organisation, active_models)
     ):
-        store_summaries(organisation, digests)
+        store_summaries(organisation, summaries)
     stored = HotelSummary.objects.of(organisation).values_list(
         "hotel", "hotel__name", "hotel__is_competitor", "figures"
     )
@@ -87,10 +87,8 @@ def portfolio_of(organisation: Organisation, period: str | Period = DEFAULT_PRES
         for pk, name, is_competitor, figures in stored
     ]
     if isinstance(period, Period):
-        counted, empty = (
-            _figures_by_hotel(organisation, active_models, period),
-            PeriodFigures.of([]),
-        )
+        counted = _figures_by_hotel(organisation, active_models, period)
+        empty = PeriodFigures.of([])
         hotels = [
             (hotel, replace(headline, **vars(counted.get(hotel.pk, empty))))
             for hotel, headline in hotels
@@ -116,11 +114,13 @@ def _figures_by_hotel(
     by_hotel = groupby(
         read_scored_reviews(organisation, active_models, period.condition), attrgetter("hotel")
     )
-    return {hotel: PeriodFigures.of(list(facts)) for hotel, facts in by_hotel}
+    return {hotel: PeriodFigures.of(list(reviews)) for hotel, reviews in by_hotel}
 
 
 def ranked(rows: list[Row], by: str, descending: bool) -> list[Row]:
-    """A figure ranks by the cautious end of its interval, so only evidence puts a hotel first."""
+    """Sort the rows. A figure ranks by the cautious end of its interval, so that only evidence puts
+    a hotel first.
+    """
     by_name = sorted(rows, key=lambda row: row.hotel.name.casefold())
     if by == "name":
         return by_name[::-1] if descending else by_name
@@ -162,7 +162,7 @@ def _rating(row: Row, upper: bool) -> float | None:
 
 
 def _trend(row: Row, upper: bool) -> tuple[float, float] | None:
-    """Real changes are the extremes; noise lies between them."""
+    """Return a sort key that puts real changes at the extremes and noise between them."""
     verdict, change = row.headline.verdict, row.headline.change
     return (
         (change * (verdict in ("real", "unclear")), change * (1 - row.headline.p_value))

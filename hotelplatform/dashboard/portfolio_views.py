@@ -1,3 +1,5 @@
+"""Serves the portfolio, the home page that lists all of an organisation's hotels."""
+
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -42,7 +44,9 @@ def portfolio(request: HttpRequest, member: Member) -> HttpResponse:
         "needing": sum(row.needs_attention for row in own),
         "positive": rows[0].usual,
         "lukewarm": sum(row.headline.lukewarm for row in own),
-        "complaining": Share(sum(s.hits for s in complaining), sum(s.count for s in complaining)),
+        "complaining": Share(
+            sum(share.hits for share in complaining), sum(share.count for share in complaining)
+        ),
         "pending": sum(row.headline.pending for row in rows),
         "has_standings": any(row.standing for row in found),
         "min_ranked": MIN_RANKED,

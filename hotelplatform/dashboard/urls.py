@@ -1,4 +1,4 @@
-"""The routes of the pages that show reviews and listings together."""
+"""Routes the pages that show reviews and listings together."""
 
 from django.urls import path
 

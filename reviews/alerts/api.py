@@ -1,3 +1,5 @@
+"""Lists alerts in the API."""
+
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -30,7 +32,7 @@ class AlertQuery(PageQuery):
 class AlertList(ApiView):
     @operation("list_alerts", AlertSerializer(many=True), query=AlertQuery)
     def get(self, request: Request) -> Response:
-        """Urgent reviews and real drops."""
+        """List the alerts, which tell of urgent reviews and of real drops in positive reviews."""
         alerts = self.reachable(alerts_of(self.organisation))
         if "hotel" in self.filters:
             alerts = alerts.filter(hotel=self.hotel(self.filters["hotel"]))
@@ -40,5 +42,6 @@ class AlertList(ApiView):
 class AlertDetail(ApiView):
     @operation("get_alert", AlertSerializer)
     def get(self, request: Request, pk: int) -> Response:
+        """Get an alert."""
         alert = get_object_or_404(self.reachable(alerts_of(self.organisation)), pk=pk)
         return Response(AlertSerializer(alert).data)

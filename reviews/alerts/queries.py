@@ -1,4 +1,4 @@
-"""Reads alerts."""
+"""Reads an organisation's alerts, and counts those that a member has not seen."""
 
 from django.db.models import QuerySet
 
@@ -7,7 +7,7 @@ from reviews.models import Alert
 
 
 def alerts_of(organisation: Organisation) -> QuerySet[Alert]:
-    """A hotel may have been marked as a competitor since."""
+    """Return the alerts, but for those of hotels that have since been marked as competitors."""
     return Alert.objects.of(organisation).filter(hotel__is_competitor=False).select_related("hotel")
 
 

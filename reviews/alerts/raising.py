@@ -1,4 +1,4 @@
-"""Raises one alert for each urgent review and each real drop. Old news raises none."""
+"""Stores an alert, marks it for mailing, and adds it to the event feed."""
 
 import datetime as dt
 from typing import Any
@@ -11,7 +11,8 @@ from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
 from reviews.models import Alert
 
-NEWS_FOR = dt.timedelta(days=35)  # Long enough for a file that is uploaded once a month.
+# An older review raises no alert. This is long enough for a file that is uploaded once a month.
+NEWS_FOR = dt.timedelta(days=35)
 
 
 def raise_alert(

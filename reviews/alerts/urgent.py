@@ -13,7 +13,7 @@ from reviews.results.filters import latest_possible_date
 
 
 def raise_urgent_alerts(organisation: Organisation, scores: Sequence[Score]) -> None:
-    """In the transaction that stores the scores, so that neither is without the other."""
+    """Raise the alerts. Call it in the transaction that stores the scores, so that none is lost."""
     flagged = {score.review_id: score.urgent for score in scores if score.urgent}
     since = timezone.now() - NEWS_FOR
     day = timezone.localdate(since)

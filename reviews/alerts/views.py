@@ -1,3 +1,5 @@
+"""Serves the list of alerts, and remembers the newest that the member has seen."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 

@@ -1,4 +1,4 @@
-"""Alerts as a page or a mail shows them."""
+"""Gives each alert a title, a text and a link, for the page and the mail alike."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,19 +16,20 @@ from reviews.results.queries import handling_of, reviews_with_scores, score_of
 
 
 @dataclass(frozen=True)
-class Shown:
+class WordedAlert:
     alert: Alert
     title: str
     address: str
     text: str = ""
-    review: Review | None = None  # Whose words `text` is.
+    review: Review | None = None  # `text` quotes this review.
 
     @property
     def handling(self) -> Handling | None:
         return handling_of(self.review) if self.review else None
 
 
-def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[Shown]:
+def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[WordedAlert]:
+    """Put the alerts into words, leaving out those whose review has been deleted."""
     alerts = list(alerts)
     reviews = reviews_with_scores(organisation).in_bulk(
         {alert.review_id for alert in alerts} - {None}
@@ -40,15 +41,15 @@ def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[Shown]:
     ]
 
 
-def _urgent(alert: Alert, review: Review) -> Shown:
+def _urgent(alert: Alert, review: Review) -> WordedAlert:
     matters = _(", ").join(map(name_of, alert.details["matters"]))
     flags = scored[0].urgent if (scored := score_of(review)) else []
     quote = review.full_text[flags[0]["start"] : flags[0]["end"]] if flags else ""
     title = _("Urgent review: %(matters)s") % {"matters": matters}
-    return Shown(alert, title, reverse("review", args=[review.pk]), quote, review)
+    return WordedAlert(alert, title, reverse("review", args=[review.pk]), quote, review)
 
 
-def _drop(alert: Alert) -> Shown:
+def _drop(alert: Alert) -> WordedAlert:
     details = alert.details
     before, after = (Share(**details[side]) for side in ("before", "after"))
     text = _(
@@ -66,4 +67,4 @@ def _drop(alert: Alert) -> Shown:
     if aspects := _(", ").join(map(name_of, details["aspects"])):
         text += " " + _("More complaints: %(aspects)s.") % {"aspects": aspects}
     address = reverse("change", args=[alert.hotel_id])
-    return Shown(alert, _("A real drop"), f"{address}?{urlencode(details['periods'])}", text)
+    return WordedAlert(alert, _("A real drop"), f"{address}?{urlencode(details['periods'])}", text)

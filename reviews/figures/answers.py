@@ -28,10 +28,12 @@ from reviews.results.filters import Period, ReviewFilter
 
 @dataclass(frozen=True)
 class Provenance:
-    model_version: str  # That of the commonest language.
+    """Provenance says which models, prior and scores a figure comes from."""
+
+    model_version: str  # It scores the commonest language.
     model_versions: dict[str, str]
     prior: float
-    scored_at: dt.datetime | None  # Of the newest score.
+    scored_at: dt.datetime | None  # When the newest score was made.
 
     @property
     def names(self) -> list[str]:
@@ -41,7 +43,7 @@ class Provenance:
 @dataclass(frozen=True)
 class HotelSentiment:
     provenance: Provenance
-    facts: list[ScoredReview]
+    reviews: list[ScoredReview]
     overall: Summary
     months: list[Summary]
 
@@ -66,7 +68,7 @@ class Fix:
 @dataclass(frozen=True)
 class Fixes:
     outcome: Literal["rating", "positive"]  # What a cost is in: points of 5, or positive share.
-    reviews: int  # That the costs come from.
+    reviews: int  # How many reviews the costs come from.
     ranked: list[Fix]
     rare: list[Fix]
 
@@ -75,20 +77,20 @@ class Fixes:
         return self.outcome == "rating"
 
 
-def provenance_of(facts: Sequence[ScoredReview], active_models: ActiveModels) -> Provenance:
-    languages = Counter(fact.language for fact in facts if fact.language)
+def provenance_of(reviews: Sequence[ScoredReview], active_models: ActiveModels) -> Provenance:
+    languages = Counter(review.language for review in reviews if review.language)
     commonest_first = sorted(languages, key=lambda language: (-languages[language], language))
     versions = {language: active_models.version_for(language).name for language in commonest_first}
-    newest = max((fact.scored_at for fact in facts if fact.scored_at), default=None)
+    newest = max((review.scored_at for review in reviews if review.scored_at), default=None)
     main = next(iter(versions.values()), active_models.bundled.name)
     return Provenance(main, versions, active_models.prior, newest)
 
 
 def hotel_sentiment(review_filter: ReviewFilter) -> HotelSentiment:
     active_models = active_models_of(review_filter.hotel.organisation)
-    facts = scored_reviews_in(review_filter, active_models)
+    reviews = scored_reviews_in(review_filter, active_models)
     return HotelSentiment(
-        provenance_of(facts, active_models), facts, summarise(facts), by_month(facts)
+        provenance_of(reviews, active_models), reviews, summarise(reviews), by_month(reviews)
     )
 
 
@@ -103,31 +105,34 @@ def compare_periods(after: ReviewFilter, earlier: Period) -> Comparison:
         read_scored_reviews(organisation, active_models, before.condition | after.condition)
     )
     early, late = (
-        [one for one in both if side.holds(one.date)] for side in (earlier, after.period)
+        [review for review in both if side.holds(review.date)] for side in (earlier, after.period)
     )
     change, quotes = explain_change(sample_of(early), sample_of(late)), {}
-    if moved := [one for one in change.aspects if one.moved] if change else []:
-        sides = [quotes_by_aspect(organisation, facts) for facts in (early, late)]
-        quotes = {one.aspect: sides[one.change.value > 0][one.aspect] for one in moved}
-    provenance, pending = (
-        provenance_of(early + late, active_models),
-        summarise(early + late).pending,
-    )
+    if moved := [aspect for aspect in change.aspects if aspect.moved] if change else []:
+        sides = [quotes_by_aspect(organisation, reviews) for reviews in (early, late)]
+        quotes = {aspect.aspect: sides[aspect.change.value > 0][aspect.aspect] for aspect in moved}
+    provenance = provenance_of(early + late, active_models)
+    pending = summarise(early + late).pending
     return Comparison(provenance, before, after, pending, change, quotes)
 
 
-def fixes_for(hotel: Hotel, facts: Sequence[ScoredReview]) -> Fixes:
-    """By rating points. Where most guests give no rating, as on Airbnb, by positive share."""
-    read = scored(facts)
-    rated = [fact for fact in read if fact.stars is not None]
+def fixes_for(hotel: Hotel, reviews: Sequence[ScoredReview]) -> Fixes:
+    """Rank complaints by their cost in rating or, if most guests give none, in positive share."""
+    read = scored(reviews)
+    rated = [review for review in read if review.stars is not None]
     by_rating = len(rated) >= max(MIN_REVIEWS, len(read) / 2)
     used = rated if by_rating else read
-    outcome = np.array([fact.stars if by_rating else fact.positive for fact in used], dtype=float)
+    outcome = np.array(
+        [review.stars if by_rating else review.positive for review in used], dtype=float
+    )
     if by_rating:  # The mean rating also counts ratings with no text, which no fix would raise.
-        outcome *= len(rated) / sum(fact.stars is not None for fact in facts)
+        outcome *= len(rated) / sum(review.stars is not None for review in reviews)
     costs = {cost.aspect: cost for cost in complaint_costs(sample_of(used), outcome)}
     quotes = quotes_by_aspect(hotel.organisation, used)
-    fixes = {one.name: Fix(one, costs.get(one.name), quotes[one.name]) for one in by_aspect(used)}
+    fixes = {
+        mentions.name: Fix(mentions, costs.get(mentions.name), quotes[mentions.name])
+        for mentions in by_aspect(used)
+    }
     return Fixes(
         "rating" if by_rating else "positive",
         len(used),
@@ -139,17 +144,17 @@ def fixes_for(hotel: Hotel, facts: Sequence[ScoredReview]) -> Fixes:
 def side_by_side(
     review_filter: ReviewFilter, others: Sequence[Hotel]
 ) -> list[tuple[ReviewFilter, Summary, dict[str, Mentions]]]:
-    """The scope's hotel and then the others, all in its period and with its filters."""
+    """Return the figures of the filter's hotel and then of the others, all filtered alike."""
     hotels, organisation = [review_filter.hotel, *others], review_filter.hotel.organisation
     condition = review_filter.condition_at_any_hotel & Q(hotel__in=hotels)
-    facts = defaultdict(list)
-    for fact in read_scored_reviews(organisation, active_models_of(organisation), condition):
-        facts[fact.hotel].append(fact)
+    reviews = defaultdict(list)
+    for review in read_scored_reviews(organisation, active_models_of(organisation), condition):
+        reviews[review.hotel].append(review)
     return [
         (
             replace(review_filter, hotel=hotel),
-            summarise(facts[hotel.pk]),
-            {one.name: one for one in by_aspect(facts[hotel.pk])},
+            summarise(reviews[hotel.pk]),
+            {mentions.name: mentions for mentions in by_aspect(reviews[hotel.pk])},
         )
         for hotel in hotels
     ]

@@ -1,4 +1,4 @@
-"""A hotel's figures, from the same functions as its pages."""
+"""Serves a hotel's figures in the API, from the same functions as its pages."""
 
 from typing import Any
 
@@ -23,7 +23,9 @@ OUTCOMES = ("rating", "positive")
 
 def _interval(**options: Any) -> serializers.ListField:
     child = serializers.FloatField()
-    return serializers.ListField(child=child, allow_null=True, help_text="At 95%.", **options)
+    return serializers.ListField(
+        child=child, allow_null=True, help_text="The 95% interval.", **options
+    )
 
 
 class ShareSerializer(Output):
@@ -35,7 +37,7 @@ class ShareSerializer(Output):
 
 class EstimateSerializer(Output):
     value = serializers.FloatField()
-    low = serializers.FloatField(help_text="With `high`, its 95% interval.")
+    low = serializers.FloatField(help_text="The low end of the 95% interval.")
     high = serializers.FloatField()
 
 
@@ -47,16 +49,16 @@ class PeriodSerializer(Output):
 class SummarySerializer(Output):
     reviews = serializers.IntegerField()
     scored = serializers.IntegerField()
-    pending = serializers.IntegerField(help_text="They have text, and no score yet.")
-    failed = serializers.IntegerField(help_text="The model could not read them.")
+    pending = serializers.IntegerField(help_text="Reviews that have text but no score yet.")
+    failed = serializers.IntegerField(help_text="Reviews that the model could not read.")
     positive = serializers.IntegerField(source="positive.hits")
     lukewarm = serializers.IntegerField(
-        help_text="Positive ones that are rated under 3.5 of 5, or complain more than they praise."
+        help_text="Positive reviews that are rated under 3.5 of 5, or mostly complain."
     )
     negative = serializers.IntegerField()
     positive_share = serializers.FloatField(source="positive.value", allow_null=True)
     interval = _interval(source="positive.interval")
-    mean_rating = serializers.FloatField(allow_null=True, help_text="Out of 5.")
+    mean_rating = serializers.FloatField(allow_null=True, help_text="The mean rating, out of 5.")
     rating = EstimateSerializer(allow_null=True)
     rated = serializers.IntegerField()
     complaining = ShareSerializer(help_text="Scored reviews with more complaints than praise.")
@@ -71,14 +73,18 @@ class MonthSerializer(SummarySerializer):
 
 
 class Figures(Output):
-    model_version = serializers.CharField(help_text="That of the commonest language.")
-    model_versions = serializers.DictField(child=serializers.CharField(), help_text="By language.")
+    model_version = serializers.CharField(help_text="The version for the commonest language.")
+    model_versions = serializers.DictField(
+        child=serializers.CharField(), help_text="The version for each language."
+    )
     prior = serializers.FloatField(help_text="The share of positive reviews that is expected.")
-    scored_at = serializers.DateTimeField(allow_null=True, help_text="Of the newest score.")
+    scored_at = serializers.DateTimeField(
+        allow_null=True, help_text="When the newest score was made."
+    )
 
 
 class TrendSerializer(Figures):
-    months = MonthSerializer(many=True, help_text="Those that have a review.")
+    months = MonthSerializer(many=True, help_text="The months that have a review.")
 
 
 class HotelSentimentSerializer(TrendSerializer):
@@ -106,9 +112,11 @@ class FixSerializer(Output):
 
 class AspectsSerializer(Figures):
     pending = serializers.IntegerField()
-    aspects = AspectMentionsSerializer(many=True, help_text="The most complained of first.")
-    fix_first = FixSerializer(many=True, help_text="The dearest complaint first.")
-    cost_in = serializers.ChoiceField(OUTCOMES, help_text="Rating points of 5, or positive share.")
+    aspects = AspectMentionsSerializer(many=True, help_text="Sorted by complaints, most first.")
+    fix_first = FixSerializer(many=True, help_text="Complaints sorted by cost, highest first.")
+    cost_in = serializers.ChoiceField(
+        OUTCOMES, help_text="The unit of a cost: rating points out of 5, or positive share."
+    )
 
 
 class GroupChangeSerializer(Output):
@@ -121,7 +129,7 @@ class GroupChangeSerializer(Output):
 
 class AspectChangeSerializer(Output):
     aspect = serializers.ChoiceField(ASPECTS)
-    before = ShareSerializer(help_text="Of reviews that complain of it.")
+    before = ShareSerializer(help_text="The share of reviews that complain of it.")
     after = ShareSerializer()
     change = EstimateSerializer()
     moved = serializers.BooleanField()
@@ -131,8 +139,10 @@ class AspectChangeSerializer(Output):
 class SentimentChangeSerializer(Output):
     verdict = serializers.ChoiceField(VERDICTS)
     is_comparable = serializers.BooleanField(help_text="If not, only `total` means anything.")
-    exceeds_noise = serializers.BooleanField(help_text="Of `total`.")
-    before = ShareSerializer(help_text="Of positive reviews.")
+    exceeds_noise = serializers.BooleanField(
+        help_text="Whether `total` is more than chance would give."
+    )
+    before = ShareSerializer(help_text="The share of positive reviews.")
     after = ShareSerializer()
     total = EstimateSerializer(help_text="`mix` plus `real`.")
     mix = EstimateSerializer()
@@ -147,7 +157,9 @@ class ComparisonSerializer(Figures):
     after = PeriodSerializer(source="after.period")
     pending = serializers.IntegerField()
     change = SentimentChangeSerializer(allow_null=True, help_text="Null if a period has no score.")
-    quotes = serializers.DictField(child=QuoteSerializer(many=True), help_text="By moved aspect.")
+    quotes = serializers.DictField(
+        child=QuoteSerializer(many=True), help_text="Complaints about each aspect that moved."
+    )
 
 
 class ComparisonQuery(FilterQuery):
@@ -159,35 +171,35 @@ class FiguresView(ApiView):
         return PeriodFilters.of_checked(self.filters).review_filter(self.hotel(pk), Period())
 
 
-def _reply(shape: type[Figures], found: Any, **more: Any) -> Response:
-    return Response(shape(vars(found) | vars(found.provenance) | more).data)
+def _reply(serializer: type[Figures], found: Any, **more: Any) -> Response:
+    return Response(serializer(vars(found) | vars(found.provenance) | more).data)
 
 
 class Sentiment(FiguresView):
     @operation("get_sentiment", HotelSentimentSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
-        """The share of positive reviews, overall and by month. By default of all time."""
+        """Get the share of positive reviews, overall and by month. The default is all time."""
         return _reply(HotelSentimentSerializer, answers.hotel_sentiment(self.review_filter(pk)))
 
 
 class Trend(FiguresView):
     @operation("get_trend", TrendSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
-        """Each month's figures, with their intervals."""
+        """Get each month's figures, with their 95% intervals."""
         return _reply(TrendSerializer, answers.hotel_sentiment(self.review_filter(pk)))
 
 
 class Aspects(FiguresView):
     @operation("get_aspects", AspectsSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
-        """Praise and complaints by aspect and topic, and what each complaint costs."""
+        """Get praise and complaints by aspect and topic, and what each complaint costs."""
         sentiment = answers.hotel_sentiment(review_filter := self.review_filter(pk))
-        fixes = answers.fixes_for(review_filter.hotel, sentiment.facts)
+        fixes = answers.fixes_for(review_filter.hotel, sentiment.reviews)
         return _reply(
             AspectsSerializer,
             sentiment,
             pending=sentiment.overall.pending,
-            aspects=by_aspect(sentiment.facts),
+            aspects=by_aspect(sentiment.reviews),
             fix_first=fixes.ranked,
             cost_in=fixes.outcome,
         )
@@ -196,7 +208,9 @@ class Aspects(FiguresView):
 class Comparison(FiguresView):
     @operation("compare_periods", ComparisonSerializer, query=ComparisonQuery)
     def get(self, request: Request, pk: int) -> Response:
-        """Why the positive share moved. By default, the last 3 months against the 9 before."""
+        """Explain why the share of positive reviews moved between two periods. By default it
+        compares the last 3 months with the 9 before them.
+        """
         review_filter = self.review_filter(pk)
         earlier = ComparisonFilters.of_checked(self.filters).period(Period(), "before_")
         if review_filter.period == earlier == Period():

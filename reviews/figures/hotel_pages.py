@@ -1,4 +1,4 @@
-"""The filters and the frame that all of a hotel's pages share."""
+"""Reads the filters, and renders the frame, that all of a hotel's pages share."""
 
 from collections import Counter
 from typing import Any
@@ -13,7 +13,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.queries import hotel_or_404
 from reviews.models import Review
 from reviews.results.filters import SPLITS, UNSTATED, Extent, Period, ReviewFilter, extent_of
-from reviews.results.filtersets import PeriodFilters
+from reviews.results.filtersets import PagePeriodFilters
 
 CHOICES = 100
 
@@ -21,7 +21,7 @@ CHOICES = 100
 def hotel_filter(request: HttpRequest, member: Member, pk: int) -> tuple[ReviewFilter, Extent]:
     hotel = hotel_or_404(member.organisation, pk)
     extent = extent_of(hotel)
-    return PeriodFilters(request.GET).review_filter(hotel, extent.default), extent
+    return PagePeriodFilters(request.GET).review_filter(hotel, extent.default), extent
 
 
 def hotel_page(
@@ -45,17 +45,17 @@ def hotel_page(
 
 
 def _filters(review_filter: ReviewFilter) -> list[tuple[str, list[str], str]]:
-    """Each split that offers a choice, with its commonest values and the chosen one."""
+    """Return each split that offers a choice, with its commonest values and the chosen one."""
     rows = (
         Review.objects.filter(hotel=review_filter.hotel)
         .values_list(*SPLITS)
         .annotate(count=Count("pk"))
     )
     filters = []
-    for at, split in enumerate(SPLITS):
+    for index, split in enumerate(SPLITS):
         counts: Counter[str] = Counter()
         for row in rows:
-            counts[row[at] or UNSTATED] += row[-1]
+            counts[row[index] or UNSTATED] += row[-1]
         chosen = review_filter.splits.get(split, "")
         if len(counts) > 1 or chosen:
             values = [*(value for value, _ in counts.most_common(CHOICES)), chosen]

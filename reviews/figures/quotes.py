@@ -1,4 +1,4 @@
-"""The guests' own words behind a figure."""
+"""Finds the guests' own words behind a figure."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -24,20 +24,28 @@ class Quote:
 
 
 def quotes_by_aspect(
-    organisation: Organisation, facts: Sequence[ScoredReview], polarity: str = "negative"
+    organisation: Organisation, scored_reviews: Sequence[ScoredReview], polarity: str = "negative"
 ) -> dict[str, list[Quote]]:
-    """The newest. Reviews of the same polarity go first, as their opinions are the surest."""
+    """Return each aspect's newest quotes. Reviews of the same polarity go first, as their opinions
+    are the surest.
+    """
 
-    def rank(fact: ScoredReview) -> tuple[bool, dt.date, int]:
-        return fact.positive == (polarity == "positive"), fact.date or dt.date.min, fact.review
+    def rank(review: ScoredReview) -> tuple[bool, dt.date, int]:
+        return (
+            review.positive == (polarity == "positive"),
+            review.date or dt.date.min,
+            review.review,
+        )
 
-    best_first, chosen = sorted(facts, key=rank, reverse=True), {}
+    best_first, chosen = sorted(scored_reviews, key=rank, reverse=True), {}
     for aspect in ASPECTS:
         tag = f"|{aspect_tag(polarity, aspect)}|"
-        # Twice as many, since guests can say the same.
-        chosen[aspect] = [fact.review for fact in best_first if tag in fact.tags][: 2 * QUOTES]
+        # It takes twice as many, since guests can say the same.
+        chosen[aspect] = [review.review for review in best_first if tag in review.tags][
+            : 2 * QUOTES
+        ]
     reviews = reviews_with_scores(organisation).in_bulk(
-        {pk for some in chosen.values() for pk in some}
+        {pk for ids in chosen.values() for pk in ids}
     )
 
     def quotes(aspect: str) -> list[Quote]:
@@ -45,12 +53,12 @@ def quotes_by_aspect(
         for review in filter(None, map(reviews.get, chosen[aspect])):
             text, scored = review.full_text, score_of(review)
             clauses = [
-                text[one["start"] : one["end"]]
-                for one in (scored[0].opinions if scored else ())
-                if (one["aspect"], one["polarity"]) == (aspect, polarity)
+                text[opinion["start"] : opinion["end"]]
+                for opinion in (scored[0].opinions if scored else ())
+                if (opinion["aspect"], opinion["polarity"]) == (aspect, polarity)
             ]
             if clause := max(
-                clauses, key=lambda one: min(len(one), 2 * LONGEST - len(one)), default=""
+                clauses, key=lambda words: min(len(words), 2 * LONGEST - len(words)), default=""
             ):
                 quote = Quote(review.pk, review.date, review.language, clause)
                 found.setdefault(wording(clause), quote)

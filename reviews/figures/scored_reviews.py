@@ -1,4 +1,4 @@
-"""Reviews without their words: all that a hotel's figures are counted from."""
+"""Reads reviews as light rows without their text, from which a hotel's figures are counted."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
@@ -31,15 +31,15 @@ class ScoredReview(NamedTuple):
     source: str
     stars: float | None  # Its rating, out of 5.
     positive: bool | None  # None until it is scored.
-    complains: bool  # More than it praises.
+    complains: bool  # It complains of more than it praises.
     tags: str
     is_urgent: bool
-    is_done: bool  # In the inbox.
+    is_done: bool  # It is marked as done in the inbox.
     scored_at: dt.datetime | None
 
     @property
     def is_lukewarm(self) -> bool:
-        """It reads as positive, but its rating or its complaints say less."""
+        """Say whether it reads as positive while its rating or its complaints say less."""
         is_rated_lower = self.stars is not None and self.stars < GOOD_RATING
         return bool(self.positive) and (is_rated_lower or self.complains)
 
@@ -62,7 +62,7 @@ def scored_reviews_in(
 def read_scored_reviews(
     organisation: Organisation, active_models: ActiveModels, condition: Q
 ) -> Iterator[ScoredReview]:
-    """Hotel by hotel."""
+    """Yield the reviews that meet the condition, scored or not, one hotel after another."""
     rows = joined(organisation, active_models).filter(condition).order_by("hotel_id")
     columns = rows.values_list(
         *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source", STARS),
@@ -78,16 +78,16 @@ def read_scored_reviews(
         yield ScoredReview._make((*plain, source, stars, *judged))
 
 
-def scored(facts: Sequence[ScoredReview]) -> list[ScoredReview]:
-    return [fact for fact in facts if fact.positive is not None]
+def scored(reviews: Sequence[ScoredReview]) -> list[ScoredReview]:
+    return [review for review in reviews if review.positive is not None]
 
 
-def sample_of(facts: Sequence[ScoredReview]) -> Sample:
-    """Of the scored ones."""
-    facts = scored(facts)
-    complaints = [[tag in fact.tags for tag in COMPLAINT_TAGS] for fact in facts]
+def sample_of(reviews: Sequence[ScoredReview]) -> Sample:
+    """Return the reviews that have a score, as arrays for the statistics."""
+    reviews = scored(reviews)
+    complaints = [[tag in review.tags for tag in COMPLAINT_TAGS] for review in reviews]
     return Sample(
-        [(fact.source, fact.language) for fact in facts],
-        np.array([fact.positive for fact in facts], dtype=bool),
-        np.array(complaints, dtype=bool).reshape(len(facts), len(ASPECTS)),
+        [(review.source, review.language) for review in reviews],
+        np.array([review.positive for review in reviews], dtype=bool),
+        np.array(complaints, dtype=bool).reshape(len(reviews), len(ASPECTS)),
     )

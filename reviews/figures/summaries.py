@@ -1,4 +1,4 @@
-"""Counts facts: as a whole, by month, by split and by aspect."""
+"""Summarises scored reviews: as a whole, by month, by a column such as language, and by aspect."""
 
 import datetime as dt
 from collections import Counter, defaultdict
@@ -46,7 +46,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Mentions:
-    """The reviews that praise an aspect or a topic, and those that complain of it."""
+    """Mentions count the reviews that praise an aspect or a topic, and those that complain."""
 
     name: str
     praise: Share
@@ -54,53 +54,58 @@ class Mentions:
     topics: list["Mentions"]
 
 
-def summarise(facts: Sequence[ScoredReview], month: dt.date | None = None) -> Summary:
-    read, stars = scored(facts), [fact.stars for fact in facts if fact.stars is not None]
+def summarise(reviews: Sequence[ScoredReview], month: dt.date | None = None) -> Summary:
+    read, stars = scored(reviews), [review.stars for review in reviews if review.stars is not None]
     return Summary(
-        reviews=len(facts),
-        pending=sum(fact.is_pending for fact in facts),
-        failed=sum(1 for fact in facts if fact.error and fact.positive is None),
-        positive=Share(sum(1 for fact in read if fact.positive), len(read)),
-        lukewarm=sum(fact.is_lukewarm for fact in read),
-        complaining=Share(sum(fact.complains for fact in read), len(read)),
-        urgent=sum(fact.is_urgent for fact in read),
+        reviews=len(reviews),
+        pending=sum(review.is_pending for review in reviews),
+        failed=sum(1 for review in reviews if review.error and review.positive is None),
+        positive=Share(sum(1 for review in read if review.positive), len(read)),
+        lukewarm=sum(review.is_lukewarm for review in read),
+        complaining=Share(sum(review.complains for review in read), len(read)),
+        urgent=sum(review.is_urgent for review in read),
         rated=len(stars),
         rating=bounded_mean(stars, TOP_RATING) if stars else None,
         month=month,
     )
 
 
-def by_month(facts: Sequence[ScoredReview]) -> list[Summary]:
-    """Those that have a review, in order."""
+def by_month(reviews: Sequence[ScoredReview]) -> list[Summary]:
+    """Summarise each month that has a review, in order."""
     months = defaultdict(list)
-    for fact in facts:
-        if fact.date:
-            months[fact.date.replace(day=1)].append(fact)
+    for review in reviews:
+        if review.date:
+            months[review.date.replace(day=1)].append(review)
     return [summarise(months[month], month) for month in sorted(months)]
 
 
-def by_split(facts: Sequence[ScoredReview], split: str, most: int) -> list[tuple[str, Summary]]:
-    """Its commonest values. Nothing, if no review states one."""
+def by_split(reviews: Sequence[ScoredReview], split: str, most: int) -> list[tuple[str, Summary]]:
+    """Summarise the commonest values of a column. Return nothing if no review states one."""
     groups = defaultdict(list)
-    for fact in facts:
-        groups[getattr(fact, split)].append(fact)
+    for review in reviews:
+        groups[getattr(review, split)].append(review)
     values = sorted(groups, key=lambda value: (-len(groups[value]), value))[:most]
     return [(value, summarise(groups[value])) for value in values if any(groups)]
 
 
-def by_aspect(facts: Sequence[ScoredReview]) -> list[Mentions]:
-    """All eight, the most complained of first; and so are their topics."""
-    read = scored(facts)
-    counts = Counter("".join(fact.tags for fact in read).split("|"))
+def by_aspect(reviews: Sequence[ScoredReview]) -> list[Mentions]:
+    """Count the mentions of every aspect and of its topics, the most complained of first."""
+    read = scored(reviews)
+    counts = Counter("".join(review.tags for review in read).split("|"))
     topics = sorted(set(filter(None, map(topic_in, counts))))
 
-    def ranked(some: list[Mentions]) -> list[Mentions]:
-        return sorted(some, key=lambda one: (-one.complaints.hits, -one.praise.hits))
+    def ranked(unsorted: list[Mentions]) -> list[Mentions]:
+        return sorted(unsorted, key=lambda item: (-item.complaints.hits, -item.praise.hits))
 
     def mentions(aspect: str, topic: str = "") -> Mentions:
-        tags = [topic_tag(s, aspect, topic) if topic else aspect_tag(s, aspect) for s in POLARITIES]
+        tags = [
+            topic_tag(side, aspect, topic) if topic else aspect_tag(side, aspect)
+            for side in POLARITIES
+        ]
         praise, complaints = (Share(counts[tag], len(read)) for tag in tags)
-        within = [mentions(aspect, name) for of, name in topics if of == aspect and not topic]
+        within = [
+            mentions(aspect, name) for parent, name in topics if parent == aspect and not topic
+        ]
         return Mentions(topic or aspect, praise, complaints, ranked(within))
 
     return ranked([mentions(aspect) for aspect in ASPECTS])

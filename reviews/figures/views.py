@@ -1,4 +1,4 @@
-"""The pages of one hotel. All keep their filters in the URL."""
+"""Serves a hotel's pages of changes, fixes, comparisons and reviews, with filters in the URL."""
 
 from typing import Any
 from urllib.parse import urlencode
@@ -20,7 +20,7 @@ from reviews.figures.summaries import summarise
 from reviews.figures.verdicts import verdict_words
 from reviews.inbox.review_rows import PAGE_SIZE, review_rows_context
 from reviews.results.filters import extent_of
-from reviews.results.filtersets import ComparisonFilters, PageSearchFilters
+from reviews.results.filtersets import PagePeriodFilters, PageSearchFilters
 from reviews.results.queries import NEWEST_FIRST, reviews_with_scores
 
 MAX_PEERS = 5
@@ -28,7 +28,7 @@ MAX_PEERS = 5
 
 @for_members
 def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    hotel, filters = hotel_or_404(member.organisation, pk), ComparisonFilters(request.GET)
+    hotel, filters = hotel_or_404(member.organisation, pk), PagePeriodFilters(request.GET)
     extent = extent_of(hotel)
     review_filter = filters.review_filter(hotel, extent.recent)
     earlier = filters.period(extent.earlier, "before_")
@@ -39,7 +39,7 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         context |= {
             "comparison": comparison,
             "verdict": verdict_words(comparison.change),
-            "aspects": sorted(aspects, key=lambda one: (not one.moved, -abs(one.part))),
+            "aspects": sorted(aspects, key=lambda aspect: (not aspect.moved, -abs(aspect.part))),
         }
     except UserError as error:
         context["refusal"] = error.message
@@ -56,10 +56,10 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @for_members
 def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     review_filter, extent = hotel_filter(request, member, pk)
-    facts = scored_reviews_in(review_filter)
+    reviews = scored_reviews_in(review_filter)
     context = {
-        "summary": summarise(facts),
-        "fixes": answers.fixes_for(review_filter.hotel, facts),
+        "summary": summarise(reviews),
+        "fixes": answers.fixes_for(review_filter.hotel, reviews),
         "min_reviews": MIN_REVIEWS,
         "min_complaints": MIN_COMPLAINTS,
     }
@@ -71,16 +71,19 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     review_filter, extent = hotel_filter(request, member, pk)
     hotels = Hotel.objects.of(member.organisation).exclude(pk=pk).order_by("-is_competitor", "name")
     others = {str(hotel.pk): hotel for hotel in hotels}
-    chosen = [others[one] for one in dict.fromkeys(request.GET.getlist("with")) if one in others]
+    chosen = [others[key] for key in dict.fromkeys(request.GET.getlist("with")) if key in others]
     chosen = chosen[:MAX_PEERS]
     columns = answers.side_by_side(review_filter, chosen)
     context = {
-        "chosen": [(one, [other.pk for other in chosen if other != one]) for one in chosen],
-        "choices": [one for one in others.values() if one not in chosen],
+        "chosen": [(peer, [other.pk for other in chosen if other != peer]) for peer in chosen],
+        "choices": [peer for peer in others.values() if peer not in chosen],
         "is_full": len(chosen) == MAX_PEERS,
         "columns": columns,
-        "aspects": [(a, [(one, found[a]) for one, _, found in columns]) for a in ASPECTS],
-        "kept": [("with", one.pk) for one in chosen],
+        "aspects": [
+            (aspect, [(column, found[aspect]) for column, _, found in columns])
+            for aspect in ASPECTS
+        ],
+        "kept": [("with", peer.pk) for peer in chosen],
     }
     return hotel_page(request, "reviews/figures/peers.html", review_filter, extent, context)
 

@@ -1,1 +1,1 @@
-"""The reviews that need attention, and what operators do about them."""
+"""Lists the reviews that need attention, and records what operators do about them."""

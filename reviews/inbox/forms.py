@@ -1,4 +1,4 @@
-"""The inbox's filters, and the form beside each review."""
+"""Defines the inbox's own filters, and the form beside each review."""
 
 from typing import Any
 
@@ -25,7 +25,9 @@ class InboxForm(Form):
 
 
 class HandlingForm(Form):
-    """It changes only what is sent, and differs from the `was_` field that the page sent too."""
+    """It changes a field only if the sent value differs from its `was_` twin, which holds what the
+    page showed. So it does not undo a colleague's change.
+    """
 
     state = forms.ChoiceField(required=False, choices=Handling.State.choices)
     move_to = forms.ChoiceField(required=False, choices=Handling.State.choices)  # A button's state.

@@ -1,4 +1,4 @@
-"""A review as a card, and what an operator can do on one."""
+"""Prepares reviews for a page: their marked text, their result, and how they are being handled."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class ReviewRow:
 
     @property
     def is_done(self) -> bool:
-        """Old praise starts as done too, but nobody needs to be told so."""
+        """Say whether to show it as done. Old praise starts as done too, but is not shown so."""
         is_tracked = self.is_in_inbox or self.handling.pk is not None
         return is_tracked and self.state == Handling.State.DONE
 
@@ -56,7 +56,7 @@ def review_rows_context(
     member: Member, reviews: Iterable[Review], search: SearchFilters
 ) -> dict[str, Any]:
     members = list(members_of(member.organisation))
-    names: dict[int | None, str] = {one.pk: one.user.username for one in members}
+    names: dict[int | None, str] = {colleague.pk: colleague.user.username for colleague in members}
 
     def review_row(review: Review) -> ReviewRow:
         result, handling = review_fields(review), handling_of(review)

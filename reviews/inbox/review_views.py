@@ -1,4 +1,4 @@
-"""The page of one review, and what an operator can do there."""
+"""Serves the page of one review, and lets an operator handle or delete it."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -49,7 +49,9 @@ def delete_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 
 
 def _joined_notes(stored: str, sent: str) -> str:
-    """The note changed after the page was drawn: a colleague wrote, or this form came twice."""
+    """Keep both notes when the stored one changed after the page was drawn, unless the same form
+    came twice.
+    """
     is_repeat = stored.splitlines()[-len(sent.splitlines()) :] == sent.splitlines()
     return stored if is_repeat else f"{stored}\n{sent}".strip()
 

@@ -1,4 +1,4 @@
-"""The reviews that need an answer, and what operators do about them."""
+"""Finds the reviews that need an answer, and stores what operators do about them."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ TROUBLES = ("negative", "low_rated", "urgent")
 
 
 def inbox_of(organisation: Organisation, *, with_corrected: bool = False) -> QuerySet[Review]:
-    """Own hotels' negative, low-rated and urgent reviews, and those that someone has taken up."""
+    """Return own hotels' negative, low-rated and urgent reviews, and any that are taken up."""
     troubled = Q(*map(labelled, TROUBLES), _connector="OR")
     taken_up = Q(handling__assignee__isnull=False) | Q(state=Handling.State.IN_PROGRESS)
     corrected = Q(is_corrected=True) if with_corrected else Q()
@@ -29,7 +29,7 @@ def inbox_of(organisation: Organisation, *, with_corrected: bool = False) -> Que
 
 @transaction.atomic
 def handle(review: Review, **values: Any) -> None:
-    """Set some fields of its handling, and leave the others as they are now."""
+    """Set the given fields of the review's handling, and leave the others as they are now."""
     review.organisation.lock()
     state = Review.objects.filter(pk=review.pk).values_list(STARTING_STATE, flat=True).first()
     if state is None:
@@ -51,8 +51,8 @@ def mark_done(organisation: Organisation, reviews: QuerySet[Review]) -> int:
     for start in range(0, len(ids), BATCH):
         with transaction.atomic():
             organisation.lock()
-            some = Review.objects.of(organisation).filter(pk__in=ids[start : start + BATCH])
-            hotels = dict(some.values_list("pk", "hotel"))
+            batch = Review.objects.of(organisation).filter(pk__in=ids[start : start + BATCH])
+            hotels = dict(batch.values_list("pk", "hotel"))
             Handling.objects.bulk_create(
                 [
                     Handling(organisation=organisation, review_id=pk, state=Handling.State.DONE)

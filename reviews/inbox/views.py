@@ -1,3 +1,5 @@
+"""Serves the inbox, which lists the reviews that need an answer."""
+
 from django.contrib import messages
 from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -39,7 +41,7 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @for_editors
 def close_all(request: HttpRequest, member: Member) -> HttpResponse:
-    """All that the filters in the URL find, but none that entered after the page was drawn."""
+    """Mark as done all that the URL's filters find, but none that came after the page was drawn."""
     form = InboxForm(request.GET)
     given = form.checked()
     seen = Q(score__pk__lte=given["newest"] or 0) | (

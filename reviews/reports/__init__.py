@@ -1,1 +1,1 @@
-"""What leaves the app as a document: monthly reports and exports."""
+"""Writes the documents that leave the app: monthly reports and exports."""

@@ -1,4 +1,4 @@
-"""Reviews with their scores, in a shape that imports back unchanged."""
+"""Exports reviews with their results, in columns that import back unchanged."""
 
 from typing import Any
 
@@ -35,8 +35,10 @@ def _row(review: Review) -> dict[str, Any]:
 
 def _flat(row: dict[str, Any]) -> dict[str, Any]:
     def names(found: str, key: str, polarity: str | None = None) -> str:
-        some = (one[key] for one in row[found] if polarity in (None, one.get("polarity")))
-        return ", ".join(dict.fromkeys(some))
+        values = (
+            clause[key] for clause in row[found] if polarity in (None, clause.get("polarity"))
+        )
+        return ", ".join(dict.fromkeys(values))
 
     sentiment = row["sentiment"] or {}
     return row | {

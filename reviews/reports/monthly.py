@@ -1,4 +1,4 @@
-"""A month at one hotel, for its owner."""
+"""Gathers the figures of one hotel's monthly report."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -37,19 +37,19 @@ def report_on(hotel: Hotel, month: dt.date) -> Report:
     review_filter = ReviewFilter(hotel, Period.of_months(month))
     year = review_filter.during(Period.of_months(month, DEFAULT_MONTHS))
     sentiment = hotel_sentiment(year)
-    facts = [fact for fact in sentiment.facts if review_filter.period.holds(fact.date)]
-    aspects, quotes = by_aspect(facts), quotes_by_aspect(hotel.organisation, facts, "positive")
-    praised = sorted(aspects, key=lambda one: -one.praise.hits)[:MOST_PRAISED]
+    reviews = [review for review in sentiment.reviews if review_filter.period.holds(review.date)]
+    aspects, quotes = by_aspect(reviews), quotes_by_aspect(hotel.organisation, reviews, "positive")
+    praised = sorted(aspects, key=lambda aspect: -aspect.praise.hits)[:MOST_PRAISED]
     return Report(
         month_start(month),
         review_filter,
-        summarise(facts),
+        summarise(reviews),
         aspects,
-        [(one, quotes[one.name]) for one in praised if one.praise.hits],
+        [(aspect, quotes[aspect.name]) for aspect in praised if aspect.praise.hits],
         compare_periods(
             review_filter, Period.of_months(month_start(month, -1), DEFAULT_MONTHS - 1)
         ),
         year,
         sentiment,
-        fixes_for(hotel, sentiment.facts),
+        fixes_for(hotel, sentiment.reviews),
     )

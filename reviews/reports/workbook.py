@@ -1,4 +1,4 @@
-"""The monthly report as XLSX."""
+"""Writes the monthly report as an XLSX workbook."""
 
 import io
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class Percent:
 
 @dataclass(frozen=True)
 class Explanation:
-    """A sentence or two, wrapped across the rest of its row."""
+    """An explanation is text that wraps across the rest of its row."""
 
     text: str
 
@@ -70,7 +70,7 @@ def _share(share: Share) -> list[Any]:
 
 
 def _estimate(estimate: Estimate | None, kind: Any = float) -> list[Any]:
-    return [kind(one) for one in vars(estimate).values()] if estimate else [None] * 3
+    return [kind(number) for number in vars(estimate).values()] if estimate else [None] * 3
 
 
 def _with_interval(label: str) -> list[str]:
@@ -106,9 +106,9 @@ def _aspects(report: Report) -> Rows:
     sides = [*_with_interval(_("Praise")), _("Reviews"), *_with_interval(_("Complaints"))]
     yield [_("Aspect"), _("Topic"), *sides, _("Reviews")]
     for aspect in report.aspects:
-        for one in (aspect, *aspect.topics):
-            names = [name_of(aspect.name), None if one is aspect else name_of(one.name)]
-            yield [*names, *_share(one.praise), *_share(one.complaints)]
+        for mentions in (aspect, *aspect.topics):
+            names = [name_of(aspect.name), None if mentions is aspect else name_of(mentions.name)]
+            yield [*names, *_share(mentions.praise), *_share(mentions.complaints)]
 
 
 def _fixes(report: Report) -> Rows:
@@ -122,9 +122,15 @@ def _fixes(report: Report) -> Rows:
 
 
 def _months(report: Report) -> Rows:
-    def cells(one: Summary) -> list[Any]:
-        shares = [*_share(one.positive), *_share(one.complaining)]
-        return [f"{one.month:%Y-%m}", one.scored, *shares, *_estimate(one.rating), one.rated]
+    def cells(month: Summary) -> list[Any]:
+        shares = [*_share(month.positive), *_share(month.complaining)]
+        return [
+            f"{month.month:%Y-%m}",
+            month.scored,
+            *shares,
+            *_estimate(month.rating),
+            month.rated,
+        ]
 
     labels = (_("Positive reviews"), _("Mostly complaints"), _("Rating out of 5"))
     columns = [cell for label in labels for cell in (*_with_interval(label), _("Reviews"))]

@@ -1,4 +1,4 @@
-"""The shape of a review's result, the same in `analyze`, exports, pages and the API."""
+"""Builds the fields of a review's result, which `analyze`, exports, pages and the API share."""
 
 import datetime as dt
 from copy import copy
@@ -16,13 +16,13 @@ from reviews.results.tags import tags_of
 
 
 def findings_of(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) -> dict[str, Any]:
-    """The fields of a score."""
+    """Return the fields of a `Score` for what the model and the vocabulary found in a text."""
     found: dict[str, list[Any]] = {
         "opinions": analysis.opinions,
         "topics": find_topics(vocabulary, reading.words, analysis.opinions),
         "urgent": find_urgent(vocabulary, reading.words, analysis.language),
     }
-    stored = {name: [dict(vars(one)) for one in some] for name, some in found.items()}
+    stored = {name: [dict(vars(clause)) for clause in clauses] for name, clauses in found.items()}
     return {"log_odds": analysis.log_odds, **stored, "tags": tags_of(**stored)}
 
 
@@ -38,14 +38,14 @@ def result_fields(text: str, score: Score, prior: float) -> dict[str, Any]:
             "positive": round(probability(score.log_odds, prior), 4),
         },
         **{
-            name: [{**one, "quote": text[one["start"] : one["end"]]} for one in some]
-            for name, some in found.items()
+            name: [{**clause, "quote": text[clause["start"] : clause["end"]]} for clause in clauses]
+            for name, clauses in found.items()
         },
     }
 
 
 def review_fields(review: Review) -> dict[str, Any]:
-    """For a review from `reviews_with_scores`."""
+    """Return the fields of a review from `reviews_with_scores`, with corrections applied."""
     scored, text, result = score_of(review), review.full_text, no_result()
     if scored:
         score, prior = copy(scored[0]), scored[1]

@@ -1,4 +1,6 @@
-"""Which of a hotel's reviews a figure is about."""
+"""Describes which of a hotel's reviews a figure is about: a period, and values of the splits. A
+split is a column that groups guests, such as the language. filtersets.py reads these from a URL.
+"""
 
 import datetime as dt
 from collections.abc import Mapping
@@ -14,7 +16,7 @@ from hotelplatform.hotels.models import Hotel
 from reviews.models import Review
 
 SPLITS = ("language", "source", "trip_type", "room_type")
-UNSTATED = "-"  # In a URL, where an empty value means no filter.
+UNSTATED = "-"  # It stands for a blank in a URL, where an empty value means no filter.
 DEFAULT_MONTHS = 12
 RECENT_MONTHS = 3
 RECENT, DEFAULT_PRESET, ALL_TIME = "recent", "year", "all"
@@ -28,14 +30,14 @@ def month_start(day: dt.date, later: int = 0) -> dt.date:
 
 @dataclass(frozen=True)
 class Period:
-    """Both ends count. With neither, it holds undated reviews too."""
+    """A period includes both of its ends. With neither, it holds undated reviews too."""
 
     start: dt.date | None = None
     end: dt.date | None = None
 
     @classmethod
     def of_months(cls, last: dt.date, count: int = 1) -> Self:
-        """Whole ones, so that a review dated only by its month falls where it belongs."""
+        """Return whole months, so that a review dated only by its month falls where it belongs."""
         return cls(month_start(last, 1 - count), month_start(last, 1) - DAY)
 
     @property
@@ -58,11 +60,11 @@ class Period:
 
 @dataclass(frozen=True)
 class Extent:
-    """How far a hotel's reviews reach. Default periods follow this, and not today's date."""
+    """An extent counts a hotel's reviews and dates the last. Default periods end at that date."""
 
     reviews: int
     dated: int
-    last_date: dt.date | None  # Of those not in the future, which are mistyped.
+    last_date: dt.date | None  # It ignores future dates, which are mistyped.
 
     @property
     def undated(self) -> int:
@@ -86,7 +88,7 @@ class Extent:
 
     @property
     def presets(self) -> dict[str, Period]:
-        """The periods that the portfolio offers by name, each with its figures ready."""
+        """Return the periods that the portfolio offers by name, whose figures are stored."""
         return {RECENT: self.recent, DEFAULT_PRESET: self.default, ALL_TIME: Period()}
 
     @property
@@ -117,7 +119,7 @@ def splits_condition(splits: Mapping[str, str]) -> Q:
 class ReviewFilter:
     hotel: Hotel
     period: Period = Period()
-    splits: Mapping[str, str] = field(default_factory=dict)  # Values of some of SPLITS.
+    splits: Mapping[str, str] = field(default_factory=dict)  # Its keys are among SPLITS.
 
     @property
     def condition(self) -> Q:

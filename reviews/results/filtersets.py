@@ -112,6 +112,12 @@ class ComparisonFilters(PeriodFilters):
     before_end = DateFilter(label=_("To"), **ISO_DAY)
 
 
+class PagePeriodFilters(ComparisonFilters):
+    """These add the month of a report, so that a hotel's pages all check the same parameters."""
+
+    month = DateFilter(label=_("Month"), input_formats=["%Y-%m"], validators=DATE_LIMITS)
+
+
 class SearchFilters(Filters):
     """These choose reviews by what they say."""
 

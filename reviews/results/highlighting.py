@@ -24,7 +24,11 @@ def marked_parts(
     for name in TEXT_FIELDS:
         if text := getattr(review, name):
             own = kinds[offset : offset + len(text)]
-            cuts = [0, *(at for at in range(1, len(text)) if own[at] != own[at - 1]), len(text)]
+            cuts = [
+                0,
+                *(index for index in range(1, len(text)) if own[index] != own[index - 1]),
+                len(text),
+            ]
             parts.append((name, [(text[start:end], own[start]) for start, end in pairwise(cuts)]))
             offset += len(text) + 1
     return parts

@@ -1,6 +1,4 @@
-"""Reads reviews with their scores. Each language is read from its one active model version, so that
-no figure mixes two.
-"""
+"""Reads reviews with their scores, from the one active model version of each language."""
 
 import hashlib
 from typing import Any

@@ -1,4 +1,4 @@
-"""A review and its result, going in and coming out."""
+"""Describes a review and its result in the API, and the query parameters that filter reviews."""
 
 from typing import Any
 
@@ -20,7 +20,9 @@ class SentimentSerializer(Output):
 
 
 class ClauseSerializer(Output):
-    start = serializers.IntegerField(help_text="In Unicode code points, unless stated otherwise.")
+    start = serializers.IntegerField(
+        help_text="The offset in the text, in Unicode code points by default."
+    )
     end = serializers.IntegerField()
     quote = serializers.CharField()
 
@@ -65,14 +67,18 @@ class ReviewFields(Output):
     source = serializers.CharField(allow_null=True)  # type: ignore[assignment]
     date = serializers.CharField(allow_null=True, help_text="YYYY-MM-DD, or YYYY-MM.")
     stay_date = serializers.CharField(allow_null=True)
-    text = serializers.CharField(help_text="Title, text, liked and disliked, a line each.")
+    text = serializers.CharField(
+        help_text="The title, text, liked and disliked parts, one on each line."
+    )
     rating = serializers.FloatField(allow_null=True)
     scale = serializers.IntegerField(allow_null=True)
-    sub_ratings = serializers.DictField(child=serializers.FloatField(), help_text="On that scale.")
+    sub_ratings = serializers.DictField(
+        child=serializers.FloatField(), help_text="Ratings of single aspects, on the same `scale`."
+    )
     listing_id = serializers.CharField(allow_null=True)
     trip_type = serializers.CharField(allow_null=True)
     room_type = serializers.CharField(allow_null=True)
-    reply = serializers.CharField(allow_null=True, help_text="The hotel's.")
+    reply = serializers.CharField(allow_null=True, help_text="The hotel's reply.")
     is_translation = serializers.BooleanField(help_text="A machine translation is not scored.")
     error = serializers.CharField(allow_null=True, help_text="Why its status is `failed`.")
     corrected = serializers.BooleanField(help_text="An operator overruled the model.")

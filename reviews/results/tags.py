@@ -1,4 +1,4 @@
-"""A score's findings as one short string, which SQL can search and Python can count quickly.
+"""Writes a score's findings as one short string, which is quick to search and to count.
 
 "|-room|t-comfort/noise|+food|!pests|" complains of the room and of noise, praises the food, and
 is urgent. Tags are stored: changing their form needs a migration.
@@ -25,15 +25,19 @@ def topic_tag(polarity: str, aspect: str, topic: str) -> str:
 
 
 def topic_in(tag: str) -> tuple[str, str] | None:
-    """Its aspect and its name, if it is a topic's tag."""
+    """Return the aspect and the topic that a tag names, or None if it is not a topic's tag."""
     aspect, _, topic = tag[2:].partition("/")
     return (aspect, topic) if tag.startswith("t") else None
 
 
 def tags_of(opinions: Found, topics: Found, urgent: Found) -> str:
-    tags = {aspect_tag(one["polarity"], one["aspect"]) for one in opinions}
-    tags |= {topic_tag(t["polarity"], t["aspect"], t["topic"]) for t in topics if t["polarity"]}
-    tags |= {URGENT + one["matter"].replace("|", " ") for one in urgent}
+    tags = {aspect_tag(clause["polarity"], clause["aspect"]) for clause in opinions}
+    tags |= {
+        topic_tag(topic["polarity"], topic["aspect"], topic["topic"])
+        for topic in topics
+        if topic["polarity"]
+    }
+    tags |= {URGENT + clause["matter"].replace("|", " ") for clause in urgent}
     signs = [tag[0] for tag in tags]
     if signs.count(SIGNS["negative"]) > signs.count(SIGNS["positive"]):
         tags.add(COMPLAINING)

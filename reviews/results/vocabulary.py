@@ -1,4 +1,4 @@
-"""The vocabulary of topics and urgent matters: the data folder's if it has one, else ours."""
+"""Loads the vocabulary of topics and urgent matters: the data folder's, or else the bundled one."""
 
 from functools import lru_cache
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Reads texts on demand, in the process that asks, as its organisation's workers would."""
+"""Analyses texts at once, in the calling process, with the organisation's active models."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,13 +18,13 @@ from reviews.scoring.chunks import scores_for
 def analyse(
     organisation: Organisation, reviews: Sequence[Mapping[str, str]]
 ) -> list[dict[str, Any]]:
-    """Each review is given as its text fields, in their order."""
-    active_models, readings = (
-        active_models_of(organisation),
-        [Reading.of(parts) for parts in reviews],
-    )
+    """Return a result for each review, which is given as its text fields in their order."""
+    active_models = active_models_of(organisation)
+    readings = [Reading.of(parts) for parts in reviews]
     with MODEL_IN_USE:
-        languages = [detect_language(one.words) if one.words.strip() else "" for one in readings]
+        languages = [
+            detect_language(reading.words) if reading.words.strip() else "" for reading in readings
+        ]
         scores = scores_for(readings, languages, active_models, current_vocabulary())
     unread = {"language": None, "status": "no_text", "model_version": None, "scored_at": None}
     return [

@@ -1,3 +1,5 @@
+"""Lets the API analyse texts without storing them."""
+
 from itertools import accumulate
 from typing import Any
 
@@ -13,13 +15,13 @@ from reviews.results.serializers import ResultSerializer
 from reviews.scoring.analysis import analyse
 
 MAX_TEXTS = 100
-MAX_CHARACTERS = 200_000  # In all. The web process reads them while its caller waits.
+MAX_CHARACTERS = 200_000  # The web process reads them all while its caller waits.
 ENCODINGS = {"utf16": ("utf-16-le", 2), "utf8": ("utf-8", 1)}
 UNITS = ("code_points", *ENCODINGS)
 
 
 def _text(**options: Any) -> serializers.CharField:
-    """It is not cleaned, so that offsets count in the text as it was sent."""
+    """Return a field that is not cleaned, so that offsets count in the text as it was sent."""
     return serializers.CharField(
         max_length=MAX_TEXT, allow_blank=True, trim_whitespace=False, **options
     )
@@ -73,7 +75,7 @@ class Analyze(ApiView):
         example={"texts": ["早餐很好，但是隔音太差。", "Spotless room."]},
     )
     def post(self, request: Request) -> Response:
-        """Read up to 100 texts now, and store nothing. Each counts toward the rate limit."""
+        """Analyse up to 100 texts now, and store nothing. Each counts toward the rate limit."""
         reviews, unit = self.given["reviews"], self.given["offset_unit"]
         if len(reviews) > 1:
             self.spend(len(reviews) - 1)

@@ -15,6 +15,7 @@ from hotelplatform.events.models import Event
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import read_model_file
 from mlcore.errors import UserError
+from mlcore.messages import Message
 from mlcore.text.reading import Reading
 from mlcore.topics.vocabulary import Vocabulary
 from reviews.alerts.urgent import raise_urgent_alerts
@@ -42,7 +43,7 @@ def bundled_model() -> "SentimentModel":
 
 
 def log_odds_by(version: ModelVersion, texts: list[str], bundled: Sequence[float]) -> list[float]:
-    """What any version says of texts, given what the bundled model says."""
+    """Return a version's log odds for the texts, given those of the bundled model."""
     if version.organisation_id is None:
         return list(bundled)
     return own_model(version.name).log_odds(texts, bundled)
@@ -54,7 +55,7 @@ def scores_for(
     active_models: ActiveModels,
     vocabulary: Vocabulary,
 ) -> list[Score | None]:
-    """Unsaved, and of no review. None for a reading with nothing that a model can read."""
+    """Return an unsaved score for each reading, or None where a model can read nothing in it."""
     analyses, basis = bundled_model().predict(readings), basis_of(active_models, vocabulary)
     scores = [
         Score(
@@ -68,11 +69,12 @@ def scores_for(
     ]
     for version in set(active_models.own.values()):
         pairs = zip(readings, scores, strict=True)
-        if some := [
-            (one, score) for one, score in pairs if score and score.model_version == version
+        if served := [
+            (reading, score) for reading, score in pairs if score and score.model_version == version
         ]:
-            texts, bundled = [one.cued for one, _ in some], [score.log_odds for _, score in some]
-            for (_, score), own in zip(some, log_odds_by(version, texts, bundled), strict=True):
+            texts = [reading.cued for reading, _ in served]
+            bundled = [score.log_odds for _, score in served]
+            for (_, score), own in zip(served, log_odds_by(version, texts, bundled), strict=True):
                 score.log_odds = own
     return scores
 
@@ -97,12 +99,14 @@ def _isolating(
         return score(reviews)
     except Exception as error:
         logger.exception("The model crashed on review %s", reviews[0].pk)
-        errors[reviews[0].pk] = f"The model stopped on it with {type(error).__name__}."
+        errors[reviews[0].pk] = Message(
+            "The model stopped on it with {error}.", error=type(error).__name__
+        )
         return [None]
 
 
 def blame_review(organisation: Organisation, pk: int, error: str) -> None:
-    """Set it aside, if this worker lives through plain words in its language."""
+    """Set the review aside, unless this worker also fails on plain words in its language."""
     for language in Review.objects.filter(pk=pk).values_list("language", flat=True):
         scores_for(
             [Reading(HARMLESS)], [language], active_models_of(organisation), current_vocabulary()
@@ -118,8 +122,9 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     if not reviews:
         return 0
 
-    def score(some: list[Review]) -> list[Score | None]:
-        readings, languages = [one.reading for one in some], [one.language for one in some]
+    def score(batch: list[Review]) -> list[Score | None]:
+        readings = [review.reading for review in batch]
+        languages = [review.language for review in batch]
         return scores_for(readings, languages, active_models, vocabulary)
 
     errors: dict[int, str] = {}
@@ -154,10 +159,10 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
         wordless.update(language="")
         announce(organisation, wordless)
         for version in {score.model_version for score in stored}:
-            some = Review.objects.filter(
-                pk__in=[s.review_id for s in stored if s.model_version == version]
+            scored = Review.objects.filter(
+                pk__in=[score.review_id for score in stored if score.model_version == version]
             )
-            announce(organisation, some, Event.Type.REVIEWS_SCORED, model_version=version.name)
+            announce(organisation, scored, Event.Type.REVIEWS_SCORED, model_version=version.name)
         raise_urgent_alerts(organisation, stored)
     return len(stored)
 
@@ -177,5 +182,5 @@ def own_model(name: str) -> "OwnModel":
         return OwnModel.from_bytes(read_model_file(ModelVersion.objects.get(name=name)))
     except UserError as error:
         raise UserError(
-            "{error} To go on without it: `activate_sentiment bundled`.", error=error
+            "{error} To go on without it: `activate_sentiment bundled`.", error=error.message
         ) from error

@@ -1,1 +1,1 @@
-"""The places that reviews come from."""
+"""Takes in reviews from files and from partners."""

@@ -1,1 +1,1 @@
-"""The one way in and out for a review: its identity, storing, merging and erasing."""
+"""Stores, matches, merges and erases reviews. Every review comes in and goes out here."""

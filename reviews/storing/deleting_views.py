@@ -1,3 +1,5 @@
+"""Serves the page that deletes a hotel."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _

@@ -1,4 +1,6 @@
-"""Recognises the reviews that were deleted under 0.4.0, of which only one digest is left."""
+"""Recognises the reviews that were deleted under 0.4.0. Only a hash is left of each, so no
+migration can convert them.
+"""
 
 import hashlib
 import json
@@ -10,7 +12,7 @@ from reviews.models import TEXT_FIELDS, Erased
 
 
 class FirstErasures:
-    """Serves one table or request, since the digest holds a row's place among its look-alikes."""
+    """Use one for each table or request, as the hash holds a row's place among its look-alikes."""
 
     def __init__(self) -> None:
         self._look_alikes: Counter[int] = Counter()

@@ -1,4 +1,4 @@
-"""The one way in for a review, whether it comes from a file or from a partner."""
+"""Creates and updates reviews. Every review passes here, from a file or from a partner."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ def store_reviews(
     """Create or update each review, and reject an empty one. Call it under the lock."""
     matches, outcomes = matcher.match(incoming), []
     new: dict[str | int, Match] = {}  # By identity, so that a review that comes twice is one row.
-    for at, match in enumerate(matches):
+    for index, match in enumerate(matches):
         first = new.get(match.identity)
         earlier = vars(match.review) if match.review else first.values if first else {}
         if match.is_deleted:
@@ -55,14 +55,14 @@ def store_reviews(
             first.traits = traits_of(first.values)
             outcomes.append(UNCHANGED if first.values == earlier else UPDATED)
         else:
-            new[match.identity or at] = match
+            new[match.identity or index] = match
             outcomes.append(CREATED)
     new_ids = dict(zip(new, _insert(organisation, list(new.values()), writer), strict=True))
     matcher.set_aside(list(new_ids.values()))
 
     stored = []
-    for at, (match, outcome) in enumerate(zip(matches, outcomes, strict=True)):
-        pk = match.review.pk if match.review else new_ids.get(match.identity or at)
+    for index, (match, outcome) in enumerate(zip(matches, outcomes, strict=True)):
+        pk = match.review.pk if match.review else new_ids.get(match.identity or index)
         stored.append(Stored(None if outcome == REJECTED else pk, outcome))
     changed = [pk for pk, outcome in stored if pk and outcome in (CREATED, UPDATED)]
     announce(organisation, Review.objects.filter(pk__in=listed(changed)))

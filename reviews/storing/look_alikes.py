@@ -18,7 +18,7 @@ Key = int  # A review's id, or an erasure's id made negative.
 
 @dataclass
 class Group:
-    """The reviews with one fingerprint, by their details and by whether they have an id."""
+    """A group holds the reviews with one fingerprint, by their details and their having an id."""
 
     waiting: dict[tuple[Details, bool], deque[Key]] = field(
         default_factory=lambda: defaultdict(deque)
@@ -28,7 +28,7 @@ class Group:
 
 
 class LookAlikes:
-    """Hands out each review once, since two guests can write the same words on one day."""
+    """It hands out each review once, since two guests can write the same words on one day."""
 
     def __init__(self) -> None:
         self.taken: set[Key] = set()
@@ -36,7 +36,9 @@ class LookAlikes:
 
     def load(self, fingerprints: Collection[int]) -> None:
         """Read the groups that the next batch needs. Call it under the organisation's lock."""
-        self._groups = {at: group for at, group in self._groups.items() if group.size > LARGE_GROUP}
+        self._groups = {
+            key: group for key, group in self._groups.items() if group.size > LARGE_GROUP
+        }
         self._load_reviews(fingerprints)
         for erased in Erased.objects.filter(fingerprint__in=listed(fingerprints)):
             if erased.fingerprint is not None and (traits := erased.traits):
@@ -59,8 +61,8 @@ class LookAlikes:
         return None
 
     def _load_reviews(self, fingerprints: Collection[int]) -> None:
-        kept = {at: self._groups[at].read_up_to for at in fingerprints if at in self._groups}
-        wanted = Q(fingerprint__in=listed([at for at in fingerprints if at not in kept]))
+        kept = {key: self._groups[key].read_up_to for key in fingerprints if key in self._groups}
+        wanted = Q(fingerprint__in=listed([key for key in fingerprints if key not in kept]))
         wanted |= Q(fingerprint__in=kept, pk__gt=min(kept.values(), default=0))
         reviews = Review.objects.filter(wanted).order_by("pk")
         rows = reviews.values_list("fingerprint", "pk", "identity", *DETAIL_FIELDS)

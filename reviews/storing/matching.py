@@ -50,7 +50,7 @@ class Match:
 
 
 class Matcher:
-    """Serves one table or request, whose look-alikes are all separate reviews."""
+    """A matcher serves one table or request, whose look-alikes are all separate reviews."""
 
     def __init__(self, origin: Origin) -> None:
         self.origin = origin
@@ -141,7 +141,7 @@ class Matcher:
 
 
 def _traits_of(row: Review | Erased, match: Match) -> Traits | None:
-    """Most rows of a file that comes again are unchanged, and need no second digest."""
+    """Return the stored row's traits, without hashing it again if it is unchanged, as most are."""
     return match.traits if row.fingerprint == match.traits.fingerprint(match.hotel) else row.traits
 
 

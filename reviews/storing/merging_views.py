@@ -1,3 +1,5 @@
+"""Serves the page that merges one hotel into another."""
+
 from typing import Any
 
 from django import forms

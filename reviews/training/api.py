@@ -1,3 +1,5 @@
+"""Lists the sentiment and offer models in the API."""
+
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -11,10 +13,12 @@ from reviews.results.active_models import TASK, ActiveModels, active_models_of
 
 
 class ModelVersionSerializer(Output):
-    name = serializers.CharField(help_text="As a result's `model_version` gives it.")
+    name = serializers.CharField(help_text="The name that a result's `model_version` gives.")
     task = serializers.CharField(help_text="`sentiment` or `offers`.")
     active = serializers.SerializerMethodField()
-    languages = serializers.SerializerMethodField(help_text="Taken over from the bundled model.")
+    languages = serializers.SerializerMethodField(
+        help_text="The languages that it scores in place of the bundled model."
+    )
     market = serializers.SerializerMethodField()
     created_at = serializers.DateTimeField()
     card = serializers.DictField(help_text="How it was trained, and what it measured.")
@@ -32,7 +36,7 @@ class ModelVersionSerializer(Output):
 
 
 class VersionView(ApiView):
-    spans_hotels = True  # A card tells of all the organisation's reviews.
+    spans_hotels = True  # A model card tells of all the organisation's reviews.
 
     def versions(self, active_models: ActiveModels) -> QuerySet[ModelVersion]:
         return ModelVersion.objects.filter(
@@ -43,7 +47,7 @@ class VersionView(ApiView):
 class VersionList(VersionView):
     @operation("list_models", ModelVersionSerializer(many=True), query=PageQuery)
     def get(self, request: Request) -> Response:
-        """The bundled sentiment model, and all that the organisation has trained."""
+        """List the bundled sentiment model and every model that the organisation has trained."""
         active_models = active_models_of(self.organisation)
         return self.listed(
             self.versions(active_models), ModelVersionSerializer, active_models=active_models
@@ -53,6 +57,7 @@ class VersionList(VersionView):
 class VersionDetail(VersionView):
     @operation("get_model", ModelVersionSerializer)
     def get(self, request: Request, name: str) -> Response:
+        """Get a model by its name."""
         active_models = active_models_of(self.organisation)
         version = get_object_or_404(self.versions(active_models), name=name)
         return Response(

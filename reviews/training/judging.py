@@ -42,9 +42,7 @@ def judge(organisation: Organisation, splits: Splits, model: "OwnModel") -> dict
 def languages_to_activate(
     organisation: Organisation, comparison: dict[str, Any], activation: str
 ) -> list[str]:
-    """Return the languages that the new model takes over. A win counts only against a model that
-    is still active.
-    """
+    """Return the languages to take over. A win counts only against a model that is still active."""
     if activation != "if-better":
         return list(comparison) if activation == "always" else []
     active_models = active_models_of(organisation)

@@ -1,4 +1,4 @@
-"""The pages of sentiment models."""
+"""Serves the pages that list, train and activate sentiment models."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -21,7 +21,8 @@ def model_list(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "active_models": active_models,
         "versions": [
-            (one, active_models.languages_of(one)) for one in own_versions(organisation).reverse()
+            (version, active_models.languages_of(version))
+            for version in own_versions(organisation).reverse()
         ],
         "can_roll_back": Activation.objects.of(organisation).exists(),
         "corrections": Handling.objects.of(organisation).exclude(label="").count(),
@@ -57,7 +58,7 @@ def activate_model(request: HttpRequest, member: Member, pk: int) -> HttpRespons
 @require_POST
 @for_editors
 def go_back(request: HttpRequest, member: Member) -> HttpResponse:
-    """To the bundled model, or to how it was before the latest activation."""
+    """Return to the bundled model, or undo the latest activation."""
     with refusal_shown(request):
         if "bundled" in request.POST:
             activate(member.organisation, None, active_models_of(member.organisation).own)

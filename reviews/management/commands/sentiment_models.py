@@ -6,7 +6,7 @@ from reviews.results.active_models import active_models_of, own_versions
 
 
 class Command(OrganisationCommand):
-    help = "Print each trained sentiment model's card, oldest first, as JSON Lines."
+    help = "Print the model card of each trained sentiment model, oldest first, as JSON Lines."
 
     def handle(self, org: str, **options: Any) -> None:
         organisation = organisation_named(org)

@@ -1,1 +1,1 @@
-"""The API through which partners send and fetch hotels and reviews."""
+"""Lets partners send and fetch hotels and reviews through the API."""

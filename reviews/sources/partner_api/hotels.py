@@ -1,3 +1,5 @@
+"""Lets partners list, save and delete hotels through the API."""
+
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -44,6 +46,7 @@ class HotelQuery(PageQuery):
 class HotelList(ApiView):
     @operation("list_hotels", HotelSerializer(many=True), query=HotelQuery)
     def get(self, request: Request) -> Response:
+        """List the hotels that this key can reach."""
         wanted = {
             name: self.filters[name] for name in self.filters.keys() & {"external_id", "name"}
         }
@@ -57,7 +60,7 @@ class HotelList(ApiView):
         reply={"id": 1, **EXAMPLE, "is_competitor": False, "synthetic": False},
     )
     def post(self, request: Request) -> Response:
-        """Create a hotel (201), or update the one with this external id or else name (200)."""
+        """Create a hotel (201), or update the one with this external id or else this name (200)."""
         require_all_hotels(self.key)
 
         def save() -> Response:
@@ -70,11 +73,14 @@ class HotelList(ApiView):
 class HotelDetail(ApiView):
     @operation("get_hotel", HotelSerializer)
     def get(self, request: Request, pk: int) -> Response:
+        """Get a hotel."""
         return Response(HotelSerializer(self.hotel(pk)).data)
 
     @operation("change_hotel", HotelSerializer, body=HotelChangeSerializer, example=EXAMPLE)
     def patch(self, request: Request, pk: int) -> Response:
-        """Not for a limited key: names and ids decide where others' reviews go."""
+        """Change a hotel. A key that is limited to some hotels is refused, because names and ids
+        decide where other hotels' reviews go.
+        """
         hotel = self.hotel(pk)
         require_all_hotels(self.key)
         save_hotel(hotel, self.given)
@@ -82,7 +88,9 @@ class HotelDetail(ApiView):
 
     @operation("delete_hotel", {204: None})
     def delete(self, request: Request, pk: int) -> Response:
-        """For good, with all its reviews. Not for a limited key."""
+        """Delete a hotel and all its reviews permanently. A key that is limited to some hotels is
+        refused.
+        """
         hotel = self.hotel(pk)
         require_all_hotels(self.key)
         delete_hotel(hotel)

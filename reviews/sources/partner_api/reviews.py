@@ -1,3 +1,5 @@
+"""Lets partners list, save and delete reviews through the API."""
+
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -61,7 +63,7 @@ class ReviewQuery(PageQuery, FilterQuery):
 
 @extend_schema_field(NewReviewSerializer)
 class Unchecked(serializers.Field):  # type: ignore[type-arg]
-    """Each is checked by itself, so that a bad one does not stop the others."""
+    """It passes a review on unchecked, so that a bad one does not stop the rest of its batch."""
 
     def to_internal_value(self, data: Any) -> Any:
         return data
@@ -85,27 +87,28 @@ class ReviewView(ApiView):
     def reviews(self) -> QuerySet[Review]:
         return self.reachable(reviews_with_scores(self.organisation))
 
-    def hotels_named_in(self, some: list[dict[str, Any]]) -> list[int | None]:
-        """Each one's hotel, or None where that or its listing is beyond this key."""
+    def hotels_named_in(self, reviews: list[dict[str, Any]]) -> list[int | None]:
+        """Return each review's hotel, or None if this key cannot reach its hotel or listing."""
         ids, outside = (
-            {one[n] for one in some if n in one} for n in ("hotel", "hotel_external_id")
+            {review[key] for review in reviews if key in review}
+            for key in ("hotel", "hotel_external_id")
         )
         hotels = self.hotels().filter(Q(pk__in=ids) | Q(external_id__in=outside))
         known: dict[Any, int] = {}
         for pk, external_id in hotels.values_list("pk", "external_id"):
             known |= {pk: pk, external_id: pk}
-        named = [one.pop("hotel", None) or one.pop("hotel_external_id") for one in some]
-        barred = self.others_listings({one.get("listing", "") for one in some})
+        named = [review.pop("hotel", None) or review.pop("hotel_external_id") for review in reviews]
+        barred = self.others_listings({review.get("listing", "") for review in reviews})
         return [
-            None if one.get("listing") in barred else known.get(name)
-            for one, name in zip(some, named, strict=True)
+            None if review.get("listing") in barred else known.get(name)
+            for review, name in zip(reviews, named, strict=True)
         ]
 
 
 class ReviewList(ReviewView):
     @operation("list_reviews", ReviewSerializer(many=True), query=ReviewQuery)
     def get(self, request: Request) -> Response:
-        """In the order in which they were added."""
+        """List reviews with their results, in the order in which they were added."""
         given, reviews, condition = self.filters, self.reviews(), Q()
         for filter_set in ReviewQuery.filter_sets:
             reviews = filter_set.of_checked(given).filter_queryset(reviews)
@@ -159,32 +162,34 @@ class Batch(ReviewView):
         results: dict[int, dict[str, Any]] = {}
         form, valid = NewReviewSerializer(), {}
 
-        def reject(at: int, error: Any) -> None:
-            results[at] = {
+        def reject(index: int, error: Any) -> None:
+            results[index] = {
                 "outcome": REJECTED,
                 "id": None,
-                "error": problem_of(error, f"/reviews/{at}"),
+                "error": problem_of(error, f"/reviews/{index}"),
             }
 
-        for at, item in enumerate(self.given["reviews"]):
+        for index, item in enumerate(self.given["reviews"]):
             try:
-                valid[at] = form.run_validation(item)
+                valid[index] = form.run_validation(item)
             except serializers.ValidationError as error:
-                reject(at, error)
+                reject(index, error)
 
         def save() -> Response:
             placed = {}
-            for at, hotel in zip(valid, self.hotels_named_in(list(valid.values())), strict=True):
+            for index, hotel in zip(valid, self.hotels_named_in(list(valid.values())), strict=True):
                 if hotel is None:
-                    reject(at, Problem(404, "not_found", "This key has no such hotel or listing."))
+                    reject(
+                        index, Problem(404, "not_found", "This key has no such hotel or listing.")
+                    )
                 else:
-                    placed[at] = hotel, valid[at]
+                    placed[index] = hotel, valid[index]
             received = receive_reviews(self.organisation, list(placed.values()))
-            for at, (pk, outcome) in zip(placed, received, strict=True):
-                results[at] = {"outcome": outcome, "id": pk, "error": None}
+            for index, (pk, outcome) in zip(placed, received, strict=True):
+                results[index] = {"outcome": outcome, "id": pk, "error": None}
                 if pk is None:
-                    reject(at, _refusal(outcome))
-            return Response({"results": [results[at] for at in sorted(results)]})
+                    reject(index, _refusal(outcome))
+            return Response({"results": [results[index] for index in sorted(results)]})
 
         return self.once(save)
 
@@ -192,11 +197,12 @@ class Batch(ReviewView):
 class ReviewDetail(ReviewView):
     @operation("get_review", ReviewSerializer)
     def get(self, request: Request, pk: int) -> Response:
+        """Get a review with its result."""
         return Response(ReviewSerializer(get_object_or_404(self.reviews(), pk=pk)).data)
 
     @operation("delete_review", {204: None})
     def delete(self, request: Request, pk: int) -> Response:
-        """For good."""
+        """Delete a review permanently. It is refused if it is sent or imported again."""
         erase_review(get_object_or_404(self.reviews(), pk=pk))
         return Response(status=204)
 

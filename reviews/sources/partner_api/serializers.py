@@ -1,4 +1,4 @@
-"""A review as a partner sends it."""
+"""Checks and cleans a review that a partner sends."""
 
 from typing import Any
 
@@ -16,11 +16,13 @@ MOST_STARS = 6  # No site gives no stars, so on such a scale 0 means no rating.
 
 
 class NewReviewSerializer(Input):
-    """What is left out stays as it is. Null clears it."""
+    """A field that is left out stays as it is. Null clears it."""
 
     hotel = Id(required=False, help_text="Give this or `hotel_external_id`.")
     hotel_external_id = ExactId(required=False)
-    external_id = OutsideId(**OPTIONAL, help_text="With the hotel and `source`, its identity.")
+    external_id = OutsideId(
+        **OPTIONAL, help_text="With the hotel and `source`, it identifies the review."
+    )
     source = Label(**OPTIONAL)  # type: ignore[assignment]
     title = Text(max_length=MAX_TEXT, **OPTIONAL)
     text = Text(max_length=MAX_TEXT, **OPTIONAL)

@@ -99,7 +99,7 @@ def test_alerts_close_together_share_a_mail(org, reader, login, arrive, mailoutb
     arrive(1), send_due_mail(), arrive(2), send_due_mail()
     assert len(mailoutbox) == 1
     pass_time(), send_due_mail(), pass_time(), send_due_mail()
-    assert [one.subject for one in mailoutbox[1:]] == ["acme: 2 new alerts"]
+    assert [mail.subject for mail in mailoutbox[1:]] == ["acme: 2 new alerts"]
 
 
 def test_mail_waits_for_a_server_that_is_down(reader, arrive, mailoutbox, monkeypatch):
@@ -139,7 +139,7 @@ def test_one_members_failure_neither_floods_nor_silences_the_others(
     arrive(1)
     for _ in range(3):
         send_due_mail(), pass_time()
-    assert [one.to for one in mailoutbox] == [["editor@example.com"], ["viewer@example.com"]]
+    assert [mail.to for mail in mailoutbox] == [["editor@example.com"], ["viewer@example.com"]]
 
 
 def test_marking_a_competitor_silences_it(reader, arrive, mailoutbox):

@@ -148,8 +148,8 @@ def test_the_reports_workbook_has_its_figures_and_no_formula(org, browser):
     content = browser.get(f"/hotels/{hotel.pk}/report/?format=xlsx").content
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     summary, fixes = (
-        book.get_sheet_by_name(one, load_merged_cells=False).to_python()
-        for one in ("Summary", "Fix first")
+        book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
+        for sheet in ("Summary", "Fix first")
     )
     assert summary[0][0] == "=1+1, 2024-06"
     assert summary[1] == pytest.approx(["Positive reviews", 0.6, 0.461814, 0.723916, 30, 50])

@@ -16,7 +16,7 @@ def browser(org, login):
 
 @pytest.fixture
 def found(browser):
-    return lambda **query: {one.pk for one in browser.get("/inbox/", query).context["page"]}
+    return lambda **query: {review.pk for review in browser.get("/inbox/", query).context["page"]}
 
 
 def test_it_holds_own_negative_and_urgent_reviews(org, found):
@@ -100,8 +100,13 @@ def test_a_correction_feeds_training_over_ratings_and_copies(org, browser, impor
     import_reviews([*tiny.tagged_reviews(300), sarcasm, sarcasm, sarcasm])
     browser.post(f"/reviews/{Review.objects.latest('pk').pk}/handle/", {"label": "negative"})
     splits = split_reviews(stored_corpus(org).labelled)
-    kept = [one for some in vars(splits).values() for one in some if one.text == sarcasm["text"]]
-    assert [one.positive for one in kept] == [False]
+    kept = [
+        review
+        for split in vars(splits).values()
+        for review in split
+        if review.text == sarcasm["text"]
+    ]
+    assert [review.positive for review in kept] == [False]
 
 
 def test_what_someone_has_taken_up_stays_and_no_note_is_lost(org, browser, found):

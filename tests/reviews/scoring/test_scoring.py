@@ -98,7 +98,10 @@ def test_analyze_answers_each_row_in_order_without_a_database(tiny_models, lines
     assert [result["language"] for result in results] == ["en", None, "zh", "en"]
     assert results[0]["aspects"]
     for text, result in zip(texts, results, strict=True):
-        assert all(text[one["start"] : one["end"]] == one["quote"] for one in result["aspects"])
+        assert all(
+            text[opinion["start"] : opinion["end"]] == opinion["quote"]
+            for opinion in result["aspects"]
+        )
 
 
 def test_analyze_takes_the_text_column_and_keeps_every_row(tiny_models, lines, file):
