@@ -4,16 +4,24 @@ from typing import Any, Self
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.common.cleaning import clean_id, clean_name, clean_text
+from hotelplatform.common.cleaning import clean_id, clean_lines, clean_name, clean_text
 from hotelplatform.hotels.models import MAX_NAME
 from hotelplatform.web.pages import Form
-from listings.limits import MAX_LABEL, MAX_TEXT
+from listings.limits import BOUNDS, MAX_AMENITIES, MAX_LABEL, MAX_TEXT
 from listings.models import Listing
-from listings.offers.inputs import MAX_AMENITIES, MAX_NUMBER
 from mlcore.graph.offer import plain_text
 
 
-def _number(label: Any, least: float, most: float = MAX_NUMBER) -> forms.FloatField:
+class LongTextField(forms.CharField):
+    widget = forms.Textarea
+
+    def to_python(self, value: Any) -> str:
+        # A browser sends each line end as two characters, which must count as one.
+        return clean_lines(super().to_python(value) or "")
+
+
+def _number(label: Any, name: str) -> forms.FloatField:
+    least, most = BOUNDS[name]
     return forms.FloatField(label=label, required=False, min_value=least, max_value=most)
 
 
@@ -46,19 +54,12 @@ class ChoiceForm(Form):
 
 class WhatIfForm(Form):
     name = forms.CharField(label=_("Title"), required=False, max_length=MAX_TEXT)
-    price = _number(_("Price a night"), 0.01)
-    minimum_nights = _number(_("Minimum nights"), 1)
-    maximum_nights = _number(_("Maximum nights"), 1)
+    price = _number(_("Price a night"), "price")
+    minimum_nights = _number(_("Minimum nights"), "minimum_nights")
+    maximum_nights = _number(_("Maximum nights"), "maximum_nights")
     instant_bookable = forms.NullBooleanField(label=_("Instant booking"))
-    description = forms.CharField(
-        label=_("Description"), required=False, max_length=2 * MAX_TEXT, widget=forms.Textarea
-    )
-    amenities = forms.CharField(
-        label=_("Amenities, one a line"),
-        required=False,
-        max_length=2 * MAX_TEXT,
-        widget=forms.Textarea,
-    )
+    description = LongTextField(label=_("Description"), required=False, max_length=MAX_TEXT)
+    amenities = LongTextField(label=_("Amenities, one a line"), required=False, max_length=MAX_TEXT)
 
     @classmethod
     def of(cls, listing: Listing, data: Any = None) -> Self:
@@ -97,13 +98,13 @@ class OfferForm(WhatIfForm):
     room_type = _suggested(_("Room type"), "room_type")
     property_type = _suggested(_("Property type"), "property_type")
     neighbourhood = _suggested(_("Neighbourhood"), "neighbourhood")
-    accommodates = _number(_("Guests"), 1)
-    bedrooms = _number(_("Bedrooms"), 0)
-    beds = _number(_("Beds"), 0)
-    bathrooms = _number(_("Bathrooms"), 0)
-    host_listings = _number(_("Your listings in this market"), 1)
-    latitude = _number(_("Latitude"), -90, 90)
-    longitude = _number(_("Longitude"), -180, 180)
+    accommodates = _number(_("Guests"), "accommodates")
+    bedrooms = _number(_("Bedrooms"), "bedrooms")
+    beds = _number(_("Beds"), "beds")
+    bathrooms = _number(_("Bathrooms"), "bathrooms")
+    host_listings = _number(_("Your listings in this market"), "host_listings")
+    latitude = _number(_("Latitude"), "latitude")
+    longitude = _number(_("Longitude"), "longitude")
 
     field_order = ["hotel", "name", "room_type", "property_type", "neighbourhood"]
 

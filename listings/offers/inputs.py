@@ -13,27 +13,25 @@ from hotelplatform.api.fields import (
     PageQuery,
     Text,
 )
-from listings.limits import MAX_TEXT
-
-MAX_AMENITIES = 500
-MAX_NUMBER = 1e12
+from listings.limits import BOUNDS, MAX_AMENITIES, MAX_AMENITY_NAME, MAX_TEXT
 
 
-def _number(least: float, most: float = MAX_NUMBER, **options: Any) -> Number:
+def _number(name: str, **options: Any) -> Number:
+    least, most = BOUNDS[name]
     return Number(required=False, allow_null=True, min_value=least, max_value=most, **options)
 
 
 def _amenities() -> Items:
-    return Items(child=Label(max_length=1000), max_length=MAX_AMENITIES, required=False)
+    return Items(child=Label(max_length=MAX_AMENITY_NAME), max_length=MAX_AMENITIES, required=False)
 
 
 class Editable(Input):
     name = Label(required=False, allow_blank=True, max_length=MAX_TEXT)
     description = Text(required=False, allow_blank=True, max_length=MAX_TEXT)
     amenities = _amenities()
-    price = _number(0.01, help_text="A night, in the market's currency.")
-    minimum_nights = _number(1)
-    maximum_nights = _number(1)
+    price = _number("price", help_text="A night, in the market's currency.")
+    minimum_nights = _number("minimum_nights")
+    maximum_nights = _number("maximum_nights")
     instant_bookable = Flag(required=False)
 
     def validate_amenities(self, labels: list[str]) -> list[str]:
@@ -53,13 +51,13 @@ class OfferFieldsSerializer(Editable):
     room_type = Label(required=False, allow_blank=True)
     property_type = Label(required=False, allow_blank=True)
     neighbourhood = Label(required=False, allow_blank=True)
-    latitude = _number(-90, 90)
-    longitude = _number(-180, 180)
-    accommodates = _number(1)
-    bedrooms = _number(0)
-    beds = _number(0)
-    bathrooms = _number(0)
-    host_listings = _number(1, help_text="The host's, in this market.")
+    latitude = _number("latitude")
+    longitude = _number("longitude")
+    accommodates = _number("accommodates")
+    bedrooms = _number("bedrooms")
+    beds = _number("beds")
+    bathrooms = _number("bathrooms")
+    host_listings = _number("host_listings", help_text="The host's, in this market.")
 
 
 class NewOfferSerializer(OfferFieldsSerializer):
