@@ -8,6 +8,7 @@ from hotelplatform.accounts.models import Member, Owned
 from hotelplatform.common.message_fields import MessageField
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Imported
+from hotelplatform.registry.models import Activation as Activation
 from hotelplatform.registry.models import ModelVersion
 from mlcore.sentiment.own.splits import wording
 from mlcore.text.reading import BOXES, Reading, join_parts
@@ -174,14 +175,6 @@ class HotelSummary(Owned):
 
     class Meta:
         db_table = "reviews_digest"
-
-
-class Activation(Owned):
-    """That a version took over some languages. The latest wins; deleting it is a rollback."""
-
-    version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # None: the bundled one.
-    languages = models.JSONField()
-    created_at = models.DateTimeField(auto_now_add=True)
 
 
 class Prior(Owned):

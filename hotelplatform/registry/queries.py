@@ -1,18 +1,27 @@
+"""Finds the model versions that are in use, and reads their files."""
+
 import hashlib
 import threading
 
+from django.db.models import QuerySet
+
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.registry.models import ModelVersion
+from hotelplatform.registry.models import Activation, ModelVersion, version_ids_by_scope
 from mlcore.errors import UserError
 
 # Web threads take turns with the models: they share tokenizers, and would each load one.
 MODEL_IN_USE = threading.Lock()
 
 
+def activations(organisation: Organisation, task: str) -> QuerySet[Activation]:
+    return Activation.objects.of(organisation).filter(task=task).order_by("pk")
+
+
 def active_versions(organisation: Organisation, task: str) -> dict[str, ModelVersion]:
-    """By scope."""
-    versions = ModelVersion.objects.of(organisation).filter(task=task, is_active=True)
-    return {version.scope: version for version in versions}
+    """Return the organisation's own version for each language or market id that has one."""
+    ids = version_ids_by_scope(activations(organisation, task))
+    versions = ModelVersion.objects.defer("card").in_bulk(ids.values())
+    return {scope: versions[pk] for scope, pk in ids.items()}
 
 
 def read_model_file(version: ModelVersion) -> bytes:

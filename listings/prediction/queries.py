@@ -25,10 +25,9 @@ def require_version(market: Market) -> ModelVersion:
     raise UserError("{market} has no model yet. Run `train_offers`.", market=market.name)
 
 
-def usable_versions(market: Market) -> QuerySet[ModelVersion]:
-    """The newest first. A card with no `inputs` is from before the graph, and cannot serve."""
+def versions_of(market: Market) -> QuerySet[ModelVersion]:
     versions = ModelVersion.objects.of(market.organisation).filter(task=TASK, scope=str(market.pk))
-    return versions.filter(card__has_key="inputs").order_by("-pk")
+    return versions.order_by("-pk")
 
 
 def experiment_folder(market: Market) -> Path:

@@ -51,7 +51,7 @@ def train_market(market: Market, report: Callable[[int, int], object]) -> None:
     for start in range(0, len(listings), CHUNK_SIZE):
         some = slice(start, start + CHUNK_SIZE)
         _store(organisation, version, listings[some], trained.chances[some])
-    activate(organisation, version)
+    activate(organisation, TASK, version, [version.scope])
     if pending_listings(organisation, version).exists():
         score_soon(organisation)
 

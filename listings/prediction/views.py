@@ -10,14 +10,14 @@ from hotelplatform.common.cleaning import clean_name
 from hotelplatform.intake.exports.views import download
 from listings.markets.queries import market_or_404
 from listings.prediction.exports import listing_export
-from listings.prediction.queries import usable_versions
+from listings.prediction.queries import versions_of
 from listings.prediction.services import activate_version, train_soon
 
 
 @for_members
 def market_model(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     market = market_or_404(member.organisation, pk)
-    context = {"market": market, "versions": usable_versions(market)}
+    context = {"market": market, "versions": versions_of(market)}
     return render(request, "listings/prediction/model.html", context)
 
 
@@ -36,7 +36,7 @@ def train(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 @for_editors
 def activate(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    versions = usable_versions(market_or_404(member.organisation, pk))
+    versions = versions_of(market_or_404(member.organisation, pk))
     name = clean_name(request.POST.get("version", ""))
     activate_version(member.organisation, get_object_or_404(versions, name=name))
     return redirect("market-model", pk)

@@ -1,4 +1,7 @@
-"""Which sentiment model, and which prior, serve an organisation."""
+"""Says which sentiment model scores each language for an organisation, and switches models.
+
+It also keeps the prior: the share of positive reviews that the probabilities expect.
+"""
 
 import hashlib
 from collections.abc import Iterable
@@ -11,20 +14,18 @@ from django.db.models import Count, F, Q, QuerySet
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
+from hotelplatform.registry import services
 from hotelplatform.registry.models import ModelVersion
-from hotelplatform.registry.queries import read_model_file
-from hotelplatform.registry.services import register_bundled
+from hotelplatform.registry.queries import activations, active_versions
 from mlcore.errors import UserError
 from mlcore.sentiment.card import read_model_card
 from mlcore.sentiment.prior import DEFAULT_PRIOR, prior_from
 from mlcore.sentiment.results import POSITIVE_RATING
 from reviews.changes import score_soon
-from reviews.models import Activation, Prior, Review
+from reviews.models import Prior, Review
 
 TASK = "sentiment"
-STEADY_FROM = (
-    20_000  # Ratings. With more, the prior hardly moves, and counting them nightly will do.
-)
+STEADY_FROM = 20_000  # With more ratings the prior hardly moves, so a nightly count will do.
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class ActiveModels:
 
     @property
     def key(self) -> str:
-        """It changes whenever a label could."""
+        """Return a short hash that changes whenever a review's label could."""
         own = sorted((language, version.pk) for language, version in self.own.items())
         return hashlib.sha256(repr((self.bundled.pk, own, self.prior)).encode()).hexdigest()[:16]
 
@@ -46,7 +47,7 @@ class ActiveModels:
         return sorted(language for language, own in self.own.items() if own == version)
 
     def serves(self, version_field: str, language_field: str) -> Q:
-        """The condition that a score is from the version for its review's language."""
+        """Return the condition that a score is from the version for its review's language."""
         condition = Q((version_field, self.bundled))
         if self.own:
             condition &= ~Q((f"{language_field}__in", list(self.own)))
@@ -56,12 +57,10 @@ class ActiveModels:
 
 
 def active_models_of(organisation: Organisation) -> ActiveModels:
-    history = Activation.objects.of(organisation).select_related("version").defer("version__card")
-    latest = {language: one.version for one in history.order_by("pk") for language in one.languages}
     prior = Prior.objects.of(organisation).first()
     return ActiveModels(
-        register_bundled(TASK, read_model_card(settings.SENTIMENT_MODEL)),
-        {language: version for language, version in latest.items() if version},
+        services.register_bundled(TASK, read_model_card(settings.SENTIMENT_MODEL)),
+        active_versions(organisation, TASK),
         prior.share if prior else DEFAULT_PRIOR,
     )
 
@@ -75,28 +74,24 @@ def activate(
     organisation: Organisation, version: ModelVersion | None, languages: Iterable[str]
 ) -> None:
     """Have a version, or the bundled model if None, take over and rescore these languages."""
-    if version:
-        read_model_file(version)  # A damaged one must not replace one that works.
-    organisation.lock()
-    own = active_models_of(organisation).own
-    if changing := sorted(language for language in languages if own.get(language) != version):
-        Activation.objects.create(organisation=organisation, version=version, languages=changing)
-        _switched(organisation, changing)
+    if changed := services.activate(organisation, TASK, version, languages):
+        _switched(organisation, changed)
+
+
+def can_roll_back(organisation: Organisation) -> bool:
+    return activations(organisation, TASK).exists()
 
 
 @transaction.atomic
 def roll_back(organisation: Organisation) -> None:
     """Undo the latest activation. Earlier scores were kept, so only newer reviews need scoring."""
-    organisation.lock()
-    latest = Activation.objects.of(organisation).order_by("pk").last()
-    if latest is None:
+    if not (changed := services.undo_activation(organisation, TASK)):
         raise UserError("There is no activation to undo: the bundled model scores every language.")
-    latest.delete()
-    _switched(organisation, latest.languages)
+    _switched(organisation, changed)
 
 
 def _switched(organisation: Organisation, languages: list[str]) -> None:
-    """Kept scores come back into use with no scoring, so this needs an event of its own."""
+    """Announce a switch. Kept scores are reused without scoring, so no other event would."""
     emit(organisation, Event.Type.MODEL_ACTIVATED, [{"languages": languages}])
     score_soon(organisation)
 

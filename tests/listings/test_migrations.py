@@ -1,7 +1,12 @@
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
+from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.models import ModelVersion
 from listings.models import Listing
+from listings.prediction.queries import market_versions
+from reviews.results.active_models import active_models_of, can_roll_back, roll_back
 from tests.reviews.test_migrations import migrate
 
 
@@ -20,4 +25,40 @@ def test_listings_stay_and_only_offer_models_are_retired():
 
     migrate()
     assert (Listing.objects.get().price, Listing.objects.get().market.high_rating) == (80, 4.8)
-    assert ModelVersion.objects.get(is_active=True).task == "sentiment"
+    assert ModelVersion.objects.get().task == "sentiment"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_both_kinds_of_active_model_stay_active_in_one_history():
+    migrate(("reviews", "0013_messages"))
+    old = migrate(("listings", "0005_messages"))
+
+    def create(model, **values):
+        return old.get_model(model).objects.create(organisation_id=owner.pk, **values)
+
+    def version(name, task="offers", **values):
+        return create("registry.ModelVersion", name=name, task=task, **values)
+
+    owner = Organisation.objects.create(slug="acme")
+    market = create("listings.Market", name="Town")
+    file = default_storage.save("models/unreadable", ContentFile(b"old"))
+    unreadable = version("unreadable", scope=market.pk, card={}, file=file)
+    listing = create("listings.Listing", market=market, external_id="1")
+    create("listings.Prediction", listing=listing, model_version=unreadable)
+    version("chosen", scope=market.pk, card={"inputs": []}, is_active=True)
+    version("newer", scope=market.pk, card={"inputs": []})
+    for name in ("first", "second"):
+        create("reviews.Activation", version=version(name, "sentiment", card={}), languages=["en"])
+
+    for _ in range(2):  # The second round undoes the migration and applies it again.
+        migrate(("reviews", "0013_messages"))
+        migrate()
+        active = {row.name: row.is_active for row in ModelVersion.objects.of(owner)}
+        assert active == {"chosen": True, "newer": False, "first": False, "second": True}
+    assert not default_storage.exists(file)
+
+    roll_back(owner)
+    assert active_models_of(owner).own["en"].name == "first"
+    roll_back(owner)
+    assert not can_roll_back(owner)
+    assert market_versions(owner)[market.pk].name == "chosen"

@@ -11,7 +11,7 @@ from listings.markets import boundaries
 from listings.markets.boundaries import read_boundaries
 from listings.models import Boundaries, Listing
 from listings.positioning.positions import position_of
-from listings.prediction.queries import market_versions, usable_versions
+from listings.prediction.queries import market_versions, versions_of
 from mlcore.errors import UserError
 
 OFFER = {
@@ -83,7 +83,7 @@ def test_an_entered_offer_is_placed_but_never_part_of_the_market(org, browser, m
 
     browser.post(f"/markets/{market.pk}/train/")
     drain()
-    _, older = usable_versions(market)
+    _, older = versions_of(market)
     browser.post(f"/markets/{market.pk}/activate/", {"version": older.name})
     assert market_versions(org)[market.pk] == older
 

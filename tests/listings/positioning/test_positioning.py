@@ -88,7 +88,7 @@ def test_standing_comes_from_the_active_version(org, import_listings, run, partn
             Prediction.objects.create(
                 organisation=org, listing=listing, model_version=version, **chances
             )
-        activate(org, version)
+        activate(org, "offers", version, [version.scope])
     [offer] = (
         partner(org).get(f"/api/v1/hotels/{Hotel.objects.get().pk}/positioning/").json()["offers"]
     )
@@ -117,7 +117,7 @@ def test_a_small_market_is_refused(import_listings, run, file):
 
 def test_a_damaged_model_file_is_named(org, market, run, file):
     version = register(org, "offers", str(market.pk), b"whole", {})
-    activate(org, version)
+    activate(org, "offers", version, [version.scope])
     Path(version.file.path).write_bytes(b"half")
     with pytest.raises(CommandError, match="damaged"):
         run("score")
