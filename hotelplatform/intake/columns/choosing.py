@@ -63,6 +63,9 @@ class ValueChooser(NameChooser):
         is_settled = field in self.given or field in self.found or field in self.doubts
         return field in self.layout.headers and not is_settled
 
+    def is_filled(self, field: str) -> bool:
+        return any(column.values for column in self.found.get(field, ()))
+
     def free(self, *also: str) -> list[Column]:
         """Gives the filled columns that no field has, or only one of `also`."""
         chosen = {**self.found, **self.doubts}

@@ -17,6 +17,7 @@ from hotelplatform.intake.files.cues import UNSPACED, has_cue
 MOST = 0.6
 SAMPLE_CHARACTERS = 400  # Of a cell.
 SHOWN_CHARACTERS = 40
+NAME_WORDS = 5  # A person's name has fewer.
 
 _NUMBER = re.compile(r"[-+]?\d[\d,. ]*%?")
 _FIGURES = re.compile(r"\d{4}|\d[-/.]\d\d?[-/.]\d|[^\W\d]{3}[- ]\d\d$")
@@ -111,6 +112,12 @@ class Column:
         is_varied = len(export_formats) >= min(0.4 * len(phrases), 12 if self.length < 5 else 3)
         is_repeated = len(export_formats) == 1 < len(phrases)
         return len(phrases) >= 0.35 * len(self.values) > 0 and is_varied and not is_repeated
+
+    @cached_property
+    def is_sentences(self) -> bool:
+        """Tell prose that is too long or too punctuated to be names, whatever its header says."""
+        is_punctuated = self.share(_CLAUSE_END.search) >= MOST
+        return self.is_prose and (self.length >= NAME_WORDS or is_punctuated)
 
     @cached_property
     def replies(self) -> float:

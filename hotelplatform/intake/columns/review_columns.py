@@ -1,6 +1,7 @@
 """Chooses the columns of a file of reviews by their headers and their values together."""
 
-from collections.abc import Sequence
+from mlcore.messages import Message
+from collections.abc import Callable, Sequence
 
 from hotelplatform.intake.cells.ratings import is_site
 from hotelplatform.intake.columns.choosing import ValueChooser, best_of
@@ -27,6 +28,8 @@ class ReviewChooser(ValueChooser):
         choose_dates(self)
         choose_rating(self)
         _choose_details(self)
+        _note_unused(self, "date", _may_be_the_date)
+        _note_unused(self, "rating", _may_be_the_rating)
         self.is_sure &= self.is_usual
 
 
@@ -38,6 +41,39 @@ def review_evidence(columns: Sequence[Column]) -> tuple[bool, int]:
     has_date = any(column.says("date", "written") and column.is_dates for column in own)
     has_rating = any(column.is_ratings and column.says("rating", "overall") for column in own)
     return has_text, has_text + has_date + has_rating
+
+
+def _note_unused(chooser: ValueChooser, field: str, fits: Callable[[Column], bool]) -> None:
+    """Name a column that may hold a field which the import would otherwise leave empty."""
+    if field not in chooser.layout.headers or field in chooser.given or chooser.is_filled(field):
+        return
+    if not (column := next(filter(fits, chooser.own()), None)):
+        return
+    if field == "rating" and not column.is_ratings:
+        note = Message(
+            "{column} seems to hold ratings in words, which are not kept. Replace the words by "
+            "numbers to import them.",
+            column=column,
+        )
+    else:
+        note = Message(
+            "{column} is not kept. If it holds the {field}, use {option}.",
+            column=column,
+            field=Message(field),
+            option=f"--column {field}=HEADER",
+        )
+    chooser.notes.append(note)
+
+
+def _may_be_the_date(column: Column) -> bool:
+    return column.is_dates and not column.is_numeric and len(set(column.days)) > 1
+
+
+def _may_be_the_rating(column: Column) -> bool:
+    if column.is_ratings:
+        is_said = column.states_scale or (column.says("rating") and max(column.numbers) <= 10)
+        return is_said and len(set(column.numbers)) > 1
+    return column.share(lambda value: word_count(value) <= 4 and has_cue(value, "grade")) >= MOST
 
 
 def _choose_hotel(chooser: ValueChooser) -> None:

@@ -7,7 +7,6 @@ from hotelplatform.intake.columns.profiles import MOST, Column
 from hotelplatform.intake.files.cues import word_count
 
 TITLE_WORDS = 8
-NAME_WORDS = 5
 NOT_TEXT = ("translation", "internal")
 
 
@@ -45,7 +44,17 @@ def choose_words(chooser: ValueChooser) -> None:
     if chooser.is_open("reply"):
         replies = (c for c in chooser.own() if c.says("reply") and not c.says(*NOT_TEXT))
         chooser.take("reply", best_of(replies, lambda c: c.is_prose and c.length)[:1])
+    _ask_about_unused_sentences(chooser, written)
 
+
+def _ask_about_unused_sentences(chooser: ValueChooser, written: list[Column]) -> None:
+    """Ask before an import stores no words while another column may hold the guests' words."""
+    fields = chooser.layout.essential
+    if any(field in chooser.doubts or chooser.is_filled(field) for field in fields):
+        return
+    unused = [column for column in written if column.is_sentences and column in chooser.free()]
+    if unused and "text" not in chooser.given:
+        chooser.doubts["text"] = unused + chooser.found.pop("text", [])
 
 def _may_be_guests(chooser: ValueChooser, column: Column) -> bool:
     if not column.is_words or chooser.rank("text", column):
@@ -64,7 +73,7 @@ def _may_be_guests(chooser: ValueChooser, column: Column) -> bool:
     is_a_name = column.says("name") or (
         column.says("guest", "id") and not column.says("text", "title", "liked", "disliked")
     )
-    return not is_a_name or (column.is_prose and column.length >= NAME_WORDS)
+    return not is_a_name or column.is_sentences
 
 
 def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:

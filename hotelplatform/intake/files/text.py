@@ -12,7 +12,7 @@ from mlcore.errors import UserError
 ENCODINGS = (
     *("utf-8", "utf-16", "utf-16-le", "utf-16-be"),
     *("gb18030", "big5", "cp932", "cp949"),
-    *("cp1250", "cp1251", "cp1252", "cp1256"),
+    *("cp1250", "cp1251", "cp1252", "cp1254", "cp1256"),
 )
 SAMPLE_BYTES = 200_000  # As much as chardet reads.
 

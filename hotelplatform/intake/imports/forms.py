@@ -21,7 +21,7 @@ ENCODINGS = {
     "big5": "Big5",
     "cp932": "Shift-JIS",
     "cp949": "CP949 or EUC-KR",
-    **{f"cp{number}": f"Windows-{number}" for number in (1250, 1251, 1252, 1256)},
+    **{f"cp{number}": f"Windows-{number}" for number in (1250, 1251, 1252, 1254, 1256)},
 }
 
 

@@ -37,3 +37,11 @@ def test_a_sample_export_gives_its_expected_reviews(case, import_reviews, export
     texts = "\n".join(row["text"] for row in rows)
     assert [text for text in case.get("contains", ()) if text not in texts] == []
     assert [text for text in case.get("lacks", ()) if text in texts] == []
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in CASES if "analyze_labels" in case], ids=lambda case: case["file"]
+)
+def test_a_sample_export_gets_its_expected_labels(case, lines):
+    results = [row["sentiment"] for row in lines("analyze", FOLDER / case["file"])]
+    assert [result and result["label"] for result in results] == case["analyze_labels"]
