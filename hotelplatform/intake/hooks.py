@@ -1,4 +1,4 @@
-"""The kinds of record that files can hold, which the apps that own them register."""
+"""Holds the importer of each kind of record. The app that owns the records registers it."""
 
 from typing import TYPE_CHECKING
 

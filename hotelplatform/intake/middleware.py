@@ -10,7 +10,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def refuse_large_bodies(handler: Handler) -> Handler:
-    """By the stated length, before Django writes the upload to disk."""
+    """Refuse an upload by its stated length, before Django writes it to disk."""
 
     def checked(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or "0"

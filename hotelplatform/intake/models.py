@@ -79,7 +79,7 @@ class Import(Owned):
 
 
 class Imported(Owned):
-    """A row that imports can write."""
+    """This is the base of every model whose rows an import can write and undo."""
 
     # The import that created or last changed it. None after any other change, which undo respects.
     last_import = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
@@ -88,14 +88,14 @@ class Imported(Owned):
         abstract = True
 
     def change(self, values: dict[str, Any]) -> None:
-        """A subclass also deletes the results that no longer hold."""
+        """Save the values. A subclass also deletes the results that no longer hold."""
         for name, value in values.items():
             setattr(self, name, value)
         self.save(update_fields=list(values))
 
 
 class Change(models.Model):
-    """What a row held before an import updated it."""
+    """Keeps what a row held before an import updated it."""
 
     by = models.ForeignKey(Import, models.CASCADE, related_name="changes")
     row = models.BigIntegerField()
@@ -103,7 +103,7 @@ class Change(models.Model):
 
 
 class ColumnChoice(Imported):
-    """The columns that a user chose for one header."""
+    """Remembers the columns that a user chose for one header."""
 
     kind = models.CharField(max_length=20)
     header = models.CharField(max_length=64)  # Its digest.

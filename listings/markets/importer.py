@@ -1,3 +1,5 @@
+"""Imports a file of listings into a market, which it creates if need be."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,12 +9,14 @@ from django.utils.translation import gettext_lazy as _
 from hotelplatform.intake.columns.reader import Record, settled
 from hotelplatform.intake.columns.report import CREATED, Report
 from hotelplatform.intake.columns.table import Table
+from hotelplatform.intake.imports.field_labels import FIELD_LABELS
 from hotelplatform.intake.imports.importer import Importer, as_new
 from hotelplatform.intake.imports.writer import ImportWriter
 from listings.markets.reader import ListingReader
 from listings.markets.services import score_soon
 from listings.models import Listing, Market
 from mlcore.errors import UserError
+from mlcore.messages import Message, joined
 
 SHOWN = ("name", "room_type", "neighbourhood", "price", "rating", "last_review")
 
@@ -37,25 +41,32 @@ class ListingImporter(Importer):
         matching = market.listings.filter(external_id__in=[record.key[0] for record in records])
         stored = {listing.external_id: listing for listing in matching}
         keys = {"organisation_id": self.organisation.pk, "market_id": market.pk}
-        writer.insert(Listing, [keys | one.values for one in records if one.key[0] not in stored])
+        writer.insert(
+            Listing, [keys | record.values for record in records if record.key[0] not in stored]
+        )
         listed = {"is_entered": False}  # An entered offer with its id has reached the market.
         return [
-            writer.update(stored[one.key[0]], one.values | listed)
-            if one.key[0] in stored
+            writer.update(stored[record.key[0]], record.values | listed)
+            if record.key[0] in stored
             else CREATED
-            for one in records
+            for record in records
         ]
 
     def shown(self, record: Record) -> dict[str, Any]:
-        values = {name.replace("_", " ").capitalize(): record.values.get(name) for name in SHOWN}
-        return {"Id": record.key[0], **values, "Amenities": len(record.values.get("amenities", ()))}
+        cells = {"id": record.key[0], **{field: record.values.get(field) for field in SHOWN}}
+        cells["amenities"] = len(record.values.get("amenities", ()))
+        return {FIELD_LABELS[field]: cell for field, cell in cells.items()}
 
     def summary(self) -> dict[str, str]:
         is_known = Market.objects.of(self.organisation).filter(name=self.target).exists()
-        scales = {f"out of {one.scale}" for one in self._readers if "rating" in one.table}
+        scales = {
+            Message("out of {scale}", scale=reader.scale)
+            for reader in self._readers
+            if "rating" in reader.table
+        }
         return {
-            "Ratings": "; ".join(sorted(scales)),
-            "Market": self.target if is_known else as_new(self.target),
+            Message("Ratings"): joined(sorted(scales), "; "),
+            Message("Market"): self.target if is_known else as_new(self.target),
         }
 
     def finish(self) -> None:

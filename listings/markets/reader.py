@@ -1,4 +1,4 @@
-"""What each row of a file of listings must have. It needs no Django, so benchmarks use it too."""
+"""Turns each row of a file of listings into a record. It needs no Django, for benchmarks."""
 
 import ast
 import csv
@@ -26,6 +26,7 @@ from hotelplatform.intake.columns.reader import Reader, Record
 from hotelplatform.intake.columns.table import Row
 from listings.limits import MAX_LABEL, MAX_TEXT
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 MAX_HOST_YEARS = 100
 _PYTHON_LIST = re.compile(r"""\[(?:"[^"]*", )*'""")  # As pandas saves one.
@@ -33,7 +34,7 @@ LAYOUT = layout_of("listings")
 
 
 def parse_amenities(value: str) -> list[str]:
-    """A JSON list, the likes of {TV,"Hot water"} from before 2020, or a list as one types it."""
+    """Read a JSON list, the likes of {TV,"Hot water"} from before 2020, or a typed list."""
     limited(value, "amenity list", MAX_TEXT)
     try:
         if value.startswith("{") and value.endswith("}"):
@@ -59,12 +60,12 @@ def parse_price(value: str) -> float | None:
 
 
 def parse_bathrooms(value: str) -> float:
-    """Such as "1.5 shared baths" or "Half-bath"."""
+    """Read the likes of "1.5 shared baths" or "Half-bath"."""
     return 0.5 if "half" in value.lower() else parse_decimal(value.split()[0])
 
 
 def parse_percent(value: str) -> float:
-    """As a share. A spreadsheet may have turned 67% into 0.67."""
+    """Read a percentage as a share. A spreadsheet may have turned 67% into 0.67."""
     number = parse_decimal(value.removesuffix("%"))
     if not 0 <= number <= 100:
         raise ValueError(value)
@@ -108,10 +109,10 @@ class ListingReader(Reader):
 
     def check_header(self) -> None:
         if "id" not in self.table:
-            raise self.table.lacks("id column", "Name it with --column id=HEADER.")
+            raise self.table.lacks("id")
 
     def decide(self, columns: dict[str, Counter[str]]) -> None:
-        """Inside Airbnb's ratings went from 100 to 5 in mid-2021, under the same header."""
+        """Find the ratings' scale, which Inside Airbnb changed from 100 to 5 in mid-2021."""
         scales: Counter[int] = Counter()
         for value, count in columns["rating"].items():
             with suppress(ValueError):
@@ -119,11 +120,17 @@ class ListingReader(Reader):
                     scales[5 if rating <= 5 else 10 if rating <= 10 else 100] += count
         self.scale = self.options.scale or max(scales, key=scales.__getitem__, default=5)
         if self.scale != 5:
-            self.note(f"Ratings are read as out of {self.scale}, and kept as out of 5.")
+            self.note(
+                Message(
+                    "Ratings are read as out of {scale}, and kept as out of 5.", scale=self.scale
+                )
+            )
         self._withheld = self._empty_fields() if self.row_count >= MIN_ROWS_TO_WITHHOLD else []
         if self._withheld:
             headers = ", ".join(map(self.table.header_of, self._withheld))
-            self.note(f"Empty in every row, so taken as not stated: {headers}.")
+            self.note(
+                Message("Empty in every row, so taken as not stated: {headers}.", headers=headers)
+            )
 
     def parse(self, row: Row) -> Record:
         external_id = _listing_id(row)
@@ -156,7 +163,7 @@ class ListingReader(Reader):
         return Record((external_id,), {"external_id": external_id, **stated, **substitutes})
 
     def _substitutes(self, row: Row, values: dict[str, Any]) -> dict[str, Any]:
-        """Inside Airbnb's newer files give a quote for one stay, and a host's years and months."""
+        """Fill in the price from a quote, and the host's start from years and months as one."""
         found: dict[str, Any] = {}
         if not values["price"] and (quote := self.read(row, "quoted_price", parse_price)):
             found["price"] = quote
@@ -171,7 +178,11 @@ class ListingReader(Reader):
     def _empty_fields(self) -> list[str]:
         empty = [field for field in WITHHELD.split() if field in self.table]
         for row in self.table.rows():
-            empty = [f for f in empty if is_blank(row[f]) and is_blank(row[SUBSTITUTES.get(f, f)])]
+            empty = [
+                field
+                for field in empty
+                if is_blank(row[field]) and is_blank(row[SUBSTITUTES.get(field, field)])
+            ]
             if not empty:
                 break
         return empty

@@ -1,4 +1,4 @@
-"""Reviews to train on, from a file or from the organisation's own."""
+"""Collects labelled reviews to train on, from a file or from the organisation's own."""
 
 import re
 import unicodedata
@@ -16,6 +16,7 @@ from hotelplatform.intake.columns.reader import Record, settled
 from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.columns.table import Row
 from mlcore.errors import UserError
+from mlcore.messages import Message
 from mlcore.sentiment.own.splits import Labelled
 from mlcore.sentiment.results import is_positive
 from mlcore.text.language import detect_language
@@ -62,7 +63,7 @@ class Corpus:
 
 
 def stored_corpus(organisation: Organisation) -> Corpus:
-    corpus = Corpus("the organisation's reviews")
+    corpus = Corpus(Message("the organisation's reviews"))
     reviews = Review.objects.of(organisation).exclude(language="").select_related("handling")
     for review in reviews.order_by("pk").iterator():
         positive = None
@@ -77,8 +78,8 @@ def stored_corpus(organisation: Organisation) -> Corpus:
 def file_corpus(name: str, file: IO[bytes], options: Options, report: Report) -> Corpus:
     corpus = Corpus(name)
     with open_tables([(name, file)], LABELLED, options, report) as tables:
-        for source in settled([LabelledReader(table, report) for table in tables]):
-            for record in chain.from_iterable(source.batches()):
+        for reader in settled([LabelledReader(table, report) for table in tables]):
+            for record in chain.from_iterable(reader.batches()):
                 corpus.add(**record.values)
     return corpus
 
@@ -90,23 +91,29 @@ class LabelledReader(RatedReader):
     def check_header(self) -> None:
         if "label" not in self.table and "rating" not in self.table:
             raise self.table.lacks(
-                "label or rating column", "Name one with --column label=HEADER or rating=HEADER."
+                "label or rating", Message("Name one with --column label=HEADER or rating=HEADER.")
             )
 
     def decide(self, columns: dict[str, Counter[str]]) -> None:
         labels = set(map(_plain, columns["label"]))
         self._by_label = "label" in self.table and "rating" not in self.options.columns
-        self._by_label &= (
-            not self.table.export_format.is_ours
-        )  # There, it is the model's own opinion.
+        # In our own export, the label is only the model's opinion.
+        self._by_label &= not self.table.export_format.is_ours
         if self._by_label and "rating" in self.table and labels.isdisjoint(LABEL_WORDS):
-            self.note(f"{self.table.header_of('label')!r} holds no labels, so ratings are used.")
+            self.note(
+                Message(
+                    "{header!r} holds no labels, so ratings are used.",
+                    header=self.table.header_of("label"),
+                )
+            )
             self._by_label = False
         if not self._by_label:
             self.decide_scales(columns)
             return
         # Among stars, 1 is the worst, and between -1 and 1, 0 is neutral.
-        numbers = {re.sub(r"\.0$", "", one) for one in labels if one.lstrip("-")[:1].isdigit()}
+        numbers = {
+            re.sub(r"\.0$", "", label) for label in labels if label.lstrip("-")[:1].isdigit()
+        }
         if not (numbers <= {"0", "1"} or numbers <= {"-1", "1"}):
             header = self.table.header_of("label")
             raise UserError(
@@ -126,7 +133,7 @@ class LabelledReader(RatedReader):
             positive = LABEL_WORDS.get(_plain(row["label"]))
             if positive is None:
                 raise UserError(
-                    "Its label {row!r} is neither positive nor negative.", row=row["label"][:40]
+                    "Its label {label!r} is neither positive nor negative.", label=row["label"][:40]
                 )
         return Record((str(row.number),), {"reading": Reading.of(parts), "positive": positive})
 

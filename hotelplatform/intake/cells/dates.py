@@ -65,7 +65,7 @@ class Date:
 
 
 def in_figures(value: str) -> str:
-    """The value's date if its order is in question, as in 3/4/2024, or else nothing."""
+    """Return the value's date if its order is in question, as in 3/4/2024, or else nothing."""
     match = _first_date(_plain(value))
     return match[0] if match and match.re is _YEAR_LAST else ""
 
@@ -73,9 +73,9 @@ def in_figures(value: str) -> str:
 def require_whole_conversion(
     typed_days: Collection[str], texts: Collection[str], header: str
 ) -> None:
-    """A spreadsheet of the other order converts 3/4/2024 wrongly, and leaves 21/4/2024 as text."""
+    """Refuse a sheet that converted 3/4/2024 in the wrong order and left 21/4/2024 as text."""
     numbers = (match for text in texts if (match := _YEAR_LAST.search(text)))
-    left_as_text = texts and all(max(int(one[1]), int(one[2])) > 12 for one in numbers)
+    left_as_text = texts and all(max(int(match[1]), int(match[2])) > 12 for match in numbers)
     if left_as_text and typed_days and max(typed_days) <= "12":
         raise UserError(
             "A spreadsheet converted only some dates in {header!r}, and has probably swapped "
@@ -85,7 +85,7 @@ def require_whole_conversion(
 
 
 def decide_order(values: Iterable[str], header: str, usual: str | None = None) -> str:
-    """`usual` is the order of the file's source. It counts only where the dates leave it open."""
+    """Return a column's day-month order, or its site's `usual` one if the dates leave it open."""
     orders, example = set(), None
     for value in values:
         if match := _YEAR_LAST.search(_plain(value)):
@@ -99,17 +99,17 @@ def decide_order(values: Iterable[str], header: str, usual: str | None = None) -
     if example and len(orders) != 1:
         raise UserError(
             "Dates in {header!r}, such as {example!r}, could have the day or the month first. "
-            "Say which with --date-order {date_orders}.",
+            "Say which with {option}.",
             header=header,
             example=example[:20],
-            date_orders=" or ".join(DATE_ORDERS),
+            option="--date-order day-first or month-first",
         )
     return orders.pop() if orders else DAY_FIRST
 
 
 @lru_cache(maxsize=8192)
 def parse_date(value: str, order: str) -> Date:
-    """The date as written: a time and its zone are dropped, never applied."""
+    """Return the date as written: a time and its zone are dropped, never applied."""
     if len(value) > MAX_CHARACTERS:
         raise ValueError(value)
     date = _read(_plain(value), order)
@@ -134,7 +134,7 @@ def _in_western_terms(text: str) -> str:
 
 
 def _first_date(value: str) -> re.Match[str] | None:
-    """The leftmost, as the figures after it may be a time or a count."""
+    """Find the leftmost date, as the figures after it may be a time or a count."""
     found = []
     for form in (_YEAR_FIRST, _YEAR_LAST, _MONTH_AND_YEAR):
         if match := form.search(value):
@@ -142,7 +142,7 @@ def _first_date(value: str) -> re.Match[str] | None:
                 return match
             found.append(match)
     for form in _IN_WORDS:
-        found += [one for one in form.finditer(value) if _unaccented(one["month"]) in _months()]
+        found += [date for date in form.finditer(value) if _unaccented(date["month"]) in _months()]
     return min(found, key=lambda match: (match.start(), -match.end()), default=None)
 
 
@@ -178,12 +178,14 @@ def _year(digits: str) -> int:
 
 
 def _unaccented(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    return "".join(
+        letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
+    )
 
 
 @cache
 def _months() -> dict[str, int]:
-    """Where two languages share a name, the earlier one's month counts."""
+    """Return each month's number by its names. Of two languages with one name, the first wins."""
     from dateparser.languages.loader import default_loader  # Slow to import, and seldom needed.
 
     months = "january february march april may june july august september october november december"

@@ -42,7 +42,7 @@ _RANGE = re.compile(
 
 
 def split_rating(value: str) -> tuple[float, int | None]:
-    """Gives the number, and the scale if the cell states one."""
+    """Return the number, and the scale if the cell states one."""
     if len(value) > MAX_CHARACTERS:
         raise ValueError(value)
     plain = unicodedata.normalize("NFKC", value).lower().replace("\ufe0f", "")
@@ -65,7 +65,7 @@ def split_rating(value: str) -> tuple[float, int | None]:
 
 
 def scale_in_header(header: str) -> int | None:
-    """Reads the likes of "Score (1-10)" and "Rating out of 5"."""
+    """Read the likes of "Score (1-10)" and "Rating out of 5"."""
     words = unicodedata.normalize("NFKC", header[:300]).lower().replace("_", " ")
     # A table made from JSON numbers a list's items as in "scores/5".
     match = None if re.fullmatch(r"\w+(/\w+){2,}", words) else _RANGE.search(words)

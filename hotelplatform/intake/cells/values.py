@@ -30,7 +30,7 @@ def is_blank(value: str) -> bool:
 
 
 def is_rounded_id(value: str) -> bool:
-    """Whether a spreadsheet has turned a long id into the likes of 8.88087E+17."""
+    """Tell whether a spreadsheet has turned a long id into the likes of 8.88087E+17."""
     return bool(_ROUNDED_ID.fullmatch(value))
 
 
@@ -41,7 +41,7 @@ def whole_id(value: str, limit: int) -> str:
 
 
 def parse_decimal(value: str) -> float:
-    """A small number, such as a latitude or a rating: a comma can only be its decimal mark."""
+    """Read a small number, such as a latitude, in which a comma can only be the decimal mark."""
     plain = unicodedata.normalize("NFKC", value).replace(",", ".").replace("−", "-")
     if not abs(number := float(plain)) < _MAX_NUMBER:
         raise ValueError(value)
@@ -49,7 +49,7 @@ def parse_decimal(value: str) -> float:
 
 
 def parse_amount(value: str) -> float:
-    """A price or a count, perhaps with a currency and marks between the thousands."""
+    """Read a price or a count, perhaps with a currency and marks between the thousands."""
     digits = re.sub(r"[\s'’]", "", _CURRENCY.sub("", unicodedata.normalize("NFKC", value)))
     if POINT_AND_THREE_DIGITS.fullmatch(digits):  # Such as 1.250 € or 1.125 nights.
         digits = digits.replace(".", "")

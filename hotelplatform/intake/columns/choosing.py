@@ -1,4 +1,8 @@
-"""Chooses the column of each field by its usual names, and is the base for choosing by values."""
+"""Chooses the column of each field by its usual names, and is the base for choosing by values.
+
+A field is what we store, such as "rating". Its usual names are the headers that formats.toml lists
+for it, each with a rank. A field whose best columns tie becomes a doubt, which the user settles.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -20,7 +24,7 @@ class NameChooser:
         given: dict[str, list[Column]],
         taken: Collection[str],
     ) -> None:
-        """`given` has the fields that the user or a known shape settled, `taken` their headers."""
+        """Start from the fields `given` by the user or a known export, with headers `taken`."""
         self.layout, self.given = layout, given
         self.columns = [column for column in columns if header_key(column.header) not in taken]
         self.found = {field: chosen for field, chosen in given.items() if chosen}
@@ -45,7 +49,7 @@ class NameChooser:
             self.take(field, best if top or field in ASKED_ABOUT else best[:1])
 
     def take(self, field: str, candidates: Sequence[Column]) -> None:
-        """Candidates that are empty, or that hold the same values as another, are no rivals."""
+        """Give the field its column, or record a doubt if filled candidates differ."""
         filled = [column for column in candidates if column.values]
         different = list({tuple(column.cells): column for column in filled[::-1]}.values())[::-1]
         if len(different) > 1:
@@ -55,7 +59,7 @@ class NameChooser:
 
 
 class ValueChooser(NameChooser):
-    """The values rule columns out, the header's words rank the rest, and a tie is a question."""
+    """Rules columns out by their values, and ranks the rest by the words of their headers."""
 
     is_usual = False  # Whether a usual name or the user gives an essential field.
 
@@ -67,22 +71,23 @@ class ValueChooser(NameChooser):
         return any(column.values for column in self.found.get(field, ()))
 
     def free(self, *also: str) -> list[Column]:
-        """Gives the filled columns that no field has, or only one of `also`."""
+        """Return the filled columns that no field has, or only one of `also`."""
         chosen = {**self.found, **self.doubts}
         used = {column for field in chosen.keys() - set(also) for column in chosen[field]}
         return [column for column in self.columns if column.values and column not in used]
 
     def own(self, *also: str) -> list[Column]:
+        """Return the free columns, less those that a JSON record inherits from its parent."""
         return [column for column in self.free(*also) if not column.is_inherited]
 
     def move(self, field: str, candidates: Sequence[Column]) -> None:
-        """Gives a field its column, which a usual name may have given to another field."""
+        """Give a field its column, which a usual name may have given to another field."""
         for other in [name for name, had in self.found.items() if set(had) & set(candidates)]:
             del self.found[other]
         self.take(field, candidates)
 
     def rank(self, field: str, column: Column) -> int:
-        """Is 0 for a header that is not a usual name of the field."""
+        """Return the header's rank among the field's usual names, from 1, or 0 if it is none."""
         return self.named.get(field, {}).get(column, -1) + 1
 
     @property
@@ -91,7 +96,9 @@ class ValueChooser(NameChooser):
 
 
 def best_of(columns: Iterable[Column], evidence: Callable[[Column], float]) -> list[Column]:
-    """Gives those with the most evidence, if any has some, in the file's order."""
-    weighed = {column: evidence(column) for column in sorted(columns, key=lambda c: c.position)}
+    """Return the columns with the most evidence, if any has some, in the file's order."""
+    weighed = {
+        column: evidence(column) for column in sorted(columns, key=lambda column: column.position)
+    }
     most = max(weighed.values(), default=0)
     return [column for column, weight in weighed.items() if weight == most > 0]

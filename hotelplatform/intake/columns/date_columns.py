@@ -1,4 +1,7 @@
-"""Chooses the columns of a review's date and of the stay's."""
+"""Chooses the columns of a review's date and of the stay's date.
+
+It tells them from the dates of a reply, a booking or the export itself.
+"""
 
 from functools import partial
 
@@ -6,22 +9,38 @@ from hotelplatform.intake.columns.choosing import ValueChooser, best_of
 from hotelplatform.intake.columns.profiles import Column
 
 DATED = ("date", "written", "stay", "departure")
+DATE_WORDS = 9  # A cell with as many is a text that mentions a date.
+NEARLY_ALL = 0.9  # Every review has a date, but only some have a reply.
+# The evidence for a column of dates: a base, and what its header's words add or take away.
+BASE, FOR_WRITTEN, AGAINST = 5, 2, 1.5
 
 
 def choose_dates(chooser: ValueChooser) -> None:
     if not chooser.is_open("date"):
         return
     ranks = chooser.named.get("date", {}).items()
-    if named := {c: rank for c, rank in ranks if c.is_dates and (rank or not _is_one_day(c))}:
+    if named := {
+        column: rank
+        for column, rank in ranks
+        if column.is_dates and (rank or not _is_one_day(column))
+    }:
         chooser.named["date"] = named
         chooser.take_named("date")
         if chooser.is_usual:
             return
     # A bare number, such as a booking's, is a day or a moment only if its header says so.
-    dates = [c for c in chooser.own() if c.says(*DATED) or not c.share(_is_count)]
+    dates = [
+        column for column in chooser.own() if column.says(*DATED) or not column.share(_is_count)
+    ]
     dates = [column for column in dates if column.is_dates and not column.says("id")]
-    dates = [column for column in dates if not column.says("other_date") and column.length < 9]
-    stays = [c for c in dates if c.says("stay", "departure") and not c.says("written")]
+    dates = [
+        column for column in dates if not column.says("other_date") and column.length < DATE_WORDS
+    ]
+    stays = [
+        column
+        for column in dates
+        if column.says("stay", "departure") and not column.says("written")
+    ]
     if chooser.is_open("date"):
         best = best_of(set(dates) - set(stays), partial(_date_evidence, chooser))
         chooser.take("date", _latest(best))
@@ -33,13 +52,18 @@ def choose_dates(chooser: ValueChooser) -> None:
 
 def _date_evidence(chooser: ValueChooser, column: Column) -> float:
     replies = chooser.found.get("reply", ())
-    is_replys = column.says("owner", "hotel") or column.filled < 0.9
-    is_replys = is_replys or any(reply.filled == column.filled for reply in replies)
-    is_exports = _is_one_day(column) and not column.says("written")
-    if is_exports or (column.says("reply") and is_replys):
+    is_of_reply = column.says("owner", "hotel") or column.filled < NEARLY_ALL
+    is_of_reply = is_of_reply or any(reply.filled == column.filled for reply in replies)
+    is_of_export = _is_one_day(column) and not column.says("written")
+    if is_of_export or (column.says("reply") and is_of_reply):
         return 0
     against = column.says("edited") + column.says("reply") + 2 * column.says("guest", "stay")
-    return 5 + 2 * column.says("written") - 1.5 * against + (column.filled > 0.9)
+    return (
+        BASE
+        + FOR_WRITTEN * column.says("written")
+        - AGAINST * against
+        + (column.filled > NEARLY_ALL)
+    )
 
 
 def _is_one_day(column: Column) -> bool:
@@ -51,7 +75,7 @@ def _is_count(value: str) -> bool:
 
 
 def _latest(dates: list[Column]) -> list[Column]:
-    """A review is written after the stay, so it has the date that is last on every row."""
+    """Prefer the column that is latest on every row, as a review is written after the stay."""
     rows = [days for days in zip(*(column.days for column in dates), strict=True) if all(days)]
     for at, column in enumerate(dates):
         if rows and all(days[at] == max(days) for days in rows):

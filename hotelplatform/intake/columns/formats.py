@@ -15,6 +15,8 @@ USUAL_RANK = 1
 
 @dataclass(frozen=True)
 class ExportFormat:
+    """Describes a site's export that we know. formats.toml explains the attributes."""
+
     name: str = ""
     signature: Sequence[str] = ()
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -28,7 +30,7 @@ class ExportFormat:
 
 @dataclass(frozen=True)
 class Layout:
-    """Of one kind of record."""
+    """Says which fields one kind of record has, such as a review, and what files call them."""
 
     headers: Mapping[str, Sequence[str]]
     essential: Sequence[str]  # A table of this kind has one of these fields.
@@ -41,13 +43,15 @@ class Layout:
 
     def export_format_of(self, keys: Collection[str]) -> ExportFormat:
         fits = (
-            one for one in self.export_formats if all(header_key(h) in keys for h in one.signature)
+            known
+            for known in self.export_formats
+            if all(header_key(header) in keys for header in known.signature)
         )
         return next(fits, ExportFormat())
 
     @cached_property
     def usual(self) -> dict[str, tuple[str, int]]:
-        """Each usual header's field and rank, by its key."""
+        """Return each usual header's field and rank, by the header's key."""
         return {
             header_key(header): (name, RANKS.get(header[0], USUAL_RANK))
             for name, headers in self.headers.items()
@@ -58,6 +62,6 @@ class Layout:
 @cache
 def layout_of(kind: str) -> Layout:
     data = tomllib.loads(Path(__file__).with_name("formats.toml").read_text("utf-8"))[kind]
-    export_formats = [ExportFormat(**one) for one in data["export_formats"]]
+    export_formats = [ExportFormat(**known) for known in data["export_formats"]]
     lists, reads_values = data.get("lists", ()), data.get("reads_values", False)
     return Layout(data["headers"], data["essential"], lists, export_formats, reads_values)

@@ -13,15 +13,16 @@ from hotelplatform.intake.columns.table import Remembered, Table
 from hotelplatform.intake.files.csv_file import OtherTable
 from hotelplatform.intake.files.unpack import Part, Unpacker
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 Files = Iterable[tuple[str, IO[bytes]]]  # Each with its name.
 
 
 class Unreadable(UserError):
-    """It names the file, and has the table if its header was found, so that a user can map it."""
+    """A file cannot be read. If its header was found, `table` lets the user choose columns."""
 
     def __init__(self, name: str, cause: UserError, table: Table | None = None) -> None:
-        super().__init__(f"Cannot read {name}. {cause}")
+        super().__init__(Message("Cannot read {name}. {cause}", name=name, cause=cause.message))
         self.table = table
 
 
@@ -33,7 +34,7 @@ def open_tables(
     report: Report,
     remembered: Remembered | None = None,
 ) -> Iterator[list[Table]]:
-    """Their rows can be read until the block ends."""
+    """Open every table in the files. Their rows can be read until the block ends."""
     with tempfile.TemporaryDirectory(prefix="hotelplatform-") as folder:
         unpacker, tables = Unpacker(Path(folder)), []
         for name, file in files:
@@ -69,8 +70,10 @@ def _tables(
     # Beside real tables, one column of lines is a note, such as a README with a line "Content".
     kept = [table for table in tables if len(table.header) > 1 and not _is_slight(table)]
     kept = kept or [table for table in tables if len(table.header) > 1] or tables
-    for part in [part for part, _ in others] + [one.part for one in tables if one not in kept]:
-        report.note(part.name, "Passed over, as it is no table of this kind.")
+    for part in [part for part, _ in others] + [
+        table.part for table in tables if table not in kept
+    ]:
+        report.note(part.name, Message("Passed over, as it is no table of this kind."))
     for table in kept:
         for note in table.notes:
             report.note(table.part.name, note)
@@ -78,5 +81,5 @@ def _tables(
 
 
 def _is_slight(table: Table) -> bool:
-    """Prose with no date or rating beside it may be a sheet of notes."""
+    """Tell whether it may be a sheet of notes: prose with no date or rating beside it."""
     return table.is_guessed and not {"date", "rating"} & {*table.columns, *table.doubts}

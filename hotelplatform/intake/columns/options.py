@@ -8,7 +8,7 @@ MAX_SCALE = 100
 
 @dataclass(frozen=True)
 class Options:
-    """What the user says of a file, where it cannot be told from the file itself."""
+    """Holds what the user says of a file, where that cannot be told from the file itself."""
 
     columns: Mapping[str, str] = field(default_factory=dict)  # By field. "" is no column.
     encoding: str | None = None

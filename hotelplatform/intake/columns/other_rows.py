@@ -1,4 +1,4 @@
-"""Tells the rows of a file of reviews that are none: more headers, totals and hosts' reviews."""
+"""Finds the rows that are no guest's review: further headers, totals and hosts' reviews."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,9 +12,13 @@ from hotelplatform.intake.columns.profiles import (
     sampled,
 )
 from hotelplatform.intake.files.cues import has_cue
+from mlcore.messages import Message
 
 MAX_EXTRA_HEADERS = 3
-SUMMARY, HOSTS = "Summary rows", "Hosts' reviews of guests"
+ROWS_COMPARED = 30
+LABEL_CHARACTERS = 60  # At most, in the first cell of a summary row.
+REVIEW_CHARACTERS = 40  # A row with a longer text is a review.
+SUMMARY, HOSTS = Message("Summary rows"), Message("Hosts' reviews of guests")
 _HOST = "(?:host|owner|manager|property|hotel)"
 _TO = r"[-_ ]?(?:to|2|of|->|→)[-_ ]?"
 _GUEST = "(?:guest|traveler|traveller|renter)"
@@ -23,28 +27,28 @@ _BY_GUEST = re.compile(rf"{_GUEST}(?:[-_ ]review)?{_TO}{_HOST}", re.IGNORECASE)
 
 
 def extra_headers(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
-    """Counts the first rows that have words where the others have figures, as surveys do."""
+    """Count the first rows that have words where the others have figures, as surveys do."""
     count = 0
     while count < len(rows) and not any(is_figure(cell.strip()) for cell in rows[count]):
         if (count := count + 1) > MAX_EXTRA_HEADERS:
             return 0
     if not count:
         return 0
-    columns = columns_of(header, rows[count : count + 30])
+    columns = columns_of(header, rows[count : count + ROWS_COMPARED])
     figures = [column.position for column in columns if column.share(is_figure) >= MOST]
     for at, row in enumerate(rows[:count]):
         cells = dict(enumerate(map(sampled, row)))
         worded = [cells[position] for position in figures if cells.get(position)]
         recurs = any(cells.get(column.position) in column.values for column in columns)
         is_heading = any(has_cue(cell, "reply", "rating", "date") or "?" in cell for cell in worded)
-        if recurs or not (is_heading or len(worded) > 1 or any(c[0] == "{" for c in worded)):
+        if recurs or not (is_heading or len(worded) > 1 or any(cell[0] == "{" for cell in worded)):
             return at
     return count
 
 
 def has_summary_label(cells: Sequence[str]) -> bool:
     first = next(filter(str.strip, cells), "")
-    return len(first) <= 60 and has_cue(first, "summary")
+    return len(first) <= LABEL_CHARACTERS and has_cue(first, "summary")
 
 
 class OtherRows:
@@ -64,7 +68,7 @@ class OtherRows:
         self._is_dated = any(columns[position].filled >= MOST for position in self._dates)
 
     def kind_of(self, cells: Sequence[str]) -> str:
-        """Is empty for a guest's review."""
+        """Return what the row is, or the empty string for a guest's review."""
         for position, pattern in self._roles:
             if position < len(cells) and pattern.fullmatch(cells[position].strip()):
                 return HOSTS
@@ -72,7 +76,7 @@ class OtherRows:
             if (date := cells[position])[:1].isdecimal() and date[-2:-1].isdecimal():
                 return ""
         for position in self._texts:
-            if len(cells[position]) > 40:
+            if len(cells[position]) > REVIEW_CHARACTERS:
                 return ""
         return SUMMARY if self._is_summary(cells) else ""
 
@@ -91,11 +95,11 @@ class OtherRows:
         if has_summary_label(cells) or any(has_cue(cell, "summary") for cell in dates):
             return True
         ratings = filter(None, (rating_in(cells[position]) for position in self._ratings))
-        return self._is_dated and self._rates_whole and any(2 * r[0] % 1 for r in ratings)
+        return self._is_dated and self._rates_whole and any(2 * rating[0] % 1 for rating in ratings)
 
 
 def _mark_of_hosts(column: Column) -> re.Pattern[str] | None:
-    """Gives what a column that tells who reviewed whom says on a host's review."""
+    """Return what a column that tells who reviewed whom says on a host's review."""
     if column.share(lambda value: _BY_HOST.fullmatch(value) or _BY_GUEST.fullmatch(value)):
         return _BY_HOST
     if column.share(re.compile(f"{_HOST}|{_GUEST}", re.IGNORECASE).fullmatch) < MOST:

@@ -14,7 +14,11 @@ from hotelplatform.intake.cells.ratings import split_rating
 from hotelplatform.intake.cells.values import is_blank
 from hotelplatform.intake.files.cues import UNSPACED, has_cue
 
-MOST = 0.6
+MOST = 0.6  # The share of a column's values that must fit, for the column to fit.
+PHRASE_SHARE = 0.35  # Of a column of prose. The other values may be single words.
+DISTINCT_SHARE = 0.4  # Of its phrases. So many differ in prose, or else one of these counts:
+DISTINCT_SHORT, DISTINCT_LONG = 12, 3
+DATE_CHARACTERS = 60
 SAMPLE_CHARACTERS = 400  # Of a cell.
 SHOWN_CHARACTERS = 40
 NAME_WORDS = 5  # A person's name has fewer.
@@ -53,6 +57,7 @@ class Column:
     label: str = ""  # What further header rows say.
 
     def says(self, *cues: str) -> bool:
+        """Tell whether its header has a word from any of these lists in cues.toml."""
         return has_cue(self.wording, *cues)
 
     def share(self, test: Callable[[str], object]) -> float:
@@ -66,17 +71,17 @@ class Column:
 
     @property
     def is_inherited(self) -> bool:
-        """Tells whether it belongs to the JSON record above, such as the hotel."""
+        """Tell whether it belongs to the JSON record above, such as the hotel."""
         return self.header.startswith("parent.")
 
     @cached_property
     def wording(self) -> str:
-        """Gives its header rows, less the name of a JSON container that says nothing of it."""
+        """Return its header rows, less the name of a JSON container that says nothing of it."""
         return _CONTAINER.sub("", f"{self.header} {self.label}").strip()
 
     @property
     def is_question(self) -> bool:
-        """Tells a survey's question, whose words are about the stay and not about the column."""
+        """Tell a survey's question, whose words are about the stay and not about the column."""
         return self.wording.endswith(("?", "？")) or self.says("asking")
 
     @cached_property
@@ -101,17 +106,18 @@ class Column:
 
     @cached_property
     def length(self) -> float:
-        """Gives the mean number of words."""
+        """Return the mean number of words."""
         return statistics.fmean(map(_word_count, self.values or [""]))
 
     @cached_property
     def is_prose(self) -> bool:
-        """Tells sentences that vary from names, labels and a description on every row."""
+        """Tell sentences that vary from names, labels and a description on every row."""
         phrases = [value for value in self.values if _is_phrase(value)]
-        export_formats = {re.sub(r"\d+", "", phrase) for phrase in phrases}
-        is_varied = len(export_formats) >= min(0.4 * len(phrases), 12 if self.length < 5 else 3)
-        is_repeated = len(export_formats) == 1 < len(phrases)
-        return len(phrases) >= 0.35 * len(self.values) > 0 and is_varied and not is_repeated
+        distinct = len({re.sub(r"\d+", "", phrase) for phrase in phrases})
+        enough = DISTINCT_SHORT if self.length < NAME_WORDS else DISTINCT_LONG
+        is_varied = distinct >= min(DISTINCT_SHARE * len(phrases), enough)
+        is_repeated = distinct == 1 < len(phrases)
+        return len(phrases) >= PHRASE_SHARE * len(self.values) > 0 and is_varied and not is_repeated
 
     @cached_property
     def is_sentences(self) -> bool:
@@ -121,20 +127,19 @@ class Column:
 
     @cached_property
     def replies(self) -> float:
-        """Gives the share of its values that address a guest."""
+        """Return the share of its values that address a guest."""
         return self.share(_REPLY.search)
 
     @cached_property
     def days(self) -> list[dt.date | None]:
-        """Gives each cell's date, in the day-month order that reads most of them."""
+        """Return each cell's date, in the day-month order that reads most of them."""
         readings = ([day_in(cell, order) for cell in self.cells] for order in DATE_ORDERS)
         return max(readings, key=lambda days: -days.count(None))
 
     @cached_property
     def is_dates(self) -> bool:
-        return self.share(_may_be_date) >= MOST and len(self.days) - self.days.count(
-            None
-        ) >= MOST * len(self.values)
+        is_likely = self.share(_may_be_date) >= MOST  # This is much cheaper than parsing.
+        return is_likely and sum(map(bool, self.days)) >= MOST * len(self.values)
 
     @cached_property
     def ratings(self) -> list[tuple[float, int | None] | None]:
@@ -153,7 +158,7 @@ class Column:
         return sum(bool(rating and rating[1]) for rating in self.ratings) > len(self.values) / 2
 
     def repeats_within(self, groups: "Column | None") -> int:
-        """Counts the values that repeat their group's first. It is -1 if any group has two."""
+        """Count the values that repeat their group's first. Return -1 if any group has two."""
         seen = defaultdict(set)
         for at, cell in enumerate(self.cells):
             if cell:
@@ -183,12 +188,14 @@ def sampled(cell: str) -> str:
 
 
 def is_figure(cell: str) -> bool:
-    """Tells a number, a rating or a date, which a header is not."""
+    """Tell a number, a rating or a date, which a header is not."""
     if not cell[:1].isdecimal():
         return len(cell) <= 20 and any(day_in(cell, order) for order in DATE_ORDERS)
     rating = rating_in(cell)
     is_stated = rating and rating[1] and len(cell) <= 12
-    return bool(_NUMBER.fullmatch(cell) or is_stated or any(day_in(cell, o) for o in DATE_ORDERS))
+    return bool(
+        _NUMBER.fullmatch(cell) or is_stated or any(day_in(cell, order) for order in DATE_ORDERS)
+    )
 
 
 def day_in(cell: str, order: str) -> dt.date | None:
@@ -204,7 +211,7 @@ def rating_in(cell: str) -> tuple[float, int | None] | None:
 
 
 def _may_be_date(cell: str) -> bool:
-    return len(cell) <= 60 and bool(_FIGURES.search(cell) or "年" in cell)
+    return len(cell) <= DATE_CHARACTERS and bool(_FIGURES.search(cell) or "年" in cell)
 
 
 def _is_words(value: str) -> bool:
@@ -216,7 +223,7 @@ def _word_count(value: str) -> float:
 
 
 def _is_phrase(value: str) -> bool:
-    """A name or an address has capitals on most of its words."""
+    """Tell a phrase from a name or an address, which has capitals on most of its words."""
     if not _is_words(value) or (
         len(value) < 30 and re.search(r"\d", value) and value[-1].isalnum()
     ):

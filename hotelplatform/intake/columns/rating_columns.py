@@ -9,26 +9,50 @@ from hotelplatform.intake.cells.ratings import scale_in_header
 from hotelplatform.intake.columns.choosing import ValueChooser, best_of
 from hotelplatform.intake.columns.profiles import MOST, Column
 from hotelplatform.intake.files.cues import header_key
+from mlcore.messages import Message
+
+# How often a value must repeat within a hotel before it counts as the hotel's own. Guests often
+# agree on a top mark, less often on another, and hardly ever on the likes of 4.3.
+REPEATS_OF_TOP, REPEATS_OF_OTHER, REPEATS_OF_MEAN = 20, 4, 2
+# The evidence for a column with a usual name. A named mean loses to a clearly worded header.
+NAMED, NAMED_MEAN = 5, 3.75
+HIGH_MEAN, HIGH_BEST = 0.6, 0.8  # As shares of the scale, which guests' ratings reach.
+ROUNDING = 0.11  # How far an overall rating may lie from the mean of its parts.
 
 
 def choose_rating(chooser: ValueChooser) -> None:
     if not chooser.is_open("rating"):
         return
     named = chooser.named.get("rating", {})
-    numeric = [c for c in chooser.own() if c.is_ratings and (c in named or _may_rate(chooser, c))]
-    varied = [c for c in numeric if c.repeats_within(chooser.hotel) < 0]
+    numeric = [
+        column
+        for column in chooser.own()
+        if column.is_ratings and (column in named or _may_rate(chooser, column))
+    ]
+    varied = [column for column in numeric if column.repeats_within(chooser.hotel) < 0]
     has_rival = any(
-        c.says("rating", "overall") or (len(c.numbers) > 3 and _is_mostly_high(c)) for c in varied
+        column.says("rating", "overall") or (len(column.numbers) > 3 and _is_mostly_high(column))
+        for column in varied
     )
-    hotels_own = [c for c in numeric if c not in varied and _is_hotels(chooser, c, has_rival)]
+    hotels_own = [
+        column
+        for column in numeric
+        if column not in varied and _is_hotels(chooser, column, has_rival)
+    ]
     for column in set(hotels_own) & set(named):
         chooser.notes.append(
-            f"{column.header!r} is the same for all of a hotel's reviews, so it is not taken "
-            "as the guest's rating."
+            Message(
+                "{header!r} is the same for all of a hotel's reviews, so it is not taken "
+                "as the guest's rating.",
+                header=column.header,
+            )
         )
         del named[column]
         chooser.is_sure = False
-    best = best_of((c for c in numeric if c not in hotels_own), partial(_rating_evidence, chooser))
+    best = best_of(
+        (column for column in numeric if column not in hotels_own),
+        partial(_rating_evidence, chooser),
+    )
     if best and (best[0] in named or best[0].says("rating", "overall", "recommend")):
         chooser.take("rating", _mean_of_others(best) or best)
     elif any(not column.values or column.is_ratings for column in named) or not best:
@@ -40,7 +64,7 @@ def choose_rating(chooser: ValueChooser) -> None:
 
 
 def _may_rate(chooser: ValueChooser, column: Column) -> bool:
-    """Judges a column of small numbers that has no usual name of the rating."""
+    """Judge a column of small numbers that has no usual name of the rating."""
     is_said = column.says("rating", "overall", "recommend")
     if sub_rating_of(chooser, column) or (column.says("scale") and len(set(column.numbers)) == 1):
         return False
@@ -53,13 +77,15 @@ def _may_rate(chooser: ValueChooser, column: Column) -> bool:
             1 < max(column.numbers) <= (100 if column.says("rating") else 10) or column.states_scale
         )
     numbers = column.numbers
-    is_row_number = len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
+    is_row_number = len(numbers) > 2 and all(
+        later == earlier + 1 for earlier, later in pairwise(numbers)
+    )
     is_bare = column.share(lambda value: value[0].isdecimal() and len(value) <= 5) >= MOST
     return is_bare and 4 <= max(numbers) <= 10 and not is_row_number and column.filled >= 0.5
 
 
 def _is_hotels(chooser: ValueChooser, column: Column, has_rival: bool) -> bool:
-    """Tells a hotel's average or class from guests who agree, in a column that never varies."""
+    """Tell a hotel's average or class from guests who agree, in a column that never varies."""
     repeats, numbers = column.repeats_within(chooser.hotel), set(column.numbers)
     if not chooser.rank("rating", column):
         is_guests = column.says("guest", "written", "overall") or column.states_scale
@@ -69,20 +95,22 @@ def _is_hotels(chooser: ValueChooser, column: Column, has_rival: bool) -> bool:
             return True
     if has_rival and repeats:
         return True
+    has_mean = any(2 * number % 1 for number in numbers)  # Guests give whole or half points.
     if column.states_scale:  # That is how a review gives its rating.
-        return repeats >= 20 and any(2 * number % 1 for number in numbers)
-    if any(2 * number % 1 for number in numbers):
-        return repeats >= 2
+        return repeats >= REPEATS_OF_TOP and has_mean
+    if has_mean:
+        return repeats >= REPEATS_OF_MEAN
     if len(numbers) > 1 or "star" in header_key(column.header):
-        return repeats >= (20 if numbers == {5} else 4) and max(numbers) > 2 <= min(numbers)
-    return repeats >= 4 and any(number % 1 for number in numbers)
+        needed = REPEATS_OF_TOP if numbers == {5} else REPEATS_OF_OTHER
+        return repeats >= needed and max(numbers) > 2 and min(numbers) >= 2
+    return repeats >= REPEATS_OF_OTHER and any(number % 1 for number in numbers)
 
 
 def _rating_evidence(chooser: ValueChooser, column: Column) -> float:
     if rank := chooser.rank("rating", column):
         # Beside "user rating", a "rating" such as 4.3 is a mean, and one of 0.9 a model's.
         is_mean = column.share(lambda value: re.fullmatch(r"\d[.,]\d*[1-46-9]", value)) >= MOST
-        return 3.75 if is_mean or max(column.numbers) <= 1 else 5 + rank
+        return NAMED_MEAN if is_mean or max(column.numbers) <= 1 else NAMED + rank
     is_stated = column.states_scale or bool(scale_in_header(column.wording))
     is_rating = column.says("rating", "overall")
     evidence = (
@@ -93,7 +121,7 @@ def _rating_evidence(chooser: ValueChooser, column: Column) -> float:
 
 
 def sub_rating_of(chooser: ValueChooser, column: Column) -> str:
-    """Gives the sub-rating that the header names, if any."""
+    """Return the sub-rating that the header names, if any."""
     parts = [field for field in chooser.layout.headers if field.startswith("sub_ratings.")]
     if named := next((field for field in parts if chooser.rank(field, column)), ""):
         return named
@@ -108,13 +136,16 @@ def sub_rating_of(chooser: ValueChooser, column: Column) -> str:
 
 
 def _is_mostly_high(column: Column) -> bool:
-    """Ratings gather near the top of their scale; nights and guests gather near 1."""
+    """Tell ratings, which gather near the top of their scale, from counts, which stay near 1."""
     top = 5 if max(column.numbers) <= 5 else 10
-    return statistics.fmean(column.numbers) >= 0.6 * top and max(column.numbers) >= 0.8 * top
+    return (
+        statistics.fmean(column.numbers) >= HIGH_MEAN * top
+        and max(column.numbers) >= HIGH_BEST * top
+    )
 
 
 def _mean_of_others(columns: list[Column]) -> list[Column]:
-    """Finds an overall rating that is worked out from three or more parts."""
+    """Find an overall rating that is worked out from three or more parts."""
     rows = [row for row in zip(*(column.ratings for column in columns), strict=True) if all(row)]
     if len(columns) < 4 or len(rows) < 3:
         return []
@@ -122,6 +153,6 @@ def _mean_of_others(columns: list[Column]) -> list[Column]:
     close = [
         column
         for at, column in enumerate(columns)
-        if all(abs(row[at][0] - mean) < 0.11 for row, mean in zip(rows, means, strict=True))
+        if all(abs(row[at][0] - mean) < ROUNDING for row, mean in zip(rows, means, strict=True))
     ]
     return close if len(close) == 1 else []

@@ -1,4 +1,8 @@
-"""One table on its way in: surveyed whole, so that an unreadable one changes nothing, then read."""
+"""The base class that turns a table's rows into records.
+
+A reader goes through its table twice. It first inspects every row, to decide what holds for a whole
+column, such as the order of dates, so that an unreadable file changes nothing. Then it parses them.
+"""
 
 import re
 from abc import ABC, abstractmethod
@@ -20,6 +24,7 @@ from hotelplatform.intake.columns.opening import Unreadable
 from hotelplatform.intake.columns.report import UNCHANGED, Problem, Report
 from hotelplatform.intake.columns.table import Row, Table
 from mlcore.errors import UserError
+from mlcore.messages import Message, joined
 
 Value = TypeVar("Value")
 Kind = TypeVar("Kind", bound="Reader")
@@ -40,7 +45,7 @@ class Record:
 
 
 class Reader(ABC):
-    """Pass new ones through `settled` before reading them."""
+    """Reads one table. Pass new readers through `settled` before asking for their batches."""
 
     date_fields: ClassVar[tuple[str, ...]]
     inspected_fields: ClassVar[tuple[str, ...]]
@@ -80,25 +85,27 @@ class Reader(ABC):
         """Raise UserError to reject the row."""
 
     def inspected(self, row: Row, field: str) -> str:
-        """What the survey counts of a cell."""
+        """Return the part of a cell that the inspection counts."""
         return row[field][:INSPECTED_CHARACTERS]
 
     def batches(
         self, *, keep_repeats: bool = False, on_reject: OnReject = lambda problem, row: None
     ) -> Iterator[list[Record]]:
-        """Accepted records, by default no key twice. The report gets the other rows."""
+        """Yield the accepted records, by default no key twice. The report gets the other rows."""
         records = self._records(keep_repeats, on_reject)
         while batch := list(islice(records, BATCH_ROWS)):
             yield batch
 
     def read(self, row: Row, field: str, parser: Callable[[str], Value]) -> Value | None:
-        """A cell's value. One that cannot be read is reported, and does not cost the row."""
+        """Parse a cell. One that cannot be read is reported, and the rest of its row is kept."""
         if field not in row.cells or not (cell := row[field]) or is_blank(cell):
             return None
         try:
             return parser(cell)
         except (ValueError, OverflowError):
-            self.unread[field] = f"Cannot read {self.table.header_of(field)} {cell[:40]!r}."
+            self.unread[field] = Message(
+                "Cannot read {header} {cell!r}.", header=self.table.header_of(field), cell=cell[:40]
+            )
             return None
 
     def read_date(self, row: Row, field: str) -> Date | None:
@@ -118,8 +125,8 @@ class Reader(ABC):
     def _inspect(self) -> Columns:
         columns: Columns = defaultdict(Counter)
         dates, others = (
-            [f for f in some if f in self.table]
-            for some in (self.date_fields, self.inspected_fields)
+            [field for field in fields if field in self.table]
+            for fields in (self.date_fields, self.inspected_fields)
         )
         for row in self.table.rows():
             self.row_count += 1
@@ -133,7 +140,7 @@ class Reader(ABC):
                 if value and (value in counts or len(counts) < INSPECTED_VALUES):
                     counts[value] += 1
         for kind, count in self.table.left_out.items():
-            self.note(f"{kind}, which are left out: {count:,}.")
+            self.note(Message("{rows}, which are left out: {count:,}.", rows=kind, count=count))
         return columns
 
     def _records(self, keep_repeats: bool, on_reject: OnReject) -> Iterator[Record]:
@@ -156,12 +163,12 @@ class Reader(ABC):
                         "Row {first_row} has the same id and other content.", first_row=first_row
                     )
             except UserError as error:
-                reason = " ".join([str(error), *self.unread.values()])
+                reason = joined([error.message, *self.unread.values()])
                 self.report.add_problem(problem := Problem(name, row.number, reason, rejected=True))
                 on_reject(problem, row)
                 continue
             if self.unread:
-                reason = " ".join(self.unread.values())
+                reason = joined(self.unread.values())
                 self.report.add_problem(Problem(name, row.number, reason, rejected=False))
             if first_row == row.number or keep_repeats:
                 yield record
@@ -177,7 +184,7 @@ def _fingerprint(values: dict[str, Any]) -> int:
 
 
 def settled(readers: list[Kind]) -> list[Kind]:
-    """What one sheet or page leaves open, its siblings with the same header may settle."""
+    """Settle each reader. What one sheet leaves open, others with the same header may settle."""
     pools: dict[tuple[str, str], Columns] = defaultdict(lambda: defaultdict(Counter))
     for reader in readers:
         for field in reader.columns.keys() & {"rating", *reader.date_fields}:

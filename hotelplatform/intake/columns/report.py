@@ -1,8 +1,10 @@
-"""What an import did. Every row is created, updated, unchanged or rejected."""
+"""Counts what an import did with each row, and collects its notes and problems."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Any
+
+from mlcore.messages import Message, joined
 
 CREATED, UPDATED, UNCHANGED, REJECTED = OUTCOMES = ("created", "updated", "unchanged", "rejected")
 MAX_PROBLEMS = 10_000
@@ -37,9 +39,11 @@ class Report:
 
     @property
     def notes(self) -> list[str]:
-        """Each once, though it may hold for hundreds of pages in a zip."""
+        """Return each note once, though it may hold for hundreds of pages in a zip."""
         return [
-            f"{first}{f' and {len(others):,} more' if others else ''}: {text}"
+            Message("{file} and {count:,} more: {note}", file=first, count=len(others), note=text)
+            if others
+            else joined([first, text], ": ")
             for text, (first, *others) in self._noted.items()
         ]
 

@@ -1,6 +1,5 @@
 """Chooses the columns of a file of reviews by their headers and their values together."""
 
-from mlcore.messages import Message
 from collections.abc import Callable, Sequence
 
 from hotelplatform.intake.cells.ratings import is_site
@@ -10,8 +9,12 @@ from hotelplatform.intake.columns.profiles import MOST, Column
 from hotelplatform.intake.columns.rating_columns import choose_rating, sub_rating_of
 from hotelplatform.intake.columns.text_columns import choose_words
 from hotelplatform.intake.files.cues import has_cue, word_count
+from mlcore.messages import Message
 
 BY_VALUES = ("hotel", "text", "date", "rating")  # Even where a usual name is there.
+HOTEL_WORDS = 10  # At most, in a hotel's name.
+HOTEL_VARIETY = 0.7  # At most this share of a column of hotels is distinct.
+GRADE_WORDS = 4  # At most, as in "neither satisfied nor dissatisfied".
 
 
 class ReviewChooser(ValueChooser):
@@ -28,16 +31,19 @@ class ReviewChooser(ValueChooser):
         choose_dates(self)
         choose_rating(self)
         _choose_details(self)
-        _note_unused(self, "date", _may_be_the_date)
-        _note_unused(self, "rating", _may_be_the_rating)
+        _note_unused(self, Message("date"), _may_be_the_date)
+        _note_unused(self, Message("rating"), _may_be_the_rating)
         self.is_sure &= self.is_usual
 
 
 def review_evidence(columns: Sequence[Column]) -> tuple[bool, int]:
-    """Tells whether JSON records hold words, and how many of a text, date and rating they hold."""
+    """Tell whether JSON records hold words, and how many of text, date and rating they hold."""
     own = [column for column in columns if column.values and not column.is_inherited]
     own = [column for column in own if not column.says("reply")]
-    has_text = any(c.is_prose or (c.is_words and c.says("text", "liked", "disliked")) for c in own)
+    has_text = any(
+        column.is_prose or (column.is_words and column.says("text", "liked", "disliked"))
+        for column in own
+    )
     has_date = any(column.says("date", "written") and column.is_dates for column in own)
     has_rating = any(column.is_ratings and column.says("rating", "overall") for column in own)
     return has_text, has_text + has_date + has_rating
@@ -59,7 +65,7 @@ def _note_unused(chooser: ValueChooser, field: str, fits: Callable[[Column], boo
         note = Message(
             "{column} is not kept. If it holds the {field}, use {option}.",
             column=column,
-            field=Message(field),
+            field=field,
             option=f"--column {field}=HEADER",
         )
     chooser.notes.append(note)
@@ -73,7 +79,10 @@ def _may_be_the_rating(column: Column) -> bool:
     if column.is_ratings:
         is_said = column.states_scale or (column.says("rating") and max(column.numbers) <= 10)
         return is_said and len(set(column.numbers)) > 1
-    return column.share(lambda value: word_count(value) <= 4 and has_cue(value, "grade")) >= MOST
+    return (
+        column.share(lambda value: word_count(value) <= GRADE_WORDS and has_cue(value, "grade"))
+        >= MOST
+    )
 
 
 def _choose_hotel(chooser: ValueChooser) -> None:
@@ -92,23 +101,25 @@ def _choose_hotel(chooser: ValueChooser) -> None:
 
 def _hotel_evidence(column: Column) -> float:
     is_near = column.says("hotel", "name", "title") or column.is_inherited
-    if not column.is_words or column.length > 10 or column.filled < MOST:
+    if not column.is_words or column.length > HOTEL_WORDS or column.filled < MOST:
         return 0
     if column.says("detail", "id", "rating", "reply", "description", "owner", "room"):
         return 0
     is_said = column.says("hotel") or (column.says("sub_ratings.location") and column.says("name"))
     if (column.says("guest") and not is_said) or column.header == "parent.list":
         return 0
-    repeats = column.variety <= 0.7 or column.is_inherited
+    repeats = column.variety <= HOTEL_VARIETY or column.is_inherited
     if column.is_prose and not repeats:
         return 0
-    sounds_so = column.share(lambda value: has_cue(value, "hotel_value")) >= 0.5
+    has_hotel_words = column.share(lambda value: has_cue(value, "hotel_value")) >= 0.5
     is_named = column.says("name", "title") and (is_said or column.is_inherited)
     is_asked = is_said and (word_count(column.wording) == 1 or column.says("which"))
-    is_verdicts = not sounds_so and column.share(lambda value: has_cue(value, "verdict")) >= 0.5
+    is_verdicts = (
+        not has_hotel_words and column.share(lambda value: has_cue(value, "verdict")) >= 0.5
+    )
     if is_named or (is_asked and not column.says("guest") and not is_verdicts):
-        return 2 + is_said + sounds_so
-    return sounds_so and (is_said or repeats) and 1 + is_near / 2
+        return 2 + is_said + has_hotel_words
+    return has_hotel_words and (is_said or repeats) and 1 + is_near / 2
 
 
 def _choose_details(chooser: ValueChooser) -> None:
@@ -127,7 +138,11 @@ def _choose_details(chooser: ValueChooser) -> None:
         sites = [column for column in chooser.own() if column.share(is_site) >= 0.5]
         chooser.take(
             "source",
-            [c for c in sites if not chooser.is_usual or (rating and _splits(c, rating))][:1],
+            [
+                column
+                for column in sites
+                if not chooser.is_usual or (rating and _splits(column, rating))
+            ][:1],
         )
     if chooser.is_usual and rating:
         return
@@ -142,7 +157,7 @@ def _choose_details(chooser: ValueChooser) -> None:
 
 
 def _splits(sites: Column, rating: Column) -> bool:
-    """Tells whether the ratings of a site fit a smaller scale than the whole file would get."""
+    """Tell whether the ratings of a site fit a smaller scale than the whole file would get."""
     tops: dict[str, float] = {}
     for site, given in zip(sites.cells, rating.ratings, strict=True):
         if given:

@@ -1,10 +1,11 @@
-"""Decides which column gives each field, and gives a table's rows by field name."""
+"""Decides which column of a file gives each field, and gives its rows by field name."""
 
 import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
 
 from hotelplatform.intake.columns.choosing import NameChooser
@@ -14,17 +15,19 @@ from hotelplatform.intake.columns.other_rows import OtherRows, extra_headers, ha
 from hotelplatform.intake.columns.profiles import SAMPLE_CHARACTERS, Column, columns_of
 from hotelplatform.intake.columns.review_columns import ReviewChooser, review_evidence
 from hotelplatform.intake.files import limits
-from hotelplatform.intake.files.csv_file import CsvFile, OtherTable
+from hotelplatform.intake.files.csv_file import CsvFile, OtherTable, wrong_width
 from hotelplatform.intake.files.cues import header_key
 from hotelplatform.intake.files.formulas import unguarded
 from hotelplatform.intake.files.json_file import JsonFile, is_json
 from hotelplatform.intake.files.text import Text, open_text
 from hotelplatform.intake.files.unpack import Part
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 Remembered = Mapping[str, Mapping[str, str]]  # The user's earlier columns, by a header's digest.
 SAMPLE_ROWS = 200
 CANDIDATES_SHOWN = 6
+CERTAIN = 9  # More evidence than values alone can give.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class Table:
     def __init__(
         self, part: Part, layout: Layout, options: Options, remembered: Remembered
     ) -> None:
-        """Finds the header. `choose_columns` comes next."""
+        """Find the header. Call `choose_columns` next."""
         if unknown := options.columns.keys() - layout.headers.keys():
             fields = " ".join(layout.headers)
             raise UserError(
@@ -51,21 +54,43 @@ class Table:
             )
         self.part, self.layout, self.options = part, layout, options
         choices = [*remembered.values(), options.columns]
-        self._chosen_keys = {header_key(h): name for one in choices for name, h in one.items() if h}
+        self._chosen_keys = {
+            header_key(header): name
+            for choice in choices
+            for name, header in choice.items()
+            if header
+        }
         text = open_text(part.path, "utf_8" if part.is_sheet else options.encoding)
         if not any(map(str.strip, text.lines(1000))):
             raise OtherTable("It is empty.")
         self._read_header(text)
-        self.notes = []
+        self.notes: list[str] = []
         if not options.encoding and "utf" not in text.encoding:
             if self.export_format.encoding:
                 self._read_header(text := Text(part.path, self.export_format.encoding))
-            self.notes.append(f"Read as {text.encoding} text; --encoding overrules that.")
+            self.notes.append(
+                Message(
+                    "Read as {encoding} text; {option} overrules that.",
+                    encoding=text.encoding,
+                    option="--encoding",
+                )
+            )
         self.digest = digest_of(self.header)
         self._remembered = remembered
-        earlier = {n: h for n, h in remembered.get(self.digest, {}).items() if n in layout.headers}
-        if recalled := [f"{n}={h}" for n, h in earlier.items() if n not in options.columns]:
-            self.notes.append(f"Columns as chosen before for this header: {', '.join(recalled)}.")
+        earlier = {
+            name: header
+            for name, header in remembered.get(self.digest, {}).items()
+            if name in layout.headers
+        }
+        if recalled := [
+            f"{name}={header}" for name, header in earlier.items() if name not in options.columns
+        ]:
+            self.notes.append(
+                Message(
+                    "Columns as chosen before for this header: {columns}.",
+                    columns=", ".join(recalled),
+                )
+            )
         self.chosen = earlier | dict(options.columns)
         self._positions: dict[str, list[int]] = {}
         self._labels: list[list[str]] = []  # The header rows below the first.
@@ -75,7 +100,7 @@ class Table:
         self.left_out: Counter[str] = Counter()  # By kind, in the last reading of the rows.
 
     def choose_columns(self) -> None:
-        """The user's choice comes first, then the known shape's, then headers and values."""
+        """Choose by the user's word first, then by a known export, then by headers and values."""
         rows = list(islice(self._cells(), SAMPLE_ROWS))
         is_long = len(rows) == SAMPLE_ROWS
         if self.layout.reads_values and isinstance(self._file, CsvFile):
@@ -93,15 +118,15 @@ class Table:
         if not (self.export_format.name or self._has_essentials()):
             if not rows and len(self.header) > 1 and not missing and self.layout.reads_values:
                 raise OtherTable("It has a header, but no rows that fit it.")
-            raise OtherTable(self.lacks(*self._essentials(missing)))
+            raise OtherTable(self._lacking(missing).message)
         if missing:
-            raise self.lacks(f"column {missing[0]!r}")
+            raise self._lacking(missing)
         for name, candidates in self.doubts.items():
-            listed = " or ".join(map(str, candidates[:CANDIDATES_SHOWN]))
             raise UserError(
-                "The {name} could be {listed}. Choose with --column {name}=HEADER.",
-                name=name,
-                listed=listed,
+                "The {field} could be {candidates}. Choose with {option}.",
+                field=Message(name),
+                candidates=_either([str(column) for column in candidates[:CANDIDATES_SHOWN]]),
+                option=f"--column {name}=HEADER",
             )
         if (
             self.layout.reads_values
@@ -109,23 +134,33 @@ class Table:
             and not self.export_format.is_ours
         ):
             self._other_rows = OtherRows(self.sample, self._positions)
-        if guessed := [f"{n}={h}" for n, h in self.columns.items() if self._is_guessed(n, h)]:
-            self.notes.append(f"Columns chosen by their values: {', '.join(guessed)}.")
+        if guessed := [
+            f"{name}={header}"
+            for name, header in self.columns.items()
+            if self._is_guessed(name, header)
+        ]:
+            self.notes.append(
+                Message("Columns chosen by their values: {columns}.", columns=", ".join(guessed))
+            )
         if self._labels:
-            self.notes.append(f"Further header rows, which are left out: {len(self._labels)}.")
+            self.notes.append(
+                Message(
+                    "Further header rows, which are left out: {count}.", count=len(self._labels)
+                )
+            )
 
     @property
     def is_guessed(self) -> bool:
-        """Tells whether only its values make it a table of this kind."""
+        """Tell whether only its values make it a table of this kind."""
         found = [(name, self.header_of(name)) for name in self.layout.essential if name in self]
         return not self.export_format.name and all(self._is_guessed(*column) for column in found)
 
     def is_new_header(self, name: str) -> bool:
-        """Tells whether earlier imports are known to have headed this field otherwise."""
+        """Tell whether earlier imports are known to have headed this field otherwise."""
         return bool(self._remembered) and digest_of([self.header_of(name)]) not in self._remembered
 
     def label_of(self, name: str) -> str:
-        """Gives a field's header with the header rows below it."""
+        """Return a field's header with the header rows below it."""
         return self.sample[self._positions[name][0]].wording
 
     def __contains__(self, name: str) -> bool:
@@ -141,14 +176,23 @@ class Table:
     def columns(self) -> dict[str, str]:
         return {name: self.header_of(name) for name in self.layout.headers if name in self}
 
-    def lacks(self, what: str, advice: str = "") -> UserError:
-        found = ", ".join(repr(header[:30]) for header in self.header[:15])
-        return UserError(f"It has no {what}; its header reads {found}. {advice}".strip())
+    def lacks(self, field: str, advice: str = "") -> UserError:
+        """Return the error for a missing column. By default it advises naming the column."""
+        return UserError(
+            "It has no {field} column; its header reads {headers}. {advice}",
+            field=field,
+            headers=self._headers_shown,
+            advice=advice or _advice_to_name(field),
+        )
+
+    @property
+    def _headers_shown(self) -> str:
+        return ", ".join(repr(header[:30]) for header in self.header[:15])
 
     def rows(self) -> Iterator[Row]:
-        """Can be called again: an importer surveys the whole file before it writes anything."""
-        first = [(name, some[0]) for name, some in self._positions.items()]
-        spare = [(name, at) for name, some in self._positions.items() for at in some[1:]]
+        """Yield the rows, from the start of the file each time that this is called."""
+        first = [(name, positions[0]) for name, positions in self._positions.items()]
+        spare = [(name, at) for name, positions in self._positions.items() for at in positions[1:]]
         patterns = [
             (name, re.compile(pattern))
             for name, pattern in self.export_format.patterns.items()
@@ -160,7 +204,11 @@ class Table:
             and not self.part.is_sheet
         )
         lists = [at for name, at in first if name in self.layout.lists]
-        needed = max(at for some in self._positions.values() for at in some) + 1 if first else 0
+        needed = (
+            max(at for positions in self._positions.values() for at in positions) + 1
+            if first
+            else 0
+        )
         self.left_out.clear()
         for count, (number, cells) in enumerate(self._records(lists)):
             if count == limits.MAX_ROWS:
@@ -168,9 +216,7 @@ class Table:
             if isinstance(cells, str):
                 yield Row(number, {}, cells)
             elif len(cells) < needed:
-                yield Row(
-                    number, {}, f"It has {len(cells)} cells; the header has {len(self.header)}."
-                )
+                yield Row(number, {}, wrong_width(cells, self.header))
             elif self._other_rows and (kind := self._other_rows.kind_of(cells)):
                 self.left_out[kind] += 1
             else:
@@ -180,7 +226,10 @@ class Table:
                 for name, pattern in patterns:
                     match = pattern.search(found[name].strip()[:1000])
                     found[name] = match[1] if match else ""
-                yield Row(number, {n: unguarded(v) for n, v in found.items()} if guarded else found)
+                yield Row(
+                    number,
+                    {name: unguarded(cell) for name, cell in found.items()} if guarded else found,
+                )
 
     def _read_header(self, text: Text) -> None:
         self._file: CsvFile | JsonFile
@@ -201,7 +250,7 @@ class Table:
         return (record for record in records if _start_of(record[1]) not in self._labels)
 
     def _cells(self) -> Iterator[list[str]]:
-        """Gives the filled rows, with long cells cut."""
+        """Return the filled rows, with long cells cut."""
         records = islice(self._records(), limits.MAX_ROWS)
         return (row for _, cells in records if any(row := _start_of(cells)))
 
@@ -209,9 +258,16 @@ class Table:
         if self.layout.reads_values:
             rows = [row for row in rows if all(row) or not has_summary_label(row)] or rows
         self.sample = columns_of(self.header, rows, self._labels)
-        named = {n: h for n, h in self.export_format.columns.items() if n in self.layout.headers}
+        named = {
+            name: header
+            for name, header in self.export_format.columns.items()
+            if name in self.layout.headers
+        }
         taken = {header_key(header) for header in self.chosen.values()}
-        named = {n: [h for h in some if header_key(h) not in taken] for n, some in named.items()}
+        named = {
+            name: [header for header in headers if header_key(header) not in taken]
+            for name, headers in named.items()
+        }
         named |= {name: [header] if header else [] for name, header in self.chosen.items()}
         taken |= {header_key(header) for headers in named.values() for header in headers}
         given = {
@@ -235,13 +291,13 @@ class Table:
         return not (is_usual or name in self.chosen or self.export_format.name)
 
     def _evidence(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[bool, int]:
-        """Weighs a list in a JSON file by its values. A known shape or a choice outweighs them."""
+        """Weigh a list in a JSON file by its values. A known export or a choice outweighs them."""
         keys = set(map(header_key, header))
         if not self.layout.reads_values:
             return False, 0
         chosen = {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
         if self.layout.export_format_of(keys).name or not chosen.isdisjoint(self.layout.essential):
-            return True, 9
+            return True, CERTAIN
         return review_evidence(columns_of(header, rows))
 
     def _position(self, header: str) -> int | None:
@@ -250,18 +306,33 @@ class Table:
         return self._keys.index(key) if (key := header_key(header)) and key in self._keys else None
 
     def _fit(self, cells: Sequence[str]) -> tuple[bool, int]:
-        """Whether they name an essential field, and how many fields they name."""
+        """Return whether the cells name an essential field, and how many fields they name."""
         keys = set(map(header_key, cells))
         fields = {self.layout.usual[key][0] for key in keys & self.layout.usual.keys()}
         fields |= {self._chosen_keys[key] for key in keys & self._chosen_keys.keys()}
         fields |= self.layout.export_format_of(keys).columns.keys()
         return not fields.isdisjoint(self.layout.essential), len(fields)
 
-    def _essentials(self, missing: list[str]) -> tuple[str, str]:
+    def _lacking(self, missing: list[str]) -> UserError:
+        """Return the error for a chosen header that is missing, or else for the essential ones."""
         if missing:
-            return f"column {missing[0]!r}", ""
-        *some, last = self.layout.essential
-        return f"{', '.join(some)} or {last} column", f"Name it with --column {some[0]}=HEADER."
+            return UserError(
+                "It has no column {header!r}; its header reads {headers}.",
+                header=missing[0],
+                headers=self._headers_shown,
+            )
+        *firsts, last = self.layout.essential
+        return self.lacks(_either([", ".join(firsts), last]), _advice_to_name(firsts[0]))
+
+
+def _advice_to_name(field: str) -> Message:
+    return Message("Name it with {option}.", option=f"--column {field}=HEADER")
+
+
+def _either(choices: list[str]) -> str:
+    return reduce(
+        lambda first, second: Message("{first} or {second}", first=first, second=second), choices
+    )
 
 
 def digest_of(header: Sequence[str]) -> str:
@@ -273,7 +344,7 @@ def _start_of(cells: list[str] | str) -> list[str]:
 
 
 def _spread(rows: Iterator[list[str]]) -> list[list[str]]:
-    """Samples the rows evenly, from the first to the last."""
+    """Sample the rows evenly, from the first to the last."""
     kept: list[list[str]] = []
     step = 1
     for count, row in enumerate(rows):

@@ -8,6 +8,8 @@ from hotelplatform.intake.files.cues import word_count
 
 TITLE_WORDS = 8
 NOT_TEXT = ("translation", "internal")
+# The evidence that a column is the text, from the weakest to the strongest.
+SHORT, WORDS, TRANSLATED, PROSE, NAMED = 0.5, 1, 1.6, 1.75, 3
 
 
 def choose_words(chooser: ValueChooser) -> None:
@@ -17,7 +19,11 @@ def choose_words(chooser: ValueChooser) -> None:
         if is_reply and column.is_prose and chooser.is_open("reply"):
             chooser.take("reply", [column])
     written = [column for column in chooser.own() if _may_be_guests(chooser, column)]
-    boxes = [c for c in written if not chooser.rank("text", c) and not c.says("detail", "rating")]
+    boxes = [
+        column
+        for column in written
+        if not chooser.rank("text", column) and not column.says("detail", "rating")
+    ]
     disliked = [column for column in boxes if column.says("disliked")]
     liked = [column for column in boxes if column.says("liked") and column not in disliked]
     is_pair = (liked or "liked" in chooser.found) and (disliked or "disliked" in chooser.found)
@@ -30,11 +36,16 @@ def choose_words(chooser: ValueChooser) -> None:
     if is_pair and chooser.is_open("liked"):
         chooser.take("liked", liked)
     written = [column for column in written if column in chooser.free()]
-    titles = [c for c in written if c.says("title") and c.length < 3 * TITLE_WORDS]
+    titles = [
+        column for column in written if column.says("title") and column.length < 3 * TITLE_WORDS
+    ]
     if chooser.is_open("text"):
         _choose_text(chooser, [column for column in written if column not in titles])
     if chooser.is_open("liked") and chooser.found.keys() & {"text", "disliked"}:
-        chooser.take("liked", [c for c in liked if c.is_prose and c in chooser.free()][:1])
+        chooser.take(
+            "liked",
+            [column for column in liked if column.is_prose and column in chooser.free()][:1],
+        )
     if (
         not chooser.is_usual
         and chooser.is_open("title")
@@ -42,8 +53,14 @@ def choose_words(chooser: ValueChooser) -> None:
     ):
         chooser.take("title", best_of(titles, lambda column: column.variety)[:1])
     if chooser.is_open("reply"):
-        replies = (c for c in chooser.own() if c.says("reply") and not c.says(*NOT_TEXT))
-        chooser.take("reply", best_of(replies, lambda c: c.is_prose and c.length)[:1])
+        replies = (
+            column
+            for column in chooser.own()
+            if column.says("reply") and not column.says(*NOT_TEXT)
+        )
+        chooser.take(
+            "reply", best_of(replies, lambda column: column.is_prose and column.length)[:1]
+        )
     _ask_about_unused_sentences(chooser, written)
 
 
@@ -55,6 +72,7 @@ def _ask_about_unused_sentences(chooser: ValueChooser, written: list[Column]) ->
     unused = [column for column in written if column.is_sentences and column in chooser.free()]
     if unused and "text" not in chooser.given:
         chooser.doubts["text"] = unused + chooser.found.pop("text", [])
+
 
 def _may_be_guests(chooser: ValueChooser, column: Column) -> bool:
     if not column.is_words or chooser.rank("text", column):
@@ -92,23 +110,30 @@ def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:
     if boxes and chooser.is_usual:
         prose = [column for column in prose if column in named]
     elif boxes:
-        prose = [c for c in prose if c.says("text") or c.length >= TITLE_WORDS or c in named]
+        prose = [
+            column
+            for column in prose
+            if column.says("text") or column.length >= TITLE_WORDS or column in named
+        ]
     longest = max((column.length for column in prose if column.is_prose), default=0)
 
     def evidence(column: Column) -> float:
-        is_sentences = column.share(lambda value: value[-1] in ".。") >= MOST
-        is_short = column.length < min(TITLE_WORDS, longest / (3 if is_sentences else 1.5))
-        if is_short and column not in named and not (is_sentences and column.says("text")):
-            return 0.5 + column.says("text")  # It is a title or a label beside the text.
+        has_full_stops = column.share(lambda value: value[-1] in ".。") >= MOST
+        is_short = column.length < min(TITLE_WORDS, longest / (3 if has_full_stops else 1.5))
+        if is_short and column not in named and not (has_full_stops and column.says("text")):
+            return SHORT + column.says("text")  # It is a title or a label beside the text.
         if column in named and (column.is_prose or column.length >= 2 or not longest):
-            return 3 + named[column]
+            return NAMED + named[column]
         if any(_is_in_language_of(column, other) for other in prose):
-            return 1.6
-        return 1 + column.is_prose * (0.75 + column.says("text") - column.says("detail") / 2)
+            return TRANSLATED
+        return PROSE + column.says("text") - column.says("detail") / 2 if column.is_prose else WORDS
 
     best = best_of(prose, evidence)
     originals = [column for column in prose if column.says("original")]
-    if len(originals) == 1 and len(others := [c for c in best if c not in originals]) <= 1:
+    if (
+        len(originals) == 1
+        and len(others := [column for column in best if column not in originals]) <= 1
+    ):
         chooser.found["text"] = originals + others  # Some sites fill it only when they translate.
     elif (best and set(best) & set(named)) or not named:
         chooser.take("text", best)
@@ -118,12 +143,17 @@ def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:
     else:
         chooser.take_named("text")
     if not (boxes or best or named):  # In a survey, a response is the guest's.
-        answers = [c for c in chooser.own("reply") if c.says("reply") and c.is_prose]
-        chooser.move("text", [c for c in answers if not (c.replies or c.says("owner", "hotel"))])
+        answers = [
+            column for column in chooser.own("reply") if column.says("reply") and column.is_prose
+        ]
+        chooser.move(
+            "text",
+            [column for column in answers if not (column.replies or column.says("owner", "hotel"))],
+        )
 
 
 def _is_in_language_of(column: Column, other: Column) -> bool:
-    """Tells a translation by the language code after its header, as in "body_en"."""
+    """Tell a translation by the language code after its header, as in "body_en"."""
     rest = column.header.removeprefix(other.header)
     return rest != column.header and bool(re.fullmatch(r"\W*_?[a-zA-Z]{2}\W*", rest))
 
@@ -133,6 +163,6 @@ def _is_label(column: Column) -> bool:
 
 
 def _holds(whole: Column, part: Column) -> bool:
-    """Tells whether one column repeats another within its own values."""
+    """Tell whether one column repeats another within its own values."""
     pairs = zip(whole.cells, part.cells, strict=True)
     return sum(bool(inner) and inner[:40] in outer for outer, inner in pairs) > len(part.values) / 2

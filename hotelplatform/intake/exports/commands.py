@@ -1,4 +1,4 @@
-"""What the commands that write a file share."""
+"""Gives the export commands their common options and output."""
 
 import os
 from pathlib import Path

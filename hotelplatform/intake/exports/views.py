@@ -6,7 +6,7 @@ from hotelplatform.intake.exports.writers import CONTENT_TYPES, Export, written
 
 
 def download(request: HttpRequest, export: Export, name: str) -> HttpResponseBase:
-    """In the request's `format`."""
+    """Stream the export as a download, in the format that the request's `format` names."""
     if (form := request.GET.get("format", "csv")) not in CONTENT_TYPES:
         raise Http404
     response = StreamingHttpResponse(written(export, form), content_type=CONTENT_TYPES[form])

@@ -37,7 +37,7 @@ class Export:
 
 
 def written(export: Export, form: str) -> Iterator[bytes]:
-    """For XLSX, the work is done and any refusal is raised before this returns."""
+    """Return the export's bytes in blocks. XLSX is written whole, or refused, before that."""
     if form == "xlsx":
         return _xlsx(export)
     if form == "csv":
@@ -46,7 +46,7 @@ def written(export: Export, form: str) -> Iterator[bytes]:
 
 
 def csv_line(cells: Iterable[Any], first: bool = False) -> bytes:
-    """The first begins with the mark by which Excel knows UTF-8."""
+    """Encode one row. The first begins with the mark by which Excel knows UTF-8."""
     line = io.StringIO()
     csv.writer(line).writerow(
         guarded(cell) if isinstance(cell, str) else "" if cell is None else as_text(cell)
@@ -82,7 +82,7 @@ def write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
         sheet.write(row, column, cell)
     elif len(cell.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
         raise UserError(
-            "Row {value} has a text too long for an Excel cell. Export as CSV.", value=row + 1
+            "Row {row} has a text too long for an Excel cell. Export as CSV.", row=row + 1
         )
     elif cell.startswith("<r>") and cell.endswith("</r>"):  # The library would take it for markup.
         sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])

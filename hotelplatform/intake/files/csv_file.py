@@ -10,6 +10,7 @@ from itertools import islice, zip_longest
 from hotelplatform.intake.files import limits
 from hotelplatform.intake.files.text import Text
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 SEPARATORS = ",\t;|"
 _FIGURES = re.compile(r"\d[-\d.,/:TZ+ ]*")
@@ -21,7 +22,7 @@ csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
 
 
 class OtherTable(UserError):
-    """It holds no records of this kind. Among several files or sheets, it can be passed over."""
+    """A table holds no records of the wanted kind. Among several, it can be passed over."""
 
 
 class CsvFile:
@@ -52,21 +53,30 @@ class CsvFile:
             self._header_row -= 1
 
     def records(self, lists: Sequence[int] = ()) -> Iterator[Cells]:
-        """`lists` is for JSON: a CSV cell is text already."""
+        """Yield each row below the header with its number. Only a JSON file uses `lists`."""
         width = len(self.header)
         for number, cells in islice(_records(self._text, self._separator), self._header_row, None):
             if cells is None:
-                yield number, "A quotation mark is out of place or not closed, or a cell is huge."
+                yield (
+                    number,
+                    Message("A quotation mark is out of place or not closed, or a cell is huge."),
+                )
             elif width == 1:  # Nothing is being separated: commas are the text's own.
                 yield number, [self._separator.join(cells)]
             elif len(cells) > width and "".join(cells[width:]).strip():
-                yield number, f"It has {len(cells)} cells; the header has {width}."
+                yield number, wrong_width(cells, self.header)
             elif cells != self.header and (len(cells) == width or "".join(cells).strip()):
                 yield number, cells
 
 
+def wrong_width(cells: Sequence[str], header: Sequence[str]) -> Message:
+    return Message(
+        "It has {count} cells; the header has {width}.", count=len(cells), width=len(header)
+    )
+
+
 def _rank(cells: list[str], below: list[str], most: int, fit: Fit) -> tuple[int, ...]:
-    """A header is about as wide as the widest row, and has few figures. A title is narrow."""
+    """Rank a row as the header, which is wide and has few figures, while a title is narrow."""
     is_essential, known = fit(cells)
     filled = _filled(cells)
     if is_essential and (known > 1 or filled == most):
@@ -89,7 +99,7 @@ def _has_date(cells: Sequence[str]) -> bool:
 
 
 def _records(text: Text, separator: str) -> Iterator[tuple[int, list[str] | None]]:
-    """Numbered as a spreadsheet would. None stands for one with broken quotes."""
+    """Yield each row with a spreadsheet's number for it, and None for one with broken quotes."""
     source = text.bounded_lines()
     again: deque[str] = deque()
     taken: list[str] = []

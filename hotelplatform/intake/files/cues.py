@@ -1,4 +1,4 @@
-"""Tells what the words of a header point to. cues.toml lists them."""
+"""Tells what a header's words suggest. A cue is a named list of word stems in cues.toml."""
 
 import re
 import tomllib

@@ -16,6 +16,7 @@ from hotelplatform.intake.files.json_records import Flat, Path, keyed_items, rec
 from hotelplatform.intake.files.text import Text
 from hotelplatform.intake.files.workbook import as_text
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 _START = re.compile(r"\s*(\{|\[\s*([{\]]|\[\s*[{\[]|$))")
 _SPACE = re.compile(r"\s*")
@@ -80,14 +81,16 @@ class JsonFile:
             for path in fits
             if path != best and len(path) == len(best) and ranks[path][0] and ranks[path][2]
         )
-        self._paths = dict.fromkeys([best, *(p for p in siblings if _alike(own[p], own[best]))])
+        self._paths = dict.fromkeys(
+            [best, *(path for path in siblings if _alike(own[path], own[best]))]
+        )
         self._depth = len(best)
         keys = (key for path in self._paths for key in (*own[path], *listed[path]))
         self._keys = list(dict.fromkeys(keys))
         self.header = list(map(_as_text, self._keys))
 
     def records(self, lists: Sequence[int] = ()) -> Iterator[Cells]:
-        """Numbered by line where each line is one record, and otherwise in order.
+        """Yield the records, numbered by line where each line is one, and otherwise in order.
 
         A list of texts becomes a line each, except in the columns `lists`, where it stays JSON.
         """
@@ -96,7 +99,7 @@ class JsonFile:
             is_one = isinstance(document, dict) and not keyed_items(document)
             by_line = line and not self._depth and is_one
             if not isinstance(document, dict | list):
-                yield line, "The line is not a JSON object."
+                yield line, Message("The line is not a JSON object.")
             for path, record in records_in(document, self._depth):
                 if path in self._paths:
                     values = record.listed | record.own
@@ -107,11 +110,13 @@ class JsonFile:
                     yield line if by_line else next(order), cells
 
     def _documents(self) -> Iterator[tuple[int, Any]]:
-        """With each one's line, or 0 where a document spans lines."""
-        lines = (one for one in enumerate(self._lines(), start=1) if one[1].strip())
+        """Yield each document with its line's number, or with 0 if it spans several lines."""
+        lines = (
+            (number, line) for number, line in enumerate(self._lines(), start=1) if line.strip()
+        )
         number, first = next(lines)
         if (document := _parsed(first)) is _DAMAGED and not _is_lines(first, lines):
-            yield from ((0, one) for one in self._spanning())
+            yield from ((0, document) for document in self._spanning())
             return
         yield number, document
         for later, line in enumerate(self._lines(), start=1):
@@ -153,20 +158,20 @@ def _parsed(line: str) -> Any:
 
 
 def _is_lines(first: str, rest: Iterator[tuple[int, str]]) -> bool:
-    """Whether a first line that does not parse is a damaged record, not a document's opening."""
+    """Tell whether an unparsable first line is a damaged record, not a document's opening."""
     opens = first.rstrip().endswith(("[", "{", ","))
     return not opens and isinstance(_parsed(next(rest, (0, ""))[1]), dict)
 
 
-def _alike(one: Flat, other: Flat) -> bool:
-    return 2 * len(one.keys() & other.keys()) > min(len(one), len(other))
+def _alike(first: Flat, second: Flat) -> bool:
+    return 2 * len(first.keys() & second.keys()) > min(len(first), len(second))
 
 
 def _as_text(value: Any) -> str:
     if isinstance(value, str):
         # JSON can spell half an emoji, which no database or tokenizer takes.
         return value.encode("utf-8", "replace").decode()
-    if isinstance(value, list) and all(isinstance(one, str) for one in value):
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return _as_text("\n".join(value))
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
@@ -174,5 +179,7 @@ def _as_text(value: Any) -> str:
 
 
 def _too_large() -> UserError:
-    limit = f"{limits.MAX_JSON_CHARACTERS:,} characters"
-    return UserError("A JSON document has over {limit}. Save it as JSON Lines or CSV.", limit=limit)
+    return UserError(
+        "A JSON document has over {limit:,} characters. Save it as JSON Lines or CSV.",
+        limit=limits.MAX_JSON_CHARACTERS,
+    )

@@ -23,7 +23,7 @@ _ANSWERS = (*_SCORES, "answer", "response", "text", "number")
 
 @dataclass
 class Flattened:
-    """`a.b` names what is nested, and `parent.a` what the record above holds."""
+    """Holds a record's values: `a.b` names a nested one, and `parent.a` one of the record above."""
 
     own: Flat
     listed: Flat = field(default_factory=dict)  # From each list, its first object.
@@ -48,7 +48,7 @@ class Flattened:
                 (self.listed if is_listed or inner == [] else self.own)[prefix + key] = inner
 
     def _add_list(self, items: list[Any], keys: Path, is_listed: bool) -> bool:
-        """Returns whether its items are named values, which become columns."""
+        """Return whether its items are named values, which become columns."""
         if not is_listed:
             self.lists.append((keys, items))
         if len(items) <= MAX_NAMED and all(pairs := list(map(_named_value, items))):
@@ -59,13 +59,13 @@ class Flattened:
 
 
 def keyed_items(value: dict[str, Any]) -> list[Any]:
-    """Gives the items of a list that is written as an object, keyed by numbers or ids."""
+    """Return the items of a list that is written as an object, keyed by numbers or ids."""
     is_list = all(isinstance(item, dict) and _ID.fullmatch(key) for key, item in value.items())
     return list(value.values()) if is_list else []
 
 
 def _named_value(item: Any) -> tuple[str, Any] | None:
-    """Reads the likes of {"category": "staff", "score": 9}, or a survey's question and answer."""
+    """Read the likes of {"category": "staff", "score": 9}, or a survey's question and answer."""
     if not isinstance(item, dict):
         return None
     label = next((key for key in _LABELS if key in item), "")
@@ -88,7 +88,7 @@ def _named_value(item: Any) -> tuple[str, Any] | None:
 def records_in(
     value: Any, deepest: int, path: Path = (), inherited: Flat | None = None, depth: int = 0
 ) -> Iterator[tuple[Path, Flattened]]:
-    """Each object that is the document or an item of a list, down to paths `deepest` long."""
+    """Yield each object that is the document or a list's item, down to paths `deepest` long."""
     if depth > limits.MAX_JSON_DEPTH:
         raise too_deep()
     if isinstance(value, dict) and not depth:
@@ -103,7 +103,7 @@ def records_in(
         yield path, record
         if record.lists and len(path) < deepest:
             own = islice(record.own.items(), len(inherited or ()), len(inherited or ()) + INHERITED)
-            passed = (inherited or {}) | {f"parent.{key}": one for key, one in own}
+            passed = (inherited or {}) | {f"parent.{key}": inner for key, inner in own}
             for keys, items in record.lists:
                 named = passed | {"parent.list": keys[-1]}
                 yield from records_in(items, deepest, path + keys, named, depth + len(keys))

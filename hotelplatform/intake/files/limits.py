@@ -1,4 +1,4 @@
-"""Past any of these a file is refused. docs/importing.md lists them."""
+"""A file that passes any of these limits is refused."""
 
 MAX_UPLOAD_BYTES = 250_000_000
 MAX_BYTES = 2_000_000_000  # Of a file, unpacked.

@@ -1,4 +1,4 @@
-"""A file's lines, in its encoding."""
+"""Detects a file's encoding, and reads its lines in it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Text:
     encoding: str
 
     def lines(self, longest: int) -> Iterator[str]:
-        """A line of over `longest` characters comes cut, one character longer than that."""
+        """Yield the lines. One of over `longest` characters is cut to one more than that."""
         with self.path.open(encoding=self.encoding, newline="") as reader:
             try:
                 yield reader.readline(longest + 1).removeprefix("\ufeff")
@@ -46,7 +46,10 @@ def open_text(path: Path, encoding: str | None) -> Text:
         sample = _sample(path)
         detected = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)
         if not detected["encoding"]:
-            raise UserError("It is not text in an encoding that we know. Name its --encoding.")
+            raise UserError(
+                "It is not text in an encoding that we know. Name its encoding with {option}.",
+                option="--encoding",
+            )
         encoding = detected["encoding"].replace("-", "_")
         if "utf" not in encoding:
             _refuse_damaged_utf8(sample)
@@ -58,7 +61,7 @@ def open_text(path: Path, encoding: str | None) -> Text:
 
 
 def _sample(path: Path) -> bytes:
-    """The first lines that are not plain ASCII, however late: the others dilute the evidence."""
+    """Return the first lines that are not plain ASCII, as the others dilute the evidence."""
     with path.open("rb") as file:
         if (start := file.read(SAMPLE_BYTES))[:99].count(0) > 9:
             return start  # UTF-16's lines do not end on a byte of their own.
@@ -73,7 +76,7 @@ def _sample(path: Path) -> bytes:
 
 
 def _refuse_damaged_utf8(sample: bytes) -> None:
-    """One cut character must stop the import, not garble all the rest."""
+    """Stop at UTF-8 with a cut character, which another encoding would garble throughout."""
     lines = sample.decode("utf-8", "replace").split("\n")
     if 2 * sum("\ufffd" not in line and not line.isascii() for line in lines) > len(lines):
         raise _undecodable("utf_8")
@@ -81,5 +84,7 @@ def _refuse_damaged_utf8(sample: bytes) -> None:
 
 def _undecodable(encoding: str) -> UserError:
     return UserError(
-        "Some of it is not {encoding} text. Mend it, or name its --encoding.", encoding=encoding
+        "Some of it is not {encoding} text. Mend it, or name its encoding with {option}.",
+        encoding=encoding,
+        option="--encoding",
     )

@@ -1,7 +1,6 @@
 """Opens a file, however it is packed, into plain text files: one per zip member or sheet."""
 
 import errno
-import gzip
 import json
 import lzma
 import subprocess
@@ -17,24 +16,15 @@ from typing import IO
 from hotelplatform.common.cleaning import clean_name
 from hotelplatform.intake.files import limits
 from mlcore.errors import UserError
+from mlcore.messages import Message
+from mlcore.packing import GZIP_SIGNATURE, gunzipped
 
-GZIP, ZIP, OLD_EXCEL = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
-OTHER_FORMATS = {b"%PDF": "a PDF", b"Rar!": "a RAR", b"7z\xbc\xaf": "a 7-Zip", b"PAR1": "a Parquet"}
+ZIP, OLD_EXCEL = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
+OTHER_FORMATS = {b"%PDF": "PDF", b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip", b"PAR1": "Parquet"}
 WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 TABLE_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".xlsx",
-    ".xlsm",
-    ".xlsb",
-    ".xls",
-    ".ods",
-    ".gz",
-    ".zip",
+    *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".gz", ".zip"),
 )
 MAX_LAYERS = 3
 WORKBOOK_SECONDS = 300
@@ -59,7 +49,7 @@ class Part:
 
 
 class Unpacker:
-    """Writes into `folder`, and holds all that one file gives to the limits."""
+    """Unpacks files into `folder`, and refuses one whose contents together pass the limits."""
 
     def __init__(self, folder: Path) -> None:
         self._paths = (folder / str(number) for number in count())
@@ -77,21 +67,21 @@ class Unpacker:
                 raise  # Such as a full disk.
             raise UserError("The archive is damaged or cut short.") from None
 
-    def _open(self, name: str, file: IO[bytes] | gzip.GzipFile, layers: int) -> Iterator[Part]:
+    def _open(self, name: str, file: IO[bytes], layers: int) -> Iterator[Part]:
         path = self._copy(file)
         with path.open("rb") as copy:
             start = copy.read(8)
         for signature, kind in OTHER_FORMATS.items():
             if start.startswith(signature):
-                raise UserError("It is {kind} file. Save it as CSV or XLSX.", kind=kind)
-        if not start.startswith((GZIP, *ZIP, OLD_EXCEL)):
+                raise UserError("It is a {kind} file. Save it as CSV or XLSX.", kind=kind)
+        if not start.startswith((GZIP_SIGNATURE, *ZIP, OLD_EXCEL)):
             yield Part(name, path)
             return
         if not layers:
             raise UserError("It is an archive within archives. Unpack it.")
         self._room += path.stat().st_size  # Only what it holds counts.
-        if start.startswith(GZIP):
-            with gzip.open(path) as inner:
+        if start.startswith(GZIP_SIGNATURE):
+            with path.open("rb") as packed, gunzipped(packed) as inner:
                 yield from self._open(name, inner, layers - 1)
         elif start.startswith(OLD_EXCEL):
             yield from self._sheets(name, path)
@@ -101,14 +91,16 @@ class Unpacker:
     def _zip(self, name: str, path: Path, layers: int) -> Iterator[Part]:
         with zipfile.ZipFile(path) as archive:
             is_workbook = not WORKBOOK_MEMBERS.isdisjoint(archive.namelist())
-            members = [one for one in archive.infolist() if is_workbook or _is_table(one.filename)]
-            if sum(one.file_size for one in members) > self._room:
+            members = [
+                member for member in archive.infolist() if is_workbook or _is_table(member.filename)
+            ]
+            if sum(member.file_size for member in members) > self._room:
                 raise _too_large()
             if len(members) > limits.MAX_PARTS:
                 raise UserError("It holds over {limit:,} files. Split it.", limit=limits.MAX_PARTS)
             if not members:
                 raise UserError("The zip holds no CSV, Excel or JSON file.")
-            for member in () if is_workbook else sorted(members, key=lambda one: one.filename):
+            for member in () if is_workbook else sorted(members, key=lambda info: info.filename):
                 try:
                     file, place = archive.open(member), _takeout_place(archive, member.filename)
                 except (RuntimeError, NotImplementedError):
@@ -131,7 +123,9 @@ class Unpacker:
             raise UserError("The workbook takes too long to read. Save it as CSV.") from None
         if done.returncode:
             memory = limits.megabytes(limits.MAX_WORKBOOK_MEMORY)
-            cause = done.stdout.decode() or f"The workbook needs over {memory} of memory."
+            cause = done.stdout.decode() or Message(
+                "The workbook needs over {memory} of memory.", memory=memory
+            )
             raise UserError("{cause} Save it as CSV.", cause=cause)
         sheets = json.loads(done.stdout)
         for number, sheet in enumerate(sheets):
@@ -139,7 +133,7 @@ class Unpacker:
             title = f"{name}, sheet {sheet}" if len(sheets) > 1 else name
             yield Part(title, folder / str(number), is_sheet=True)
 
-    def _copy(self, file: IO[bytes] | gzip.GzipFile) -> Path:
+    def _copy(self, file: IO[bytes]) -> Path:
         lines = 0
         with (path := next(self._paths)).open("wb") as copy:
             while block := file.read(1 << 20):
@@ -165,7 +159,7 @@ def _is_table(member: str) -> bool:
 
 
 def _takeout_place(archive: zipfile.ZipFile, member: str) -> str:
-    """Takeout has a folder for each business, with its name in data.json."""
+    """Return the business's name, which Google Takeout keeps in data.json beside its reviews."""
     folder = PurePosixPath(member).parent
     if not folder.name.startswith("location-"):
         return ""

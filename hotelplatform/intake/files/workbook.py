@@ -18,7 +18,7 @@ EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
 
 
 def as_text(value: object) -> str:
-    """A typed cell as one would type it, with no doubt left as to what it is."""
+    """Write a typed cell as text that leaves no doubt about its value."""
     if isinstance(value, dt.date):
         return value.isoformat()
     if isinstance(value, bool) or not isinstance(value, int | float):

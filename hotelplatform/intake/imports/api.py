@@ -1,3 +1,5 @@
+"""The API's endpoints for uploading, following and undoing imports."""
+
 from typing import Any
 
 from django.http import FileResponse
@@ -49,7 +51,7 @@ class ImportSerializer(Output):
     run = serializers.IntegerField(source="run_id", allow_null=True)
     counts = CountsSerializer(source="totals")
     notes = texts()
-    problems = RowProblemSerializer(many=True, help_text="The first 200.")
+    problems = RowProblemSerializer(many=True, help_text="Only the first 200 problems are listed.")
     created_at = serializers.DateTimeField()
 
     def to_representation(self, instance: Import) -> dict[str, Any]:
@@ -61,7 +63,7 @@ class NewImportSerializer(Input):
     file = serializers.FileField()
     kind = serializers.ChoiceField(KINDS)
     target = serializers.CharField(
-        default="", max_length=MAX_NAME, help_text="The hotel's or the market's name."
+        default="", max_length=MAX_NAME, help_text="This names the hotel or market to import into."
     )
     scale = serializers.IntegerField(required=False, min_value=2, max_value=MAX_SCALE)
     date_order = serializers.ChoiceField(DATE_ORDERS, required=False)
@@ -69,7 +71,7 @@ class NewImportSerializer(Input):
     column = serializers.ListField(
         child=serializers.CharField(max_length=1000),
         default=list,
-        help_text="Each as FIELD=HEADER.",
+        help_text="Give each chosen column as FIELD=HEADER.",
     )
 
 
@@ -86,7 +88,7 @@ class ImportList(ImportView):
 
     @operation("import_file", {202: ImportSerializer}, body=NewImportSerializer)
     def post(self, request: Request) -> Response:
-        """Check a file, and have a worker import it. An ambiguous one is a 400 that says why."""
+        """Check a file and import it in the background. An ambiguous file is refused with 400."""
         given = self.given
         options = Options(
             parse_columns(given["column"]), *map(given.get, ("encoding", "date_order", "scale"))
@@ -100,7 +102,7 @@ class ImportList(ImportView):
             return Response(ImportSerializer(file_import).data, 202)
 
         try:
-            # The survey reads the whole file, so it stays outside the transaction.
+            # The preview reads the whole file, so it stays outside the transaction.
             if question := uploads.preview_of(file_import).question:
                 raise UserError(for_api(question)).about("file")
             return self.once(start)
@@ -117,7 +119,7 @@ class ImportDetail(ImportView):
 class Undo(ImportView):
     @operation("undo_import", {202: ImportSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Have a worker take the import back."""
+        """Undo an import in the background: delete its new rows and restore the updated ones."""
 
         def undo() -> Response:
             request_undo(file_import := import_or_404(self.organisation, pk))
@@ -129,7 +131,7 @@ class Undo(ImportView):
 class RejectedRows(ImportView):
     @operation("get_rejected_rows", {(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, pk: int) -> FileResponse:
-        """Every rejected row with its reason. 404 if there is none."""
+        """Download the rejected rows with their reasons, as CSV. The answer is 404 if none was."""
         return rejected_download(import_or_404(self.organisation, pk))
 
 

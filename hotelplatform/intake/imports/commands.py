@@ -1,4 +1,4 @@
-"""What the commands that read or write a file share."""
+"""Gives the commands that read a file their common options, progress bar and report."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack

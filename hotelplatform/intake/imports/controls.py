@@ -1,48 +1,45 @@
-"""Rewords a message's advice, which names the commands' options, for the page and for the API."""
+"""Words a message's advice for the page and for the API.
 
-import re
+A message that advises an option has it as a value whose name begins with "option", spelt as a
+command takes it. The page names its own field in that place, and the API its parameter.
+"""
 
-from django.utils.translation import gettext
+from collections.abc import Mapping
 
+from hotelplatform.intake.imports.field_labels import FIELD_LABELS
 from hotelplatform.web.filters import translated
+from mlcore.messages import Message
 
-# A translation keeps the options, and has its own word for HEADER.
-_OPTION = re.compile(
-    r"--column (?P<field>[a-z_.]+)=(?:HEADER|列名)"
-    r"|(?P<its>its )?--(?P<option>scale|encoding|hotel|date-order)\b"
-    r"(?P<values> day-first \S+ month-first)?"
-)
-
-
-def field_label(field: str) -> str:
-    return translated(field.replace("sub_ratings.", "rating of ").replace("_", " ").capitalize())
+PAGE_FIELDS = {
+    "--scale": Message("the “Scale” field"),
+    "--encoding": Message("the “Encoding” field"),
+    "--hotel": Message("the “Hotel” field"),
+    "--date-order day-first or month-first": Message("the “Date order” field"),
+} | {
+    f"--column {field}=HEADER": Message("the “{label}” menu", label=label)
+    for field, label in FIELD_LABELS.items()
+}
+API_PARAMETERS = {
+    "--scale": "`scale`",
+    "--encoding": "`encoding`",
+    "--hotel": "`target`",
+    "--date-order day-first or month-first": "`date_order` set to day-first or month-first",
+} | {f"--column {field}=HEADER": f"`column` set to {field}=HEADER" for field in FIELD_LABELS}
 
 
 def for_page(message: str) -> str:
-    """Translates the message, and names the preview's fields in place of options."""
-
-    def control(match: re.Match[str]) -> str:
-        if match["field"]:
-            return gettext("the “%(name)s” menu") % {"name": field_label(match["field"])}
-        labels = {
-            "scale": gettext("Scale"),
-            "encoding": gettext("Encoding"),
-            "hotel": gettext("Hotel"),
-            "date-order": gettext("Date order"),
-        }
-        field = gettext("the “%(name)s” field") % {"name": labels[match["option"]]}
-        return f"its {match['option']} in {field}" if match["its"] else field
-
-    return _OPTION.sub(control, translated(message))
+    return translated(_reworded(message, PAGE_FIELDS))
 
 
 def for_api(message: str) -> str:
-    def parameter(match: re.Match[str]) -> str:
-        if match["field"]:
-            return f"`column` set to {match['field']}=HEADER"
-        name = "target" if match["option"] == "hotel" else match["option"].replace("-", "_")
-        return f"{match['its'] or ''}`{name}`" + (
-            f" set to{match['values']}" if match["values"] else ""
-        )
+    return _reworded(message, API_PARAMETERS)
 
-    return _OPTION.sub(parameter, message)
+
+def _reworded(message: str, wording: Mapping[str, str]) -> str:
+    if not isinstance(message, Message):
+        return message
+    values = {
+        name: wording.get(value, value) if name.startswith("option") else _reworded(value, wording)
+        for name, value in message.values.items()
+    }
+    return Message(message.template, **values)

@@ -9,8 +9,9 @@ from hotelplatform.intake.columns.formats import layout_of
 from hotelplatform.intake.columns.options import MAX_SCALE, Options
 from hotelplatform.intake.columns.table import Table
 from hotelplatform.intake.hooks import IMPORTERS
-from hotelplatform.intake.imports.controls import field_label
+from hotelplatform.intake.imports.field_labels import FIELD_LABELS
 from hotelplatform.intake.models import MAX_NAME, Import
+from hotelplatform.web.filters import translated
 
 NO_COLUMN = "-"
 ORDER_NAMES = {DAY_FIRST: _("Day first"), MONTH_FIRST: _("Month first")}
@@ -53,7 +54,7 @@ class CorrectionForm(forms.Form):
         min_value=2,
         max_value=MAX_SCALE,
         label=_("Scale"),
-        help_text=_("The top rating."),
+        help_text=_("The highest possible rating, such as 5 or 10."),
     )
     date_order = forms.ChoiceField(
         required=False,
@@ -62,13 +63,13 @@ class CorrectionForm(forms.Form):
             *ORDER_NAMES.items(),
         ],
         label=_("Date order"),
-        help_text=_("As in 3/4/2024."),
+        help_text=_("How to read a date such as 3/4/2024."),
     )
     encoding = forms.ChoiceField(
         required=False,
         choices=[("", _("As detected")), *ENCODINGS.items()],
         label=_("Encoding"),
-        help_text=_("If text is garbled."),
+        help_text=_("Change this if the text looks garbled."),
     )
 
     def __init__(self, file_import: Import, table: Table | None, data: Any = None) -> None:
@@ -93,20 +94,27 @@ class CorrectionForm(forms.Form):
         automatic: object
         for name in self._names:
             if name in self._doubts:
-                automatic, offered = _("Choose one"), [c.header for c in self._doubts[name]]
+                automatic, offered = (
+                    _("Choose one"),
+                    [column.header for column in self._doubts[name]],
+                )
             elif name in found and name not in chosen:
                 automatic, offered = _("Automatic: %(header)s") % {"header": found[name][:60]}, []
             else:
                 automatic, offered = _("Automatic") if name in chosen else _("Not found"), []
             choices = [
                 ("", automatic),
-                *((f"={h}", samples[h]) for h in offered),
+                *((f"={header}", samples[header]) for header in offered),
                 (NO_COLUMN, _("Use no column")),
-                *((f"={h}", samples.get(h, h[:60])) for h in headers if h not in offered),
+                *(
+                    (f"={header}", samples.get(header, header[:60]))
+                    for header in headers
+                    if header not in offered
+                ),
             ]
             self.fields[f"column.{name}"] = forms.CharField(
                 required=False,
-                label=field_label(name),
+                label=translated(FIELD_LABELS[name]),
                 max_length=1000,
                 widget=forms.Select(choices=choices),
             )

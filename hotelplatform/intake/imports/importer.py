@@ -1,4 +1,4 @@
-"""How a domain app takes in its kind of record. It registers that in `IMPORTERS`."""
+"""The base class by which an app imports its kind of record. Register it in `IMPORTERS`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class Importer(ABC):
 
     @abstractmethod
     def store(self, records: list[Record], writer: ImportWriter) -> list[str]:
-        """Each one's outcome. It is called under the organisation's lock."""
+        """Store a batch under the organisation's lock, and return each record's outcome."""
 
     def begin(self, file_import: Import, reader: Reader) -> None:  # noqa: B027
         """Prepare for the batches of the next table."""
@@ -52,30 +52,30 @@ class Importer(ABC):
 
     @abstractmethod
     def shown(self, record: Record) -> dict[str, Any]:
-        """A row of the preview, by heading."""
+        """Return a row of the preview, keyed by its headings, which are messages."""
 
     @abstractmethod
     def score_soon(self) -> None: ...
 
     @abstractmethod
     def summary(self) -> dict[str, str]:
-        """What the preview says of the whole file, once `readers` has been called."""
+        """Return what the preview says of the whole file, once `readers` has been called."""
 
     def restored(self, rows: Sequence[Any]) -> None:  # noqa: B027
-        """Told of rows that an undo has put back as they were."""
+        """React to rows that an undo has put back as they were."""
 
     def delete(self, ids: list[int]) -> None:
-        """For an undo."""
+        """Delete rows that the import being undone had created."""
         self.model.objects.filter(pk__in=ids).delete()
 
     def delete_container(self, container: Any) -> None:
-        """One that an undo has left empty."""
+        """Delete a hotel or market that an undo has left empty."""
         container.delete()
 
     def finish(self) -> None:  # noqa: B027
-        """After an import or its undoing."""
+        """Tidy up after an import or an undo."""
 
 
 def as_new(name: str) -> str:
-    """For the preview: a hotel or market that the import would create."""
+    """Mark, for the preview, a hotel or market that the import would create."""
     return gettext("%(name)s (new)") % {"name": name}

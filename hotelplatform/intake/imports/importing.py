@@ -35,7 +35,7 @@ Progress = Callable[[int, int], object]
 def new_import(
     organisation: Organisation, kind: str, name: str, target: str, options: Options
 ) -> Import:
-    """Not yet saved."""
+    """Build an import without saving it."""
     return Import(
         organisation=organisation,
         kind=kind,
@@ -50,7 +50,7 @@ def new_import(
 def open_readers(
     file_import: Import, files: Files, report: Report
 ) -> Iterator[tuple[Importer, Sequence[Reader]]]:
-    """Surveys every file, and stores nothing."""
+    """Inspect every file, storing nothing, and give the importer with a reader for each table."""
     importer = IMPORTERS[file_import.kind](file_import.organisation, file_import.target)
     layout, options = layout_of(file_import.kind), Options(**file_import.options)
     with open_tables(files, layout, options, report, file_import.remembered) as tables:
@@ -71,7 +71,7 @@ def run_import(file_import: Import, files: Files, progress: Progress) -> Report:
         fields = [
             name
             for name in layout_of(file_import.kind).headers
-            if name == importer.container_field or any(name in s.table for s in readers)
+            if name == importer.container_field or any(name in reader.table for reader in readers)
         ]
         with RejectedRows(["file", "row", "reason", *fields]) as rejected:
             done, total = 0, sum(reader.row_count for reader in readers)
@@ -101,7 +101,7 @@ def _batches(
 
 @transaction.atomic
 def _store(file_import: Import, importer: Importer, number: int, batch: list[Record]) -> None:
-    """The batch and its tally are one transaction, so a restart cannot lose or double it."""
+    """Store a batch and its tally in one transaction, so a restart cannot lose or double it."""
     tally = _locked(file_import)
     undoing = Import.objects.of(file_import.organisation).filter(state=Import.State.UNDOING)
     if undoing.filter(kind=file_import.kind, run__state__in=["queued", "running"]).exists():
@@ -131,7 +131,7 @@ def _complete(file_import: Import, importer: Importer, report: Report) -> None:
 
 
 def _locked(file_import: Import) -> list[str]:
-    """Take the lock and read the tally anew. Returns the tally's fields."""
+    """Take the lock and read the tally anew. Return the tally's fields."""
     file_import.organisation.lock()
     tally = ["batches_done", "counts", "made", "builds_on"]
     file_import.refresh_from_db(fields=[*tally, "state"])
@@ -142,7 +142,7 @@ def _locked(file_import: Import) -> list[str]:
 
 def _remember(file_import: Import, readers: Sequence[Reader]) -> None:
     for digest, chosen in {
-        s.table.digest: s.table.chosen for s in readers if s.options.columns
+        reader.table.digest: reader.table.chosen for reader in readers if reader.options.columns
     }.items():
         ColumnChoice.objects.update_or_create(
             organisation=file_import.organisation,

@@ -57,6 +57,10 @@ def drop_rejected_rows(file_import: Import, is_unwanted: Callable[[dict[str, str
             if not dropped:
                 return
             kept.attach_to(file_import)
-    file_import.problems = [p for p in file_import.problems if (p["file"], p["row"]) not in dropped]
+    file_import.problems = [
+        problem
+        for problem in file_import.problems
+        if (problem["file"], problem["row"]) not in dropped
+    ]
     file_import.save(update_fields=["rejected_rows", "problems"])
     transaction.on_commit(partial(storage.delete, name))

@@ -20,8 +20,8 @@ def request_undo(file_import: Import) -> Run:
     file_import.refresh_from_db()
     if not file_import.can_undo:
         raise UserError(
-            "Import {file_import} cannot be undone: its state is {status}.",
-            file_import=file_import.pk,
+            "Import {number} cannot be undone: its state is {status}.",
+            number=file_import.pk,
             status=file_import.status,
         )
     standing = Import.objects.of(file_import.organisation).exclude(state=Import.State.UNDONE)
@@ -30,8 +30,8 @@ def request_undo(file_import: Import) -> Run:
             pk < file_import.pk and pk in file_import.builds_on
         ):
             raise UserError(
-                "Import {pk}, of {name}, has some of the same rows. Undo it first.",
-                pk=pk,
+                "Import {number}, of {name}, has some of the same rows. Undo it first.",
+                number=pk,
                 name=name,
             )
     file_import.state = Import.State.UNDOING
@@ -41,10 +41,10 @@ def request_undo(file_import: Import) -> Run:
 
 
 def undo(file_import: Import, progress: Progress) -> None:
-    """In short transactions, and harmless to repeat."""
+    """Undo an import in short transactions. Repeating this does no harm."""
     importer = IMPORTERS[file_import.kind](file_import.organisation, file_import.target)
     done, total = 0, importer.model.objects.filter(last_import=file_import).count()
-    for step in (_restore_some, _delete_some):
+    for step in (_restore_batch, _delete_batch):
         while count := step(file_import, importer):
             done += count
             progress(min(done, total), total)
@@ -69,7 +69,7 @@ def undo(file_import: Import, progress: Progress) -> None:
 
 
 @transaction.atomic
-def _restore_some(file_import: Import, importer: Importer) -> int:
+def _restore_batch(file_import: Import, importer: Importer) -> int:
     file_import.organisation.lock()
     changes = list(file_import.changes.order_by("-pk")[:BATCH_ROWS])
     rows = importer.model.objects.in_bulk([change.row for change in changes])
@@ -83,12 +83,12 @@ def _restore_some(file_import: Import, importer: Importer) -> int:
 
 
 @transaction.atomic
-def _delete_some(file_import: Import, importer: Importer) -> int:
+def _delete_batch(file_import: Import, importer: Importer) -> int:
     file_import.organisation.lock()
     rows = importer.model.objects.filter(importer.deletable, last_import=file_import)
-    some = list(rows.values_list("pk", flat=True)[:BATCH_ROWS])
-    importer.delete(some)
-    return len(some)
+    ids = list(rows.values_list("pk", flat=True)[:BATCH_ROWS])
+    importer.delete(ids)
+    return len(ids)
 
 
 def _is_empty(container: Model) -> bool:

@@ -1,4 +1,4 @@
-"""A file from the browser or the API: it is kept, previewed, and imported by a worker."""
+"""Keeps a file from the browser or the API, previews it, and has a worker import it."""
 
 import datetime as dt
 import uuid
@@ -22,6 +22,7 @@ from hotelplatform.intake.imports.importing import Progress, new_import, open_re
 from hotelplatform.intake.models import Import
 from hotelplatform.runs.services import request_run
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 PREVIEW_ROWS = 8
 KEPT_FOR = dt.timedelta(days=1)
@@ -35,6 +36,7 @@ class Preview:
     rows: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    row_count: int = 0
 
 
 def keep_upload(
@@ -71,7 +73,7 @@ def correct(file_import: Import, target: str, options: Options) -> None:
 
 
 def preview_of(file_import: Import) -> Preview:
-    """The whole file is surveyed as the import will survey it, so the two cannot differ."""
+    """Inspect the whole file just as the import will, so that the two cannot differ."""
     report = Report()
     try:
         with (
@@ -80,30 +82,30 @@ def preview_of(file_import: Import) -> Preview:
         ):
             first = next((batch for reader in readers for batch in reader.batches()), [])
             export_formats = {reader.table.export_format.name for reader in readers} - {""}
-            file_imports = {one for reader in readers for one in reader.date_orders.values()}
-            summary = {
-                "Rows": f"{sum(reader.row_count for reader in readers):,}",
-                "Files or sheets": f"{len(readers):,}" if len(readers) > 1 else "",
-                "Known as": ", ".join(sorted(export_formats)),
-                "Dates in figures": ", ".join(
-                    sorted(str(ORDER_NAMES[one]) for one in file_imports)
+            orders = {order for reader in readers for order in reader.date_orders.values()}
+            row_count = sum(reader.row_count for reader in readers)
+            summary: dict[str, str] = {
+                Message("Files or sheets"): f"{len(readers):,}" if len(readers) > 1 else "",
+                Message("Recognised as"): ", ".join(sorted(export_formats)),
+                Message("Date order"): ", ".join(
+                    sorted(str(ORDER_NAMES[order]) for order in orders)
                 ),
                 **importer.summary(),
             }
             rows = list(map(importer.shown, first[:PREVIEW_ROWS]))
     except UserError as error:
-        return Preview(error.table if isinstance(error, Unreadable) else None, str(error))
+        return Preview(error.table if isinstance(error, Unreadable) else None, error.message)
     filled = [heading for heading in next(iter(rows), ()) if any(row[heading] for row in rows)]
     rows = [{heading: row[heading] for heading in filled} for row in rows]
     summary = {heading: text for heading, text in summary.items() if text}
     return Preview(
-        readers[0].table, "", summary, rows, report.notes, report.problems[:PREVIEW_ROWS]
+        readers[0].table, "", summary, rows, report.notes, report.problems[:PREVIEW_ROWS], row_count
     )
 
 
 @transaction.atomic
 def start(file_import: Import) -> None:
-    """Or, after a failure, go on."""
+    """Ask a worker to import the upload, or to go on with it after a failure."""
     file_import.organisation.lock()
     file_import.refresh_from_db()
     if file_import.state in (Import.State.PREVIEW, Import.State.IMPORTING) and file_import.upload:

@@ -14,7 +14,7 @@ from hotelplatform.intake.models import Change, Import, Imported
 
 class ImportWriter:
     def __init__(self, by: Import | None) -> None:
-        """With no import, the change is made by hand, and no undo will touch its rows."""
+        """Write for an import, or with None for a change by hand, which no undo will touch."""
         self._by, self._changes = by, list[Change]()
         imports = (
             Import.objects.filter(organisation=by.organisation_id, started_at__gt=by.started_at)
@@ -48,9 +48,12 @@ class ImportWriter:
         blank = model(last_import=self._by)
         database = connections[DEFAULT_DB_ALIAS]
         defaults = {
-            f.attname: f.get_db_prep_save(f.pre_save(blank, True), database) for f in fields
+            field.attname: field.get_db_prep_save(field.pre_save(blank, True), database)
+            for field in fields
         }
-        adapted = [f for f in fields if f.get_internal_type() in ("DateField", "JSONField")]
+        adapted = [
+            field for field in fields if field.get_internal_type() in ("DateField", "JSONField")
+        ]
         prepared = []
         for row in rows:
             values = defaults | row
@@ -66,7 +69,7 @@ class ImportWriter:
         Change.objects.bulk_create(self._changes)
 
     def _take_over(self, later: Import, rows: list[Imported]) -> None:
-        """Of two imports that run at once, the first to begin owns the rows that they share.
+        """Give the rows that two simultaneous imports share to the one that began first.
 
         So undoing the second one leaves them, as if it had waited its turn.
         """

@@ -65,7 +65,10 @@ def _read_rows(table: Table) -> list[dict[str, str]]:
             if row.damage:  # Skipping it would put every later result beside the wrong row.
                 raise UserError("Row {number}: {damage}", number=row.number, damage=row.damage)
             rows.append(
-                {n: limited(row.cells[n], f"{n} of row {row.number}", MAX_TEXT) for n in parts}
+                {
+                    name: limited(row.cells[name], f"{name} of row {row.number}", MAX_TEXT)
+                    for name in parts
+                }
             )
     except UserError as error:
         raise Unreadable(table.part.name, error) from error

@@ -1,3 +1,5 @@
+"""Imports reviews from files: finds or creates their hotels, and stores them in batches."""
+
 from collections import ChainMap
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,10 +16,12 @@ from hotelplatform.intake.cells.dates import Date
 from hotelplatform.intake.columns.reader import Reader, Record, settled
 from hotelplatform.intake.columns.report import REJECTED, UNCHANGED, Report
 from hotelplatform.intake.columns.table import Row, Table, digest_of
+from hotelplatform.intake.imports.field_labels import FIELD_LABELS
 from hotelplatform.intake.imports.importer import Importer, as_new
 from hotelplatform.intake.imports.writer import ImportWriter
 from hotelplatform.intake.models import ColumnChoice, Import
 from mlcore.errors import UserError
+from mlcore.messages import Message, joined
 from reviews.changes import announce, score_soon
 from reviews.hooks import LISTING_OWNERS
 from reviews.models import TEXT_FIELDS, Review
@@ -34,7 +38,7 @@ HOTELS_COMPARED = 200
 class ReviewImporter(Importer):
     model, container = Review, Hotel
     container_field = "hotel"
-    target_label, target_help = _("Hotel"), _("If the file does not name it.")
+    target_label, target_help = _("Hotel"), _("Needed only if the file does not name it.")
 
     def __init__(self, organisation: Organisation, target: str) -> None:
         super().__init__(organisation, target)
@@ -50,13 +54,13 @@ class ReviewImporter(Importer):
             self._readers.append(ReviewReader(table, report, hotel, owners, self._stored_scale))
         settled(self._readers)
         named = [reader.named_hotels for reader in self._readers]
-        if self.target and len({name for some in named for name in some}) > 1:
+        if self.target and len({name for names in named for name in names}) > 1:
             for reader in self._readers:
                 reader.keep_hotels_apart()
         return self._readers
 
     def _stored_scale(self, names: set[str], site: str) -> int | None:
-        """Gives the scale of these hotels' reviews from a site, if they all have the same."""
+        """Return the scale of these hotels' reviews from a site, if they all have the same."""
         hotels = hotel_ids(self.organisation, sorted(names)[:HOTELS_COMPARED]).values()
         rated = Review.objects.filter(hotel__in=hotels, source__iexact=site, scale__isnull=False)
         scales = list(rated.values_list("scale", flat=True).distinct()[:2])
@@ -78,7 +82,9 @@ class ReviewImporter(Importer):
         had_ids = not self._matcher.ids_number_rows
         stored = store_reviews(self.organisation, incoming, self._matcher, writer)
         if had_ids and self._matcher.ids_number_rows:
-            self._reader.note("Its ids only number its rows, so reviews are matched by content.")
+            self._reader.note(
+                Message("Its ids only number its rows, so reviews are matched by content.")
+            )
         outcomes = [UNCHANGED if outcome == DELETED else outcome for _, outcome in stored]
         return outcomes + [REJECTED] * (len(records) - len(incoming))
 
@@ -92,7 +98,9 @@ class ReviewImporter(Importer):
         kept = [name for name in names if not deleted or name_key(name) not in deleted]
         if kept != names and not self._has_lost_hotel:
             self._has_lost_hotel = True
-            self._reader.note("A hotel was deleted during the import, so its rows are left out.")
+            self._reader.note(
+                Message("A hotel was deleted during the import, so its rows are left out.")
+            )
         ids = hotel_ids(self.organisation, kept)
         if writer and (new := [name for name in kept if name not in ids]):
             for hotel in create_hotels(self.organisation, new):
@@ -123,12 +131,10 @@ class ReviewImporter(Importer):
     def shown(self, record: Record) -> dict[str, Any]:
         values = record.values
         date = values.get("date") and str(Date(values["date"], values["date_is_month"]))
-        return {
-            "Hotel": record.key[0],
-            "Date": date,
-            "Rating": f"{values['rating']:g}/{values['scale']}" if "rating" in values else None,
-            **{name.capitalize(): values.get(name) for name in TEXT_FIELDS},
-        }
+        rating = f"{values['rating']:g}/{values['scale']}" if "rating" in values else None
+        cells = {"hotel": record.key[0], "date": date, "rating": rating}
+        cells |= {field: values.get(field) for field in TEXT_FIELDS}
+        return {FIELD_LABELS[field]: cell for field, cell in cells.items()}
 
     def summary(self) -> dict[str, str]:
         names = sorted({name for reader in self._readers for name in reader.hotels})
@@ -137,7 +143,10 @@ class ReviewImporter(Importer):
         if more := names[HOTELS_SHOWN:]:
             hotels.append(_("and %(count)s more") % {"count": f"{len(more):,}"})
         scales = {reader.scales_in_words for reader in self._readers} - {""}
-        return {"Ratings": "; ".join(sorted(scales)), "Hotels": ", ".join(hotels)}
+        return {
+            Message("Ratings"): joined(sorted(scales), "; "),
+            Message("Hotels"): ", ".join(hotels),
+        }
 
     def score_soon(self) -> None:
         score_soon(self.organisation)

@@ -1,4 +1,4 @@
-"""What the readers of rated reviews share: the scale, which can differ by site within one file."""
+"""Decides the scale of a file's ratings, which can differ by site, and reads each rating."""
 
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -9,13 +9,14 @@ from hotelplatform.intake.cells.ratings import MAX_CHARACTERS, scale_in_header, 
 from hotelplatform.intake.cells.values import is_blank, parse_decimal
 from hotelplatform.intake.columns.reader import Columns, Reader
 from hotelplatform.intake.columns.table import Row
+from mlcore.messages import Message, joined
 from reviews.sources.files.ratings import decide_scales, parse_rating
 
 MAX_SITES = 20  # A column of more holds something else, such as addresses.
 
 
 class RatedReader(Reader):
-    """A subclass surveys "rating" and calls `decide_scales`."""
+    """Reads ratings. A subclass lists "rating" as inspected, and calls `decide_scales`."""
 
     def inspected(self, row: Row, field: str) -> str:
         if field != "rating" or not row[field]:
@@ -24,7 +25,7 @@ class RatedReader(Reader):
         return f"{_site(row)}\n" + (f"0/{scale}" if scale else cell[: MAX_CHARACTERS + 1])
 
     def earlier_scale(self, site: str) -> int | None:
-        """Gives the scale that earlier imports of the same kind had."""
+        """Return the scale that earlier imports of the same kind had."""
         return None
 
     def decide_scales(self, columns: Columns) -> None:
@@ -40,16 +41,18 @@ class RatedReader(Reader):
             header = self.table.header_of("rating")
             self.scales = decide_scales(ratings, header, known, cache(self.earlier_scale))
             if self.scales_in_words:
-                self.note(f"Ratings are read as {self.scales_in_words}.")
+                self.note(Message("Ratings are read as {scales}.", scales=self.scales_in_words))
 
     @property
     def scales_in_words(self) -> str:
         found = {site: scale for site, scale in self.scales.items() if scale}
         if len(set(found.values())) == 1:
-            return f"out of {max(found.values())}"
-        return ", ".join(
-            f"out of {scale} for {site or 'the rest'}" for site, scale in found.items()
+            return Message("out of {scale}", scale=max(found.values()))
+        parts = (
+            Message("out of {scale} for {site}", scale=scale, site=site or Message("the rest"))
+            for site, scale in found.items()
         )
+        return joined(parts, ", ")
 
     def scale_of(self, row: Row) -> int | None:
         return _stated_scale(row) or self.scales.get(_site(row), self.scales.get(""))

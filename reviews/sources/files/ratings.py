@@ -10,6 +10,7 @@ from hotelplatform.intake.cells.ratings import scale_of_site, split_rating
 from hotelplatform.intake.columns.options import MAX_SCALE
 from hotelplatform.intake.files.cues import header_key
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 SCALE_BY_HEADER = {"reviewscore": 10, "reviewerscore": 10, "stars": 5, "starrating": 5}
 MIN_RATINGS = 3  # Out of 10, few ratings are 5 or less; three in a row point to a scale of 5.
@@ -24,7 +25,7 @@ EarlierScale = Callable[[str], int | None]  # Of a site's ratings, in the hotel'
 def parse_rating(
     value: str, column_scale: int | None, *, counts_zero: bool = False
 ) -> tuple[float, int] | None:
-    """Gives the rating and its scale. Sites write a bare 0 for no rating, but 0/10 is one."""
+    """Return the rating and its scale. Sites write a bare 0 for no rating, but 0/10 is one."""
     number, own_scale = split_rating(value)
     if number == 0 and not (own_scale or counts_zero):
         return None
@@ -37,7 +38,7 @@ def parse_rating(
 def decide_scales(
     values: Mapping[str, Counter[str]], header: str, known: int | None, earlier: EarlierScale
 ) -> dict[str, int | None]:
-    """The scale of each site's bare numbers, if it has any. Raises where one is in doubt."""
+    """Return the scale of each site's bare numbers, if any. Raise UserError if it is in doubt."""
     together: Counter[str] = sum(values.values(), Counter())
     bare, stated = _inspect(together)
     scales = stated | {scale_of_site(site) or earlier(site) or 5 for site in values}
@@ -52,7 +53,7 @@ def decide_scales(
 def scale_of_values(
     values: Counter[str], header: str, known: int | None, earlier: int | None
 ) -> int | None:
-    """Gives one scale for some values, whether or not they state it."""
+    """Return one scale for some values, whether or not they state it."""
     return _decide(values, header, known, "", earlier) or max(_inspect(values)[1], default=None)
 
 
@@ -66,13 +67,15 @@ def _decide(
     def share_over(limit: int) -> float:
         return sum(count for number, count in bare.items() if number > limit) / bare.total()
 
-    def ask(scales: str) -> UserError:
-        whose = f" from {site[:40]}" if site else ""
+    def ask(scales: Message) -> UserError:
+        ratings = Message("Ratings in {header!r}", header=header)
+        if site:
+            ratings = Message("Ratings in {header!r} from {site}", header=header, site=site[:40])
         return UserError(
-            "Ratings in {header!r}{whose} could be {scales}. Say which with --scale.",
-            header=header,
-            whose=whose,
+            "{ratings} could be {scales}. Say which with {option}.",
+            ratings=ratings,
             scales=scales,
+            option="--scale",
         )
 
     if known and share_over(known) <= 0.5:
@@ -85,14 +88,14 @@ def _decide(
             return earlier
     if share_over(10) > 0.5:
         if max(bare) <= 50:
-            raise ask("out of 20, 50 or 100")
+            raise ask(Message("out of 20, 50 or 100"))
         return 100
     named, usual = SCALE_BY_HEADER.get(header_key(header)), scale_of_site(site)
     if usual == 6 and not share_over(usual):
         return usual
     high = share_over(5) - share_over(10)
     if high >= 0.5 and max(bare) <= 7 and 10 not in (named, usual) and bare.total() >= 10:
-        raise ask(f"out of {math.ceil(max(bare))} or out of 10")
+        raise ask(Message("out of {scale} or out of 10", scale=math.ceil(max(bare))))
     if (
         high >= 0.5
         or (high >= 0.2 and high * bare.total() > 1.5)
@@ -104,11 +107,11 @@ def _decide(
         looks_like_five = bare.total() >= MIN_RATINGS and max(bare) >= 4
         if 5 in (named, usual) or (looks_like_five and 10 not in (named, usual)):
             return 5
-    raise ask("out of 5 or out of 10")
+    raise ask(Message("out of {scale} or out of 10", scale=5))
 
 
 def _inspect(values: Counter[str]) -> tuple[Counter[float], set[int]]:
-    """The numbers that state no scale, and the scales that the others state."""
+    """Return the numbers that state no scale, and the scales that the others state."""
     bare: Counter[float] = Counter()
     stated = set()
     for value, count in values.items():

@@ -1,4 +1,4 @@
-"""What each row of a file of reviews must have. formats.toml says what its columns are called."""
+"""Turns each row of a file of reviews into a record. formats.toml names the columns."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -18,6 +18,7 @@ from hotelplatform.intake.columns.reader import Columns, Record
 from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.columns.table import Row, Table
 from mlcore.errors import UserError
+from mlcore.messages import Message
 from reviews.models import MAX_LABEL, MAX_TEXT, TEXT_FIELDS
 from reviews.sources.files.rated_reader import RatedReader
 from reviews.sources.files.ratings import DECIMALS, parse_rating, scale_of_values
@@ -28,7 +29,9 @@ MAX_HOTELS = 20_000
 MIN_NUMERIC_SHARE = 0.9
 
 _label = lru_cache(maxsize=1024)(clean_name)
-_hotel_name = lru_cache(maxsize=1024)(partial(required_name, what="hotel's name", limit=MAX_NAME))
+_hotel_name = lru_cache(maxsize=1024)(
+    partial(required_name, what=Message("hotel's name"), limit=MAX_NAME)
+)
 
 
 class ReviewReader(RatedReader):
@@ -53,16 +56,24 @@ class ReviewReader(RatedReader):
         return {self._hotel} if self._takes_all else self.named_hotels
 
     def keep_hotels_apart(self) -> None:
-        """For when the import names several: the given one then takes only the other rows."""
+        """Give the user's hotel only the rows that name none, as the import names several."""
         if self.named_hotels:
             self._takes_all = False
-            self.note(f"Several hotels are named, so only rows with none go to {self._hotel}.")
+            self.note(
+                Message(
+                    "Several hotels are named, so only rows with none go to {hotel}.",
+                    hotel=self._hotel,
+                )
+            )
 
     def check_header(self) -> None:
         if not (self._hotel or "hotel" in self.table or "listing" in self.table):
-            raise self.table.lacks(
-                "hotel column", "Name the hotel with --hotel, or use --column hotel=HEADER."
+            advice = Message(
+                "Name the hotel with {option}, or use {option_2}.",
+                option="--hotel",
+                option_2="--column hotel=HEADER",
             )
+            raise self.table.lacks(Message("hotel"), advice)
 
     def inspected(self, row: Row, field: str) -> str:
         if field == "id":
@@ -89,18 +100,27 @@ class ReviewReader(RatedReader):
         if is_by_listing and self._owners.keys().isdisjoint(map(clean_id, columns["listing"])):
             raise UserError(
                 "None of its listings is an offer of yours. Claim them first with `claim_listing`, "
-                "or name one hotel for them all with --hotel."
+                "or name one hotel for them all with {option}.",
+                option="--hotel",
             )
-        for field in ("date", "rating"):
+        for field in (Message("date"), Message("rating")):
             if field not in self.table and not self.table.export_format.name:
-                self.note(f"No {field} column. If there is one, use --column {field}=HEADER.")
+                self.note(
+                    Message(
+                        "No {field} column. If there is one, use {option}.",
+                        field=field,
+                        option=f"--column {field}=HEADER",
+                    )
+                )
         self._decide_sub_ratings(columns)
         self.decide_scales(columns)
         self._parts_scale = self._scale_of_parts(columns)
         # One rounded id is a damaged row. Several mean that the column is of no use for them.
         self._has_rounded_ids = columns["id"].total() > 1
         if self._has_rounded_ids:
-            self.note("A spreadsheet has rounded some ids, so those rows are read without one.")
+            self.note(
+                Message("A spreadsheet has rounded some ids, so those rows are read without one.")
+            )
         self._texts = [field for field in TEXT_FIELDS if field in self.table]
 
     def parse(self, row: Row) -> Record:
@@ -110,7 +130,7 @@ class ReviewReader(RatedReader):
         if scale := rating[1] if rating else self._sub_ratings and self._scale_without_rating(row):
             parser = partial(_sub_rating, scale)
             parts = ((name, self.read(row, name, parser)) for name in self._sub_ratings)
-            if given := {name.partition(".")[2]: n for name, n in parts if n is not None}:
+            if given := {name.partition(".")[2]: part for name, part in parts if part is not None}:
                 values["sub_ratings"], values["scale"] = given, scale
         if "scale" not in values and not any(values.get(field) for field in TEXT_FIELDS):
             raise UserError("It has neither text nor a rating.")
@@ -145,7 +165,7 @@ class ReviewReader(RatedReader):
         return _hotel_name(hotel)
 
     def _words(self, row: Row) -> dict[str, Any]:
-        """Nothing for a row with none, so that a stored text stays."""
+        """Return the row's texts, or nothing if it has none, so that a stored text stays."""
         texts = {field: limited(clean_text(row[field]), field, MAX_TEXT) for field in self._texts}
         if not any(texts.values()):
             return {}
@@ -155,7 +175,7 @@ class ReviewReader(RatedReader):
         return self.scale_of(row) or self._parts_scale
 
     def _scale_of_parts(self, columns: Columns) -> int | None:
-        """Gives the scale of the sub-ratings on a row that has no overall rating."""
+        """Return the scale of the sub-ratings on a row that has no overall rating."""
         if not self._sub_ratings:
             return None
         if columns["rating"]:
@@ -175,23 +195,31 @@ class ReviewReader(RatedReader):
             raise
 
     def _decide_sub_ratings(self, columns: Columns) -> None:
-        """A column named "location" or "rooms" may hold a city or a count. Ratings come in sets."""
+        """Keep sub-ratings only as a set, since a lone "rooms" or "location" may be no rating."""
 
         def is_numeric(values: Counter[str]) -> bool:
-            filled = Counter({value: n for value, n in values.items() if not is_blank(value)})
-            rated = sum(n for value, n in filled.items() if _is_rating(value))
+            filled = Counter(
+                {value: times for value, times in values.items() if not is_blank(value)}
+            )
+            rated = sum(times for value, times in filled.items() if _is_rating(value))
             return rated >= MIN_NUMERIC_SHARE * filled.total() > 0
 
         found = [name for name in SUB_RATINGS if name in self.table]
         numeric = [name for name in found if is_numeric(columns[name])]
         is_set = len(numeric) > 1 or self.table.export_format.name
         self._sub_ratings = [
-            n for n in found if n in self.table.chosen or (is_set and n in numeric)
+            name for name in found if name in self.table.chosen or (is_set and name in numeric)
         ]
         for name in sorted(set(found) - set(self._sub_ratings)):
             if numeric and columns[name]:
                 header = self.table.header_of(name)
-                self.note(f"{header!r} is not kept. If it holds ratings: --column {name}=HEADER.")
+                self.note(
+                    Message(
+                        "{header!r} is not kept. If it holds ratings: {option}.",
+                        header=header,
+                        option=f"--column {name}=HEADER",
+                    )
+                )
             self.table.drop(name)
 
 

@@ -9,10 +9,14 @@ from django.core.management import CommandError
 
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.columns import reader as source
+from hotelplatform.intake.columns.formats import layout_of
 from hotelplatform.intake.files import limits
+from hotelplatform.intake.imports.controls import for_api, for_page
+from hotelplatform.intake.imports.field_labels import FIELD_LABELS
 from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.runs.nights import start_night_if_due
 from listings.models import Listing, Market
+from mlcore.messages import Message, from_json, joined, to_json
 from reviews.models import Review, Score
 from reviews.sources.files.importer import ReviewImporter
 
@@ -209,3 +213,15 @@ def test_the_api_takes_files_the_same_way(org, partner, drain):
     assert api.post(address + "undo/").json()["status"] == "undoing"
     drain()
     assert not Review.objects.exists()
+
+
+def test_advice_is_reworded_for_each_interface_but_a_users_words_are_not():
+    advice = Message("Use {option} for {header}.", option="--column date=HEADER", header="--scale")
+    stored = from_json(to_json(joined(["--hotel", advice], ": ")))
+    assert for_page(stored) == "--hotel: Use the “Date” menu for --scale."
+    assert for_api(stored) == "--hotel: Use `column` set to date=HEADER for --scale."
+
+
+@pytest.mark.parametrize("kind", ["reviews", "listings"])
+def test_every_field_has_a_label(kind):
+    assert layout_of(kind).headers.keys() <= FIELD_LABELS.keys()
