@@ -1,4 +1,4 @@
-"""Celery carries wake-up calls only. The database records the work; see runs/worker.py."""
+"""Celery carries wake-up calls only. The database records the work; see runs/jobs.py."""
 
 import os
 import ssl
@@ -13,7 +13,9 @@ SCHEDULE_QUEUE = "schedule"  # Every worker serves it, so the sweep waits behind
 # Left to itself, kombu takes any certificate.
 VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 
-app = Celery("hotelplatform", broker=settings.REDIS_URL, include=["hotelplatform.runs.tasks"])
+app = Celery(
+    "hotelplatform", broker=settings.REDIS_URL, include=["hotelplatform.runs.workers.tasks"]
+)
 app.conf.update(
     timezone=settings.TIME_ZONE,
     task_default_queue=SCHEDULE_QUEUE,

@@ -32,8 +32,6 @@ KEY_FILE = KEY_FILE.expanduser().resolve()
 if not KEY_FILE.parent.is_dir():
     sys.exit("HOTELPLATFORM_KEY_FILE must name a file in a folder that exists.")
 read_or_create_secret_key(KEY_FILE)
-# The column of each model that holds what `encryption.encrypt` returns.
-SECRET_COLUMNS = {"mfa.Authenticator": "data", "events.Webhook": "secret", "api.Answer": "body"}
 DEBUG = False
 
 _encoder: str = env.str("HOTELPLATFORM_ENCODER", "")
@@ -74,27 +72,6 @@ if not (_hour.isdecimal() and int(_hour) < 24):
     sys.exit("HOTELPLATFORM_NIGHTLY_HOUR must be a whole number from 0 to 23.")
 NIGHTLY_HOUR = int(_hour)
 LEASE_SECONDS = 60  # A worker that is silent for so long loses its chunk.
-JOBS = {
-    "score_reviews": "reviews.scoring.jobs.SCORE_REVIEWS",
-    "score_listings": "listings.prediction.jobs.SCORE_LISTINGS",
-    "train_sentiment": "reviews.training.jobs.TRAIN_SENTIMENT",
-    "train_offers": "listings.prediction.jobs.TRAIN_OFFERS",
-    "import_file": "hotelplatform.intake.imports.jobs.IMPORT_FILE",
-    "undo_import": "hotelplatform.intake.imports.jobs.UNDO_IMPORT",
-}
-NIGHTLY_CHORES = [
-    "hotelplatform.intake.imports.uploads.delete_abandoned_uploads",
-    "hotelplatform.accounts.services.forget_expired",
-    "hotelplatform.accounts.submissions.delete_old_submissions",
-    "hotelplatform.api.idempotency.delete_old_answers",
-    "hotelplatform.events.feed.delete_old_events",
-    "hotelplatform.common.wiping.rebuild_after_deletions",
-]
-ERRANDS = [
-    "reviews.alerts.mail.send_due_mail",
-    "hotelplatform.events.webhooks.send_due_webhooks",
-    "hotelplatform.common.wiping.finish_wiping",
-]
 
 PUBLIC_HOSTS = env.list("HOTELPLATFORM_HOSTS", default=[])
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
@@ -130,7 +107,7 @@ if not (_rate.isdecimal() and int(_rate) >= 100):
 API_RATE = int(_rate)
 try:
     _networks = env.list("HOTELPLATFORM_WEBHOOK_NETWORKS", default=[])
-    WEBHOOK_NETWORKS = [ipaddress.ip_network(one.strip()) for one in _networks]
+    WEBHOOK_NETWORKS = [ipaddress.ip_network(network.strip()) for network in _networks]
 except ValueError:
     sys.exit("HOTELPLATFORM_WEBHOOK_NETWORKS must look like 10.1.0.0/16,192.168.0.7.")
 

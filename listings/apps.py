@@ -8,8 +8,11 @@ class ListingsConfig(AppConfig):
         from hotelplatform.accounts.hooks import ORGANISATION_FOLDERS
         from hotelplatform.api.hooks import CLAIMED_ELSEWHERE
         from hotelplatform.intake.hooks import IMPORTERS
+        from hotelplatform.runs.jobs import JOBS
         from reviews.hooks import LISTING_OWNERS
 
+        JOBS.register("listings.prediction.jobs.ScoreListings", "score_listings")
+        JOBS.register("listings.prediction.jobs.TrainOffers", "train_offers")
         IMPORTERS.register("listings.markets.importer.ListingImporter", "listings")
         LISTING_OWNERS.register("listings.offers.queries.offer_owners")
         CLAIMED_ELSEWHERE.register("listings.offers.queries.claimed_elsewhere")

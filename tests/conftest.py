@@ -11,7 +11,7 @@ from hotelplatform.accounts import services as accounts
 from hotelplatform.accounts.keys import create_api_key
 from hotelplatform.accounts.models import User
 from hotelplatform.runs.jobs import QUEUES
-from hotelplatform.runs.worker import work_once
+from hotelplatform.runs.workers.chunks import work_once
 from hotelplatform.sample.market import sample_listings
 from listings.models import Market
 from mlcore.sentiment.build.pipeline import build

@@ -1,6 +1,6 @@
 """Encrypts the secrets that must be read again, under a key that no database or backup holds.
 
-Store what `encrypt` returns, and name its column in `settings.SECRET_COLUMNS`. The key file has a
+Store what `encrypt` returns, and add its column to `hooks.SECRET_COLUMNS`. The key file has a
 key on each line: the first encrypts, and all decrypt.
 """
 

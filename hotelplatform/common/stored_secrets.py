@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 
 from hotelplatform.common.encryption import PREFIX, can_decrypt, is_encrypted
+from hotelplatform.common.hooks import SECRET_COLUMNS
 from mlcore.errors import UserError
 
 COST_OF_FORGETTING = "which turns those users' two-factor login off and deletes those webhooks"
@@ -23,13 +24,13 @@ class StoredSecret:
 
 
 def holds_secrets(model: Any) -> bool:
-    return model._meta.label in settings.SECRET_COLUMNS
+    return model._meta.label in SECRET_COLUMNS
 
 
 def stored_secrets(models: Iterable[Any]) -> Iterator[StoredSecret]:
     """Yield each one that is a column's whole value, or a value of its JSON object."""
     for model in filter(holds_secrets, models):
-        column = settings.SECRET_COLUMNS[model._meta.label]
+        column = SECRET_COLUMNS[model._meta.label]
         rows = model._base_manager.filter(**{f"{column}__icontains": PREFIX})
         for pk, value in rows.values_list("pk", column):
             for part in filter(

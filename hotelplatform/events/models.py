@@ -29,20 +29,20 @@ class Event(Owned):
 
 
 class Webhook(Owned):
-    """It is told what its key could read, for as long as that key works."""
+    """An address that is sent the events which its key may read, while that key works."""
 
     key = models.ForeignKey(ApiKey, models.CASCADE, related_name="webhooks")
     url = models.CharField(max_length=MAX_URL)
     secret = models.TextField()  # Encrypted.
     types = models.JSONField()
     enabled = models.BooleanField(default=True)
-    free_at = models.DateTimeField(default=timezone.now)  # Until then it is in use, or resting.
+    free_at = models.DateTimeField(default=timezone.now)  # After a failure, it rests until then.
     succeeded_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
 
 class Delivery(Owned):
-    """A row of the outbox, written with its event. It stays as the log."""
+    """An event that is owed to a webhook. It is written with the event, and stays as the log."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
     event = models.ForeignKey(Event, models.CASCADE)

@@ -1,38 +1,31 @@
-"""Empties the outbox, as the Standard Webhooks specification asks."""
+"""Manages webhooks, and signs, sends and retries their deliveries as Standard Webhooks asks."""
 
 import base64
 import datetime as dt
 import json
-import logging
 import random
 import secrets
-import threading
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import standardwebhooks
-from django.db import connection
 from django.utils import timezone
 
 from hotelplatform.accounts.models import ApiKey
-from hotelplatform.common.encryption import WrongKeyError, decrypt, encrypt
+from hotelplatform.common.encryption import decrypt, encrypt
+from hotelplatform.common.outbox import Outbox
 from hotelplatform.events import targets
 from hotelplatform.events.feed import live_webhooks
 from hotelplatform.events.models import Delivery, Event, Webhook
 from mlcore.errors import UserError
 
-logger = logging.getLogger(__name__)
-
 MINUTE, HOUR = 60, 3600
 RETRY_AFTER = (5, 5 * MINUTE, 30 * MINUTE, *(hours * HOUR for hours in (2, 5, 10, 14, 20, 24)))
 MAX_PER_KEY = 10
-MAX_SENDERS = 16
 TURN_SECONDS = 20
-LEASE = dt.timedelta(seconds=TURN_SECONDS + 5 * targets.TIMEOUT)
 REST = dt.timedelta(seconds=5)  # After a failure, for all of a webhook's deliveries.
 ATTEMPTS_LOGGED = 30
-
-_senders = threading.BoundedSemaphore(MAX_SENDERS)
 
 
 def create_webhook(key: ApiKey, url: str, types: list[str]) -> Webhook:
@@ -63,43 +56,24 @@ def payload_of(event: Event) -> dict[str, Any]:
     return {"id": event.number, "type": event.type, "timestamp": stamp, "data": event.data}
 
 
-def send_due_webhooks() -> None:
-    """Each webhook has a thread, so that a slow receiver delays no other."""
-    now = timezone.now()
-    due = Delivery.objects.filter(due_at__lte=now).values("webhook")
-    waiting = live_webhooks().filter(pk__in=due, free_at__lte=now).order_by("free_at")
-    for pk in waiting.values_list("pk", flat=True):
-        if _senders.acquire(blocking=False):
-            threading.Thread(target=_send_in_thread, args=[pk], daemon=True).start()
+class WebhookOutbox(Outbox):
+    def due_receivers(self) -> Iterable[int]:
+        now = timezone.now()
+        due = Delivery.objects.filter(due_at__lte=now).values("webhook")
+        return live_webhooks().filter(pk__in=due, free_at__lte=now).values_list("pk", flat=True)
+
+    def send(self, receiver: int) -> None:
+        """Send a webhook's due deliveries, oldest first, until one fails or its turn is over."""
+        now, until = timezone.now(), time.monotonic() + TURN_SECONDS
+        webhook = live_webhooks().filter(pk=receiver, free_at__lte=now)
+        due = Delivery.objects.filter(webhook__in=webhook, due_at__lte=now)
+        due = due.select_related("webhook", "event").order_by("due_at", "pk")
+        while time.monotonic() < until and (delivery := due.first()):
+            _attempt(delivery)
 
 
-def take_turn(pk: int) -> None:
-    """Send one webhook's due deliveries, oldest first, unless another sender has it."""
-    now, row = timezone.now(), Webhook.objects.filter(pk=pk)
-    if not row.filter(free_at__lte=now).update(free_at=now + LEASE):
-        return
-    rest, until = dt.timedelta(), time.monotonic() + TURN_SECONDS
-    due = Delivery.objects.filter(webhook__in=live_webhooks().filter(pk=pk), due_at__lte=now)
-    due = due.select_related("webhook", "event").order_by("due_at", "pk")
-    while not rest and time.monotonic() < until and (delivery := due.first()):
-        rest = _attempt(delivery)
-    row.update(free_at=timezone.now() + rest)
-
-
-def _send_in_thread(pk: int) -> None:
-    try:
-        take_turn(pk)
-    except WrongKeyError as error:
-        logger.error("Webhook %s waits. %s", pk, error)
-    except Exception:  # Its lease runs out, and the next round tries again.
-        logger.exception("Webhook %s failed", pk)
-    finally:
-        connection.close()
-        _senders.release()
-
-
-def _attempt(delivery: Delivery) -> dt.timedelta:
-    """Returns how long the webhook should rest."""
+def _attempt(delivery: Delivery) -> None:
+    """Send the delivery once. If that fails, rest its webhook and set the time of the retry."""
     now, webhook, status, asked, error = timezone.now(), delivery.webhook, None, "", ""
     body, name = json.dumps(payload_of(delivery.event)), f"msg_{delivery.message_id.hex}"
     headers = {
@@ -120,7 +94,7 @@ def _attempt(delivery: Delivery) -> dt.timedelta:
     if status and 200 <= status < 300:
         row.update(attempts=log[-ATTEMPTS_LOGGED:], due_at=None, failures=0)
         hook.update(succeeded_at=now)
-        return dt.timedelta()
+        return
 
     rest = max(REST, dt.timedelta(seconds=min(int(asked[:9]), HOUR) if asked.isdecimal() else 0))
     due_at = None
@@ -128,7 +102,7 @@ def _attempt(delivery: Delivery) -> dt.timedelta:
         wait = dt.timedelta(seconds=RETRY_AFTER[delivery.failures] * random.uniform(1, 1.1))
         due_at = timezone.now() + max(wait, rest)
     row.update(attempts=log[-ATTEMPTS_LOGGED:], due_at=due_at, failures=delivery.failures + 1)
+    hook.update(free_at=timezone.now() + rest)
     has_worked_since = webhook.succeeded_at and webhook.succeeded_at > delivery.event.created_at
     if status == 410 or not (due_at or has_worked_since):
         hook.update(enabled=False)
-    return rest

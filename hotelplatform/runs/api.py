@@ -1,4 +1,5 @@
-from django.conf import settings
+"""The API for listing, starting and cancelling runs."""
+
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
@@ -8,10 +9,11 @@ from rest_framework.response import Response
 from hotelplatform.api.fields import Input, Output, PageQuery
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.runs import services
+from hotelplatform.runs.jobs import job_kinds, scoring_jobs
 from hotelplatform.runs.models import Run
 
-KINDS = list(settings.JOBS)
-SCORING_KINDS = ["score_reviews", "score_listings"]
+KINDS = job_kinds()
+SCORING_KINDS = list(scoring_jobs())
 
 
 class RunSerializer(Output):
@@ -19,7 +21,9 @@ class RunSerializer(Output):
     kind = serializers.ChoiceField(KINDS)
     state = serializers.ChoiceField(Run.State.values)
     done = serializers.IntegerField()
-    total = serializers.IntegerField(help_text="It grows if more work arrives.")
+    total = serializers.IntegerField(
+        help_text="The number of items to do. It grows if more arrive."
+    )
     error = serializers.CharField(allow_blank=True)
     created_at = serializers.DateTimeField()
     finished_at = serializers.DateTimeField(allow_null=True)
@@ -44,7 +48,7 @@ class RunView(ApiView):
 class RunList(RunView):
     @operation("list_runs", RunSerializer(many=True), query=RunQuery)
     def get(self, request: Request) -> Response:
-        """Background work: imports, scoring and training."""
+        """List the runs of background work, such as imports, scoring and training."""
         wanted = {name: self.filters[name] for name in ("kind", "state") if name in self.filters}
         return self.listed(Run.objects.of(self.organisation).filter(**wanted), RunSerializer)
 
@@ -59,13 +63,14 @@ class RunList(RunView):
 class RunDetail(RunView):
     @operation("get_run", RunSerializer)
     def get(self, request: Request, pk: int) -> Response:
+        """Get a run's state and progress."""
         return Response(RunSerializer(self.run(pk)).data)
 
 
 class Cancel(RunView):
     @operation("cancel_run", RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Stop it. What it has done stays, and a finished run is left as it is."""
+        """Cancel a run. What it has done stays, and a finished run is left as it is."""
 
         def cancel() -> Response:
             services.cancel(self.run(pk))

@@ -12,7 +12,7 @@ from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.models import Chunk, Run
 from hotelplatform.runs.services import request_all_scoring
 from hotelplatform.runs.waking import require_worker, resend
-from hotelplatform.runs.worker import claim, perform, work_once
+from hotelplatform.runs.workers.chunks import claim, perform, work_once
 from mlcore.errors import UserError
 
 POLL_SECONDS = 0.25
@@ -20,7 +20,7 @@ STALL_SECONDS = 15
 
 
 def score_everything(*, put_back: bool = False) -> list[Run]:
-    """The nightly job, now: on Celery's workers if there is Redis, else in this process."""
+    """Do the nightly scoring now: on Celery's workers if there is Redis, else in this process."""
     runs = Run.objects.filter(pk__in=[run.pk for run in request_all_scoring(put_back=put_back)])
     done, moved_at = 0, time.monotonic()
     with tqdm(desc="Scoring", unit=" rows", delay=2, mininterval=2, disable=None) as progress:

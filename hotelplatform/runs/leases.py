@@ -1,64 +1,67 @@
-"""A worker holds a chunk only while it keeps saying so."""
+"""Leases, by which the workers of every queue share work and take over from one that has died.
 
+A worker claims a row and renews its heartbeat while it works. If the heartbeat stops, another
+worker claims the row. The count of attempts tells the first worker that the row is no longer its.
+"""
+
+import datetime as dt
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from hotelplatform.runs.models import Chunk, ChunkQuerySet, Run
-from mlcore.errors import UserError
+from hotelplatform.runs.models import Leased, LeasedQuerySet
 
 logger = logging.getLogger(__name__)
 
-CANCELLED = "It was cancelled."
-
-_current: ContextVar[tuple[Chunk, Callable[[], None]] | None] = ContextVar("chunk", default=None)
+Row = TypeVar("Row", bound=Leased)
 
 
-class Superseded(Exception):
-    """This worker was silent for too long, and another has its chunk."""
+def claim_first(rows: LeasedQuerySet[Row]) -> Row | None:
+    """Take the lease on the first of the rows that is available."""
+    while row := rows.available().first():
+        unclaimed = rows.model.objects.available().filter(pk=row.pk, attempts=row.attempts)
+        if unclaimed.update(heartbeat=Now(), attempts=row.attempts + 1):
+            row.attempts += 1
+            return row
+    return None
 
 
-def held(chunk: Chunk) -> ChunkQuerySet:
-    """The chunk, unless another worker has claimed it since it was read."""
-    return Chunk.objects.filter(pk=chunk.pk, attempts=chunk.attempts)
+def held(row: Leased) -> QuerySet[Leased]:
+    """Select the row, unless another worker has claimed it since it was read."""
+    return type(row).objects.filter(pk=row.pk, attempts=row.attempts)
 
 
 @contextmanager
-def holding(chunk: Chunk, on_progress: Callable[[], None]) -> Iterator[None]:
+def holding(row: Leased) -> Iterator[None]:
+    """Keep the lease for as long as the block runs."""
     stopped = threading.Event()
 
     def beat() -> None:
         while not stopped.wait(settings.LEASE_SECONDS / 6):
             try:
-                held(chunk).update(heartbeat=Now())
+                held(row).update(heartbeat=Now())
             except DatabaseError as error:
-                logger.warning("Run %s missed a heartbeat: %s", chunk.run_id, error)
+                logger.warning("%s missed a heartbeat: %s", row, error)
             finally:
                 connection.close()
 
-    thread, token = threading.Thread(target=beat, daemon=True), _current.set((chunk, on_progress))
+    thread = threading.Thread(target=beat, daemon=True)
     thread.start()
     try:
         yield
     finally:
-        _current.reset(token)
         stopped.set()
         thread.join()
 
 
-def report_progress(run: Run, done: int, total: int) -> None:
-    """For a job of one long chunk, whose `work` then returns 0. It may stop the job."""
-    current, unfinished = _current.get(), Run.objects.filter(pk=run.pk, finished_at=None)
-    if current and not held(current[0]).exists() and unfinished.exists():
-        raise Superseded
-    if not unfinished.update(done=done, total=total):
-        raise UserError(CANCELLED)
-    if current:
-        current[1]()
+def release(row: Leased, attempts: int, delay: dt.timedelta = dt.timedelta()) -> None:
+    """Hand the row back, for any worker to claim after the delay."""
+    held(row).update(heartbeat=None, attempts=attempts, due_at=Now() + delay if delay else None)

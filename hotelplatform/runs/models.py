@@ -1,4 +1,5 @@
 import datetime as dt
+from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -11,13 +12,15 @@ from hotelplatform.common.message_fields import MessageField
 
 
 class Night(models.Model):
-    """That the nightly job has been started for a date."""
+    """Records that the nightly job has been started for a date."""
 
     date = models.DateField(unique=True)
-    was_overtaken = models.BooleanField(default=False)  # The next took over a run still open.
+    was_overtaken = models.BooleanField(default=False)  # The next night found a run still open.
 
 
 class Run(Owned):
+    """One request to do a job, with its progress and its outcome."""
+
     class State(models.TextChoices):
         QUEUED = "queued", _("Queued")
         RUNNING = "running", _("Running")
@@ -47,20 +50,52 @@ class Run(Owned):
         ]
 
 
-class ChunkQuerySet(models.QuerySet["Chunk"]):
-    def available(self) -> "ChunkQuerySet":
-        """Waiting, or held by a worker that has gone silent. The database's clock decides."""
+Row = TypeVar("Row", bound=models.Model)
+
+
+class LeasedQuerySet(models.QuerySet[Row]):
+    def available(self) -> Self:
+        """Select the rows that are due and that no live worker holds, by the database's clock."""
         lease = dt.timedelta(seconds=settings.LEASE_SECONDS)
-        return self.filter(models.Q(heartbeat=None) | models.Q(heartbeat__lt=Now() - lease))
+        return self.filter(
+            models.Q(heartbeat=None) | models.Q(heartbeat__lt=Now() - lease),
+            models.Q(due_at=None) | models.Q(due_at__lte=Now()),
+        )
 
 
-class Chunk(models.Model):
-    """A piece of a run that is still to do. It is deleted once done."""
+class Leased(models.Model):
+    """Work that one worker holds at a time, as leases.py describes. It is deleted once done."""
+
+    attempts = models.PositiveSmallIntegerField(default=0)
+    heartbeat = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(null=True)  # It is set for a delayed retry.
+
+    objects: ClassVar[LeasedQuerySet[Self]] = LeasedQuerySet.as_manager()  # type: ignore[assignment]
+
+    class Meta:
+        abstract = True
+
+
+class Chunk(Leased):
+    """A piece of a run that is still to do: a step of its job, and that step's arguments."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="chunks")
     queue = models.CharField(max_length=10)
+    step = models.CharField(max_length=30, default="start")
     payload = models.JSONField(default=dict)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    heartbeat = models.DateTimeField(null=True)
 
-    objects = ChunkQuerySet.as_manager()
+    def __str__(self) -> str:
+        return f"Run {self.run_id}"
+
+
+class Call(Leased):
+    """A turn on the network queue to send one receiver what an `Outbox` owes it."""
+
+    outbox = models.CharField(max_length=30)
+    receiver = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["outbox", "receiver"], name="one_call")]
+
+    def __str__(self) -> str:
+        return f"Receiver {self.receiver} of {self.outbox}"

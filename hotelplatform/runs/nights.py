@@ -7,9 +7,9 @@ from typing import Literal
 from django.conf import settings
 from django.db.models import Count, Max, Q
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.hooks import NIGHTLY_TASKS
 from hotelplatform.runs.models import Night, Run
 from hotelplatform.runs.services import request_all_scoring
 
@@ -30,15 +30,15 @@ def start_night_if_due() -> None:
     for run in runs:
         Night.objects.filter(run=run, date__lt=date).update(was_overtaken=True)
         Run.objects.filter(pk=run.pk).update(night=night)
-    for chore in settings.NIGHTLY_CHORES if is_first else ():
+    for name in NIGHTLY_TASKS if is_first else ():
         try:
-            import_string(chore)()
+            NIGHTLY_TASKS[name]()
         except Exception:  # Tidying can wait for the next night.
-            logger.exception("%s failed", chore)
+            logger.exception("%s failed", name)
 
 
 def trouble_of(organisation: Organisation) -> Literal["failed", "late", ""]:
-    """With the latest night. A later run of the same kind that succeeds makes up for it."""
+    """Say what went wrong with the latest night, unless a later run has made up for it."""
     now, runs = timezone.now(), Run.objects.of(organisation)
     due = _latest_due(now - START_WITHIN)
     if organisation.created_at < due and not Night.objects.filter(date__gte=due.date()).exists():

@@ -1,4 +1,4 @@
-"""Starts runs."""
+"""Requests, cancels and retries runs."""
 
 from functools import partial
 
@@ -8,24 +8,22 @@ from django.utils import timezone
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.events.feed import emit
 from hotelplatform.events.models import Event
-from hotelplatform.runs.jobs import job_of, scoring_kinds
-from hotelplatform.runs.leases import CANCELLED
+from hotelplatform.runs.jobs import JOBS, job_of, scoring_jobs
 from hotelplatform.runs.models import Run
+from hotelplatform.runs.progress import CANCELLED
 from hotelplatform.runs.waking import wake_workers
 from mlcore.errors import UserError
-
-SURVEY = {"survey": True}
 
 
 @transaction.atomic
 def request_run(organisation: Organisation, kind: str, subject: str = "") -> Run:
-    """Queue a run, or join the open one, which, if it scores, looks for more before it ends."""
+    """Queue a run, or join the open one. A scoring run looks for more work before it ends."""
     organisation.lock()
     run, created = Run.objects.get_or_create(
         organisation=organisation, kind=kind, subject=subject, finished_at=None
     )
     if created:
-        chunk = run.chunks.create(queue=job_of(kind).queue)
+        chunk = run.chunks.create(queue=JOBS[kind].queue)
         transaction.on_commit(partial(wake_workers, chunk.queue))
     return run
 
@@ -45,28 +43,32 @@ def announce_end(run: Run, state: str) -> None:
     emit(run.organisation, Event.Type.RUN_FINISHED, [data])
 
 
+@transaction.atomic
 def retry(run: Run) -> None:
     if not run.error or not run.finished_at:
         raise UserError("Only a failed or cancelled run can be tried again.")
-    if restart := job_of(run.kind).retry:
-        restart(run)
-    else:
-        request_run(run.organisation, run.kind, run.subject)
+    job_of(run).restart()
+    request_run(run.organisation, run.kind, run.subject)
 
 
 @transaction.atomic
 def request_scoring(organisation: Organisation, *, put_back: bool = False) -> list[Run]:
-    """Of all that is unscored. With `put_back`, of what was set aside too."""
-    runs = [request_run(organisation, kind) for kind in scoring_kinds()]
-    for run in runs:
-        job = job_of(run.kind)
-        if put_back and job.put_back:
+    """Have all that is unscored scored. With `put_back`, include what was set aside."""
+    runs = []
+    for kind, job in scoring_jobs().items():
+        runs.append(run := request_run(organisation, kind))
+        if put_back:
             job.put_back(organisation)
-        if job.survey and not run.chunks.filter(payload={}, heartbeat=None).update(payload=SURVEY):
-            run.chunks.create(queue=job.queue, payload=SURVEY)
+        step = job.find_missed.__name__
+        if not run.chunks.filter(step=job.start.__name__, heartbeat=None).update(step=step):
+            run.chunks.create(queue=job.queue, step=step)
     return runs
 
 
 def request_all_scoring(*, put_back: bool = False) -> list[Run]:
     organisations = Organisation.objects.order_by("pk")
-    return [run for one in organisations for run in request_scoring(one, put_back=put_back)]
+    return [
+        run
+        for organisation in organisations
+        for run in request_scoring(organisation, put_back=put_back)
+    ]

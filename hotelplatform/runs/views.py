@@ -1,3 +1,5 @@
+"""The page that lists runs, and its buttons."""
+
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -6,7 +8,7 @@ from django.views.decorators.http import require_POST
 from hotelplatform.accounts.access import for_editors, for_members
 from hotelplatform.accounts.models import Member
 from hotelplatform.runs import services
-from hotelplatform.runs.jobs import job_of
+from hotelplatform.runs.jobs import JOBS
 from hotelplatform.runs.models import Run
 from hotelplatform.web.pages import paged, refusal_shown
 
@@ -17,7 +19,7 @@ def run_list(request: HttpRequest, member: Member) -> HttpResponse:
     page = paged(request, runs.order_by(F("finished_at").desc(nulls_first=True), "-pk"))
     context = {
         "page": page,
-        "rows": [(run, job_of(run.kind).label) for run in page],
+        "rows": [(run, JOBS[run.kind].label) for run in page],
         "is_busy": any(run.finished_at is None for run in page),
     }
     return render(request, "runs/list.html", context)

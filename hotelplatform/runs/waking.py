@@ -6,17 +6,18 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 
 from hotelplatform.celery import app
+from hotelplatform.runs.jobs import NETWORK
 from hotelplatform.runs.models import Chunk
 from mlcore.errors import UserError
 
 logger = logging.getLogger(__name__)
 
-# At one time. A worker that finds work sends the next message itself, so a few drain any backlog.
+# A worker that finds work sends the next message itself, so this many drain any backlog.
 MAX_MESSAGES = 32
 
 
 def wake_workers(queue: str, chunks: int = 1) -> None:
-    if not settings.REDIS_URL:  # The local worker polls.
+    if not settings.REDIS_URL or queue == NETWORK:  # Those workers poll.
         return
     try:
         for _ in range(min(chunks, MAX_MESSAGES)):

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.conf import settings
 from django.db.models import Count, Min, Q, Sum
 from django.utils import timezone
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.runs.jobs import job_of
+from hotelplatform.runs.jobs import job_kinds, scoring_jobs
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.nights import last_success
 
@@ -23,11 +22,11 @@ class WorkCollector(Collector):
             "hotelplatform_failed_runs", "Runs that failed.", labels=["kind"]
         )
         organisations, now = list(Organisation.objects.all()), timezone.now()
-        for kind in settings.JOBS:
-            runs, count = Run.objects.filter(kind=kind), job_of(kind).backlog
+        for kind in job_kinds():
+            runs = Run.objects.filter(kind=kind)
             since = [runs.filter(finished_at=None).aggregate(since=Min("created_at"))["since"]]
-            if count:
-                found = list(map(count, organisations))
+            if job := scoring_jobs().get(kind):
+                found = list(map(job.backlog, organisations))
                 backlog.add_metric([kind], sum(items for items, _ in found))
                 since += [oldest for _, oldest in found]
             waiting.add_metric(

@@ -1,18 +1,20 @@
-"""Mails alerts. Those that come close together share one message."""
+"""Mails alerts to members, on the network queue. Alerts close in time share one message."""
 
 import datetime as dt
 import logging
+from collections.abc import Iterable
 from smtplib import SMTPRecipientsRefused
 
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db import transaction
+from django.db.models import Max
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.translation import ngettext
 
 from hotelplatform.accounts.models import Organisation, User
 from hotelplatform.accounts.queries import members_of
+from hotelplatform.common.outbox import Outbox
 from reviews.alerts.queries import alerts_of
 from reviews.alerts.wording import shown
 from reviews.models import Alert
@@ -24,42 +26,33 @@ GIVE_UP_AFTER = dt.timedelta(days=3)
 LISTED = 20
 
 
-def send_due_mail() -> None:
-    due = Alert.objects.filter(mail_due_at__lte=timezone.now())
-    for organisation in Organisation.objects.filter(pk__in=due.values("organisation")):
-        if ids := _claim(organisation):
-            alerts = Alert.objects.filter(pk__in=ids)
-            try:
-                _send(
-                    organisation,
-                    list(alerts_of(organisation).filter(pk__in=ids).order_by("kind", "-pk")),
-                )
-            except OSError as error:
-                logger.error("Cannot send alerts by mail: %s", error)
-                alerts.filter(created_at__lt=timezone.now() - GIVE_UP_AFTER).update(
-                    mail_due_at=None
-                )
-            else:
-                alerts.update(mail_due_at=None)
+class AlertOutbox(Outbox):
+    """Its receivers are the organisations that have alerts to mail."""
 
+    def due_receivers(self) -> Iterable[int]:
+        due = Alert.objects.filter(mail_due_at__lte=timezone.now())
+        return due.values_list("organisation", flat=True).distinct()
 
-@transaction.atomic
-def _claim(organisation: Organisation) -> list[int]:
-    """If the sender fails or dies, they fall due again."""
-    organisation.lock()
-    now, alerts = timezone.now(), Alert.objects.of(organisation)
-    due = alerts.filter(mail_due_at__lte=now)
-    if last := alerts.filter(mailed_at__gt=now - PAUSE).first():
-        assert last.mailed_at
-        due.update(mail_due_at=last.mailed_at + PAUSE)
-        return []
-    ids = list(due.values_list("pk", flat=True))
-    due.update(mail_due_at=now + PAUSE, mailed_at=now)
-    return ids
+    def send(self, receiver: int) -> None:
+        now, alerts = timezone.now(), Alert.objects.filter(organisation=receiver)
+        due = alerts.filter(mail_due_at__lte=now)
+        if last := alerts.filter(mailed_at__gt=now - PAUSE).aggregate(at=Max("mailed_at"))["at"]:
+            due.update(mail_due_at=last + PAUSE)
+            return
+        if not due.update(mailed_at=now):
+            return
+        taken, organisation = due.filter(mailed_at=now), Organisation.objects.get(pk=receiver)
+        listed = alerts_of(organisation).filter(pk__in=taken).order_by("kind", "-pk")
+        try:
+            _send(organisation, list(listed))
+        except OSError as error:  # They stay due, and are tried again after the pause.
+            logger.error("Cannot send alerts by mail: %s", error)
+            taken = taken.filter(created_at__lt=now - GIVE_UP_AFTER)
+        taken.update(mail_due_at=None)
 
 
 def _send(organisation: Organisation, alerts: list[Alert]) -> None:
-    """It tries every member before it raises. No one gets an alert again for another's failure."""
+    """Mail each member the alerts that are new to them. Raise a failure only after trying all."""
     members = members_of(organisation).filter(wants_alert_mail=True, user__is_active=True)
     failure: OSError | None = None
     for member in members.exclude(user__email=""):
@@ -74,7 +67,7 @@ def _send(organisation: Organisation, alerts: list[Alert]) -> None:
             except OSError as error:
                 failure = error
                 continue
-            members.filter(pk=member.pk).update(last_mailed_alert=max(one.pk for one in new))
+            members.filter(pk=member.pk).update(last_mailed_alert=max(alert.pk for alert in new))
     if failure:
         raise failure
 

@@ -1,44 +1,29 @@
 """Finds the reviews that wait for a score, and keeps out those that the model cannot take.
 
-A hotel whose digest a worker has settled has none, so only the others are searched. That keeps a
-run for one pushed review short however many are stored. The nightly survey searches them all.
+A hotel that a worker has checked has no such review until it changes, so only the other hotels are
+searched. That keeps a run for one new review short. Every night, `find_missed` searches them all.
 """
 
 import datetime as dt
 import logging
-from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.services import mark_changed
-from hotelplatform.runs.jobs import Payload, id_chunks
 from reviews.alerts.drops import unchecked_hotels
 from reviews.changes import announce
 from reviews.models import Review, Score
-from reviews.results.active_models import active_models_of, refresh_prior
+from reviews.results.active_models import active_models_of
 from reviews.results.queries import basis_of, unscored_reviews
 from reviews.results.vocabulary import current_vocabulary
 
 logger = logging.getLogger(__name__)
 
-PLANNED_AT_ONCE = 200_000
-HOTELS_AT_ONCE = 50
 
-
-def plan(organisation: Organisation) -> Iterable[tuple[int, Payload]]:
-    """Reviews first. Once none is left, the hotels whose figures they changed."""
-    refresh_prior(organisation, if_cheap=True)
-    hotels, waiting = _unchecked(organisation)
-    if chunks := list(id_chunks(waiting.values_list("pk", flat=True)[:PLANNED_AT_ONCE])):
-        return chunks
-    starts = range(0, len(hotels), HOTELS_AT_ONCE)
-    return [(0, {"hotels": hotels[start : start + HOTELS_AT_ONCE]}) for start in starts]
-
-
-def survey(organisation: Organisation) -> None:
-    refresh_prior(organisation)
+def find_missed(organisation: Organisation) -> None:
+    """Search all hotels for unscored reviews, and mark those that have any as changed."""
     active_models = active_models_of(organisation)
     waiting = unscored_reviews(
         organisation, active_models, basis_of(active_models, current_vocabulary())
@@ -49,10 +34,10 @@ def survey(organisation: Organisation) -> None:
         mark_changed(hotels)
 
 
-def backlog(organisation: Organisation) -> tuple[int, dt.datetime | None]:
-    """The age is of those with no score at all: a new model makes no review late."""
+def size_and_age(organisation: Organisation) -> tuple[int, dt.datetime | None]:
+    """Return how many reviews wait, and since when the oldest that has never had a score does."""
     never_scored = ~Exists(Score.objects.filter(review=OuterRef("pk")))
-    found = _unchecked(organisation)[1].aggregate(
+    found = waiting_work(organisation)[1].aggregate(
         count=Count("pk"), since=Min("queued_at", filter=Q(never_scored))
     )
     return found["count"], found["since"]
@@ -62,9 +47,9 @@ def backlog(organisation: Organisation) -> tuple[int, dt.datetime | None]:
 def set_aside(organisation: Organisation, review: int, error: str) -> None:
     organisation.lock()
     logger.error("Review %s is set aside: %s", review, error)
-    one = Review.objects.of(organisation).filter(pk=review)
-    one.update(error=error)
-    announce(organisation, one)
+    reviews = Review.objects.of(organisation).filter(pk=review)
+    reviews.update(error=error)
+    announce(organisation, reviews)
 
 
 @transaction.atomic
@@ -75,7 +60,8 @@ def put_back(organisation: Organisation) -> None:
     failed.update(error="")
 
 
-def _unchecked(organisation: Organisation) -> tuple[list[int], QuerySet[Review]]:
+def waiting_work(organisation: Organisation) -> tuple[list[int], QuerySet[Review]]:
+    """Return the ids of the hotels that need a check, and their unscored reviews."""
     active_models = active_models_of(organisation)
     basis = basis_of(active_models, current_vocabulary())
     unchecked = unchecked_hotels(organisation, active_models, basis)

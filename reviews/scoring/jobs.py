@@ -1,26 +1,51 @@
+"""The job that scores an organisation's reviews, and then checks the hotels that they are about."""
+
+import datetime as dt
+
 from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.runs.jobs import SCORING, Job, Payload
-from hotelplatform.runs.models import Run
+from hotelplatform.accounts.models import Organisation
+from hotelplatform.runs.jobs import DIED, PlannedChunk, ScoringJob, id_chunks
 from reviews.alerts.drops import check_hotels
+from reviews.results.active_models import refresh_prior
 from reviews.scoring import backlog
 from reviews.scoring.chunks import blame_review, score_reviews
 
-
-def _work(run: Run, payload: Payload) -> int:
-    if "hotels" in payload:
-        check_hotels(run.organisation, payload["hotels"])
-        return 0
-    return score_reviews(run.organisation, payload["ids"])
+PLANNED_AT_ONCE = 200_000
+HOTELS_AT_ONCE = 50
 
 
-SCORE_REVIEWS = Job(
-    _("Score reviews"),
-    SCORING,
-    _work,
-    backlog.plan,
-    backlog.survey,
-    backlog.backlog,
-    blame_review,
-    backlog.put_back,
-)
+class ScoreReviews(ScoringJob):
+    label = _("Score reviews")
+    can_set_aside = True
+
+    def plan(self) -> list[PlannedChunk]:
+        """Plan the unscored reviews or, once none is left, the hotels whose figures changed."""
+        refresh_prior(self.organisation, if_cheap=True)
+        hotels, reviews = backlog.waiting_work(self.organisation)
+        ids = reviews.values_list("pk", flat=True)[:PLANNED_AT_ONCE]
+        return list(id_chunks(self.score, ids)) or [
+            PlannedChunk(self.check_hotels, {"hotels": hotels[start : start + HOTELS_AT_ONCE]})
+            for start in range(0, len(hotels), HOTELS_AT_ONCE)
+        ]
+
+    def find_missed(self) -> None:
+        refresh_prior(self.organisation)
+        backlog.find_missed(self.organisation)
+
+    def score(self, ids: list[int]) -> int:
+        return score_reviews(self.organisation, ids)
+
+    def check_hotels(self, hotels: list[int]) -> None:
+        check_hotels(self.organisation, hotels)
+
+    def set_aside(self, suspect: int) -> None:
+        blame_review(self.organisation, suspect, DIED)
+
+    @classmethod
+    def put_back(cls, organisation: Organisation) -> None:
+        backlog.put_back(organisation)
+
+    @classmethod
+    def backlog(cls, organisation: Organisation) -> tuple[int, dt.datetime | None]:
+        return backlog.size_and_age(organisation)

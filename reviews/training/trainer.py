@@ -6,8 +6,8 @@ import time
 from django.db import transaction
 
 from hotelplatform.registry.services import register
-from hotelplatform.runs.leases import report_progress
 from hotelplatform.runs.models import Run
+from hotelplatform.runs.progress import report_progress
 from mlcore.errors import UserError
 from mlcore.sentiment.own.recipe import make_recipe
 from mlcore.sentiment.own.splits import split_reviews

@@ -1,3 +1,5 @@
+"""The jobs that import an uploaded file and undo an import."""
+
 from functools import partial
 
 from django.utils.translation import gettext_lazy as _
@@ -6,27 +8,38 @@ from hotelplatform.intake.imports.queries import imports_of
 from hotelplatform.intake.imports.undoing import request_undo, undo
 from hotelplatform.intake.imports.uploads import import_upload, resume
 from hotelplatform.intake.models import Import
-from hotelplatform.runs.jobs import SCORING, Job, Payload
-from hotelplatform.runs.leases import report_progress
-from hotelplatform.runs.models import Run
+from hotelplatform.runs.jobs import SCORING, Job
+from hotelplatform.runs.progress import report_progress
 
 
-def _file_import(run: Run) -> Import:
-    return imports_of(run.organisation).get(pk=run.subject)
+class ImportJob(Job):
+    queue = SCORING  # On the training queue it could wait for hours.
+    takes_turns = True
+
+    @property
+    def file_import(self) -> Import:
+        return imports_of(self.organisation).get(pk=self.run.subject)
 
 
-def _import(run: Run, payload: Payload) -> int:
-    import_upload(_file_import(run), partial(report_progress, run))
-    return 0
+class ImportFile(ImportJob):
+    label = _("Import a file")
+
+    def start(self) -> None:
+        import_upload(self.file_import, partial(report_progress, self.run))
+
+    def restart(self) -> None:
+        resume(self.file_import)
 
 
-def _undo(run: Run, payload: Payload) -> int:
-    undo(_file_import(run), partial(report_progress, run))
-    return 0
+class UndoImport(ImportJob):
+    label = _("Undo an import")
 
+    def start(self) -> None:
+        run = self.run  # A resumed undo counts only the rows that are left.
+        undo(
+            self.file_import,
+            lambda done, total: report_progress(run, run.done + done, run.done + total),
+        )
 
-# Not on the training queue, where they could wait for hours.
-IMPORT_FILE = Job(_("Import a file"), SCORING, _import, retry=lambda run: resume(_file_import(run)))
-UNDO_IMPORT = Job(
-    _("Undo an import"), SCORING, _undo, retry=lambda run: request_undo(_file_import(run))
-)
+    def restart(self) -> None:
+        request_undo(self.file_import)

@@ -13,11 +13,11 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from hotelplatform.accounts.models import ApiKey, Invitation, Member, User
 from hotelplatform.accounts.services import add_member, invite
 from hotelplatform.accounts.views import keys
+from hotelplatform.common.hooks import NIGHTLY_TASKS
 from hotelplatform.hotels.models import Hotel
 from tests.hotelplatform.web.test_access import (
     MARKUP,
@@ -211,10 +211,10 @@ def test_a_double_click_on_personal_forms_ends_where_one_click_does(org, client)
 
 def test_old_submissions_are_deleted_at_night(org, login, later, settings):
     owner, submissions = login(org), apps.get_model("accounts.Submission").objects
-    [chore] = (import_string(name) for name in settings.NIGHTLY_CHORES if "submissions" in name)
+    [task] = (NIGHTLY_TASKS[name] for name in NIGHTLY_TASKS if "submissions" in name)
     send(owner, reverse("new-hotel"), token_from(owner), name="Inn")
-    chore()
+    task()
     assert submissions.count() == 1
     later(days=31)
-    chore()
+    task()
     assert submissions.count() == 0

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from hotelplatform.runs.worker import work_once
+from hotelplatform.runs.workers.chunks import work_once
 from reviews.models import Review, Score
 from tests.hotelplatform.api.test_events import read
 

@@ -4,6 +4,7 @@ import datetime as dt
 import socket
 import ssl
 import subprocess
+import threading
 import time
 from contextlib import suppress
 
@@ -15,7 +16,10 @@ from hotelplatform.accounts.models import ApiKey
 from hotelplatform.events import feed, targets, webhooks
 from hotelplatform.events.models import Delivery, Webhook
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.runs.models import Call
+from hotelplatform.runs.workers.network import network_tasks
 from mlcore.errors import UserError
+from tests.outboxes import empty_outbox
 
 
 @pytest.fixture
@@ -36,8 +40,7 @@ def deliver(*, later=False):
     if later:
         Delivery.objects.exclude(due_at=None).update(due_at=timezone.now())
         Webhook.objects.update(free_at=timezone.now())
-    for pk in Webhook.objects.values_list("pk", flat=True):
-        webhooks.take_turn(pk)
+    empty_outbox("webhooks")
 
 
 @pytest.fixture
@@ -204,3 +207,39 @@ def test_a_receiver_that_drips_is_cut_off(receiver, monkeypatch):
     receiver.replies.append(drip)
     with pytest.raises(UserError, match="No reply"):
         targets.post(receiver.url, b"{}", {})
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_slow_receiver_delays_no_other_and_is_called_once(org, api, receiver):
+    answered = threading.Event()
+    receiver.replies.append(lambda out: answered.wait(30) and out.write(b"HTTP/1.1 204 \r\n\r\n"))
+    for _ in range(2):
+        api.post("webhooks/", {"url": receiver.url})
+    happen(org)
+    tasks = network_tasks()
+
+    def serve_until_left(count):
+        deadline = time.monotonic() + 20
+        while Delivery.objects.exclude(due_at=None).count() > count or Call.objects.count() > count:
+            assert time.monotonic() < deadline
+            for task in tasks:
+                task()
+            time.sleep(0.05)
+
+    serve_until_left(1)
+    assert Call.objects.get().heartbeat
+    answered.set()
+    serve_until_left(0)
+    assert len(receiver.received) == 2
+
+
+def test_a_call_that_crashes_is_tried_again_after_a_delay(org, hook, receiver, monkeypatch):
+    happen(org)
+    with monkeypatch.context() as patch:
+        patch.setattr(webhooks, "decrypt", None)
+        deliver()
+    deliver()
+    assert not receiver.received
+    Call.objects.update(due_at=timezone.now() - dt.timedelta(seconds=1))
+    deliver()
+    assert (len(receiver.received), Call.objects.count()) == (1, 0)

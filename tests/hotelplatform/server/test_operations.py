@@ -13,13 +13,16 @@ from django.utils.module_loading import import_string
 from prometheus_client.parser import text_string_to_metric_families
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.common.hooks import NIGHTLY_TASKS
 from hotelplatform.registry.models import ModelVersion
+from hotelplatform.runs import nights
 from hotelplatform.runs.models import Night, Run
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
 from hotelplatform.server import health
 from reviews.models import Review, Score
-from reviews.scoring import backlog, chunks
+from reviews.scoring import chunks
+from reviews.scoring.jobs import ScoreReviews
 
 
 @pytest.fixture
@@ -104,10 +107,10 @@ def test_a_failed_or_late_night_shows(org, login, import_reviews, drain, setting
     assert "nightly scoring" not in browser.get("/").text
 
 
-def test_a_chore_that_fails_stops_neither_the_night_nor_the_others(org, settings):
-    for name in settings.NIGHTLY_CHORES:
-        import_string(name)()
-    settings.NIGHTLY_CHORES = ["os.remove", *settings.NIGHTLY_CHORES]
+def test_a_task_that_fails_stops_neither_the_night_nor_the_others(org, monkeypatch):
+    for task in NIGHTLY_TASKS.values():
+        task()
+    monkeypatch.setattr(nights, "NIGHTLY_TASKS", {"broken": lambda: 1 / 0, **NIGHTLY_TASKS})
     start_night_if_due()
     assert Night.objects.get().run_set.count() == 2
 
@@ -164,11 +167,11 @@ def test_a_model_that_crashes_on_everything_blames_no_review(
     assert (run.state, Review.objects.exclude(error="").count()) == ("failed", 0)
 
 
-def test_only_the_survey_reads_hotels_that_have_not_changed(org, import_reviews, run):
+def test_only_the_nightly_search_reads_hotels_that_have_not_changed(org, import_reviews, run):
     import_reviews("hotel,text\nInn,Good\n")
     run("score")
     Score.objects.all().delete()  # Behind the program's back.
-    assert not backlog.plan(org)
+    assert not ScoreReviews(Run(organisation=org)).plan()
     run("score")
     assert Score.objects.count() == 1
 

@@ -10,7 +10,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.services import activate, register
 from hotelplatform.runs.jobs import SCORING
-from hotelplatform.runs.worker import work_once
+from hotelplatform.runs.workers.chunks import work_once
 from hotelplatform.sample.market import sample_listings
 from listings.models import Listing, Prediction
 from mlcore.graph.terms import GR, SCHEMA, TAO

@@ -6,9 +6,9 @@ import pytest
 from django.db.models import F
 
 from hotelplatform.accounts.models import User
-from reviews.alerts.mail import send_due_mail
 from reviews.models import Alert
 from tests.figures import days_ago
+from tests.outboxes import send_due_mail
 
 
 class Conversation(socketserver.StreamRequestHandler):

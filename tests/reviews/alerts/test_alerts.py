@@ -10,11 +10,11 @@ from hotelplatform.accounts.models import Member, User
 from hotelplatform.dashboard.portfolio import portfolio_of
 from hotelplatform.hotels.models import Hotel
 from reviews.alerts import drops
-from reviews.alerts.mail import send_due_mail
 from reviews.inbox.services import handle
 from reviews.models import Alert, Review, Score
 from reviews.storing.erasing import delete_reviews
 from tests.figures import add, add_drop, days_ago
+from tests.outboxes import send_due_mail
 
 BUGS = "We found bedbugs in the mattress."
 

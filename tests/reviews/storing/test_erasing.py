@@ -8,7 +8,7 @@ from hotelplatform.intake.models import Import
 from hotelplatform.registry.services import register
 from hotelplatform.runs.models import Chunk
 from hotelplatform.runs.services import request_run
-from hotelplatform.runs.worker import claim, perform
+from hotelplatform.runs.workers.chunks import claim, perform
 from listings.models import Listing, Market
 from listings.offers.claiming import claim_listing
 from listings.offers.entering import save_offer

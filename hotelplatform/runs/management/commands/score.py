@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.runs.foreground import score_everything
-from hotelplatform.runs.jobs import job_of, scoring_kinds
+from hotelplatform.runs.jobs import scoring_jobs
 
 
 class Command(PlatformCommand):
@@ -15,11 +15,11 @@ class Command(PlatformCommand):
         parser.add_argument("--retry", action="store_true", help="also what was set aside")
 
     def handle(self, json: bool, retry: bool, **options: Any) -> None:
-        counts = dict.fromkeys(scoring_kinds(), 0)
+        counts = dict.fromkeys(scoring_jobs(), 0)
         for run in score_everything(put_back=retry):
             counts[run.kind] += run.done
         if json:
             self.write_json(counts)
         else:
             for kind, count in counts.items():
-                self.stdout.write(f"{job_of(kind).label}: {count:,} done.")
+                self.stdout.write(f"{scoring_jobs()[kind].label}: {count:,} done.")

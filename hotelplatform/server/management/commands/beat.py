@@ -6,12 +6,12 @@ from django.conf import settings
 from hotelplatform.celery import app
 from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.common.installation_lock import installation_lock
-from hotelplatform.runs.periodic_tasks import start_periodic_tasks
+from hotelplatform.runs.workers.periodic_tasks import start_periodic_tasks
 from mlcore.errors import UserError
 
 
 class Command(PlatformCommand):
-    help = "Run Celery beat, which starts the nightly job and the sweep. Send mail and webhooks."
+    help = "Keep the schedule with Celery beat, and serve the network queue (mail and webhooks)."
     needs_database = False
 
     def handle(self, **options: Any) -> None:

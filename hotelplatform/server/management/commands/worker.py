@@ -11,7 +11,7 @@ from django.db import connection
 from hotelplatform.celery import SCHEDULE_QUEUE, app
 from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.runs.jobs import QUEUES
-from hotelplatform.runs.local import work_forever
+from hotelplatform.runs.workers.local import work_forever
 from hotelplatform.server.supervisor import work_on_gpus
 from mlcore.inference.gpu import visible_gpus, wanted_device
 

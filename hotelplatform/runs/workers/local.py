@@ -1,4 +1,4 @@
-"""The worker and schedule of an installation without Redis."""
+"""Polls for chunks and keeps the schedule, in an installation without Redis."""
 
 import logging
 import time
@@ -9,8 +9,8 @@ from django.db import connection
 
 from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.nights import start_night_if_due
-from hotelplatform.runs.periodic_tasks import start_periodic_tasks
-from hotelplatform.runs.worker import work_once
+from hotelplatform.runs.workers.chunks import work_once
+from hotelplatform.runs.workers.periodic_tasks import start_periodic_tasks
 
 logger = logging.getLogger(__name__)
 

@@ -1,7 +1,6 @@
-"""Work that is owed to the outside, such as mail and webhooks. settings.ERRANDS lists it.
+"""Repeats the periodic tasks, among them those that serve the network queue.
 
-It waits on other people's servers, so it has threads of its own beside the schedule, and never
-takes a worker's time.
+They run in threads of the process that keeps the schedule: `beat`, or the local scoring worker.
 """
 
 import logging
@@ -9,31 +8,32 @@ import threading
 import time
 from collections.abc import Callable
 
-from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.utils.module_loading import import_string
+
+from hotelplatform.common.hooks import PERIODIC_TASKS
+from hotelplatform.runs.workers.network import network_tasks
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 1
-PAUSE_SECONDS = 10  # After a failure.
+PAUSE_SECONDS = 10  # The wait after a failure.
 
 
 def start_periodic_tasks() -> None:
-    for name in settings.ERRANDS:
-        threading.Thread(target=_repeat, args=[import_string(name)], daemon=True).start()
+    for task in [*PERIODIC_TASKS.values(), *network_tasks()]:
+        threading.Thread(target=_repeat, args=[task], daemon=True).start()
 
 
-def _repeat(errand: Callable[[], None]) -> None:
+def _repeat(task: Callable[[], None]) -> None:
     while True:
         try:
-            errand()
+            task()
             time.sleep(POLL_SECONDS)
             continue
         except DatabaseError as error:
             logger.warning("Cannot use the database: %s", error)
         except Exception:
-            logger.exception("%s failed", errand.__name__)
+            logger.exception("A periodic task failed")
         connection.close()  # What is owed stays in the database, for the next round.
         time.sleep(PAUSE_SECONDS)

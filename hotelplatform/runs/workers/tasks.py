@@ -1,3 +1,5 @@
+"""The Celery tasks. Each one looks in the database for what there is to do."""
+
 import logging
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +11,7 @@ from hotelplatform.celery import app
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.waking import resend
-from hotelplatform.runs.worker import work_once
+from hotelplatform.runs.workers.chunks import work_once
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ def sweep_on_start(**details: Any) -> None:
 
 
 def interrupt_work(**details: Any) -> None:
-    """Celery would wait, for hours if it is a training. The child hands its chunk back."""
+    """Have the child hand its chunk back, since Celery would wait hours for a training."""
     for child in active_children():
         child.terminate()
 

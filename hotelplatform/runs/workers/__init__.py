@@ -1,0 +1,1 @@
+"""What worker processes do: claim chunks, finish runs, call other servers, keep the schedule."""

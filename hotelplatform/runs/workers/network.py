@@ -1,0 +1,81 @@
+"""Serves the network queue: every outbox, and the chunks of the jobs that name this queue.
+
+Each call to another server has a thread, and each outbox has its own allowance of threads. So a
+slow server delays no other, and takes no time from scoring or training.
+"""
+
+import datetime as dt
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+
+from django.db import connection
+
+from hotelplatform.common.hooks import OUTBOXES
+from hotelplatform.runs.jobs import NETWORK
+from hotelplatform.runs.leases import claim_first, held, holding, release
+from hotelplatform.runs.models import Call, Chunk
+from hotelplatform.runs.workers.chunks import claim, perform
+from mlcore.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+MAX_THREADS = 16
+RETRY_DELAY = dt.timedelta(minutes=1)
+
+Work = Callable[[], None]
+
+
+def network_tasks() -> list[Work]:
+    """Return the periodic tasks that start the queue's work as it falls due."""
+    finders = [claim_chunks, *(partial(claim_calls, name) for name in OUTBOXES)]
+    return [partial(_start, find, []) for find in finders]
+
+
+def claim_chunks() -> Iterator[Work]:
+    while chunk := claim(Chunk.objects.filter(queue=NETWORK)):
+        yield partial(perform, chunk)
+
+
+def claim_calls(outbox: str) -> Iterator[Work]:
+    """Queue a call to each receiver that is owed something, and lease those that are free."""
+    calls = Call.objects.filter(outbox=outbox)
+    new = set(OUTBOXES[outbox]().due_receivers()) - set(calls.values_list("receiver", flat=True))
+    Call.objects.bulk_create(
+        [Call(outbox=outbox, receiver=receiver) for receiver in new], ignore_conflicts=True
+    )
+    while call := claim_first(calls.order_by("pk")):
+        yield partial(_make, call)
+
+
+def _make(call: Call) -> None:
+    try:
+        with holding(call):
+            OUTBOXES[call.outbox]().send(call.receiver)
+    except Exception as error:
+        if isinstance(error, UserError):
+            logger.error("%s waits. %s", call, error)
+        else:
+            logger.exception("%s failed", call)
+        release(call, attempts=0, delay=RETRY_DELAY)  # Only the outbox knows when to give up.
+    else:
+        held(call).delete()
+
+
+def _start(find: Callable[[], Iterator[Work]], threads: list[threading.Thread]) -> None:
+    threads[:] = [thread for thread in threads if thread.is_alive()]
+    for work in islice(find(), MAX_THREADS - len(threads)):
+        thread = threading.Thread(target=_run, args=[work], daemon=True)
+        thread.start()
+        threads.append(thread)
+
+
+def _run(work: Work) -> None:
+    try:
+        work()
+    except Exception:  # Its lease runs out, and then it is claimed again.
+        logger.exception("The network queue could not record a result")
+    finally:
+        connection.close()
