@@ -14,7 +14,7 @@ from mlcore.statistics.sample import Sample
 from reviews.models import Handling
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.filters import ReviewFilter
-from reviews.results.queries import GOOD_RATING, STARS, joined
+from reviews.results.queries import GOOD_RATING, STARS, review_results
 from reviews.results.tags import aspect_tag
 
 COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in ASPECTS]
@@ -63,7 +63,7 @@ def read_scored_reviews(
     organisation: Organisation, active_models: ActiveModels, condition: Q
 ) -> Iterator[ScoredReview]:
     """Yield the reviews that meet the condition, scored or not, one hotel after another."""
-    rows = joined(organisation, active_models).filter(condition).order_by("hotel_id")
+    rows = review_results(organisation, active_models).filter(condition).order_by("hotel_id")
     columns = rows.values_list(
         *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source", STARS),
         *("log_odds", "complains", "score__tags", "is_urgent", "state", "score__created_at"),

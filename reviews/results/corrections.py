@@ -1,7 +1,7 @@
 """Applies the one rule that an operator's correction overrules the model.
 
 These SQL expressions read a review's `score` and its `handling`, where corrections are stored.
-`queries.joined` names them on every query of results, so no reader applies the rule itself.
+`queries.review_results` adds them to every query, so no reader applies the rule itself.
 """
 
 from django.db.models import Case, F, Q, Value, When

@@ -42,7 +42,7 @@ def _marks(result: dict[str, Any], search: dict[str, Any]) -> list[Mark]:
         clauses = [clause for clause in result["aspects"] if aspect in ("", clause["aspect"])]
     if not (polarity or aspect):
         polarity = "positive" if search["sentiment"] == "positive" else "negative"
-    marks = [
+    marks: list[Mark] = [
         (clause["start"], clause["end"], clause["polarity"])
         for clause in clauses
         if clause["polarity"] and polarity in ("", clause["polarity"])

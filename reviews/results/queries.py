@@ -40,7 +40,9 @@ def unscored_reviews(
     return readable.exclude(Exists(scored))
 
 
-def joined(organisation: Organisation, active_models: ActiveModels) -> QuerySet[Review, Any]:
+def review_results(
+    organisation: Organisation, active_models: ActiveModels
+) -> QuerySet[Review, Any]:
     """Return the reviews with their `score`, its `tags`, their inbox `state`, and the results with
     corrections applied: `log_odds`, `is_positive`, `complains` and `is_urgent`.
     """
@@ -59,7 +61,7 @@ def joined(organisation: Organisation, active_models: ActiveModels) -> QuerySet[
 
 
 def labelled(sentiment: str) -> Q:
-    """Return the condition on `joined` reviews for one of SENTIMENTS."""
+    """Return the condition on `review_results` for one of SENTIMENTS."""
     positive, complaining = Q(is_positive=True), Q(complains=True)
     return {
         "positive": positive,
@@ -77,7 +79,7 @@ Pick = labelled  # listings/positioning/experience.py still calls it by this nam
 
 
 def with_status(status: str) -> Q:
-    """Return the condition on `joined` reviews for a scoring status."""
+    """Return the condition on `review_results` for a scoring status."""
     waiting = Q(tags__isnull=True) & ~Q(language="")
     return {
         "scored": Q(tags__isnull=False),
@@ -88,14 +90,14 @@ def with_status(status: str) -> Q:
 
 
 def reviews_with_scores(organisation: Organisation, *conditions: Q) -> QuerySet[Review]:
-    """Return `joined` reviews, scored or not, ready for `score_of` and `handling_of`."""
+    """Return `review_results`, scored or not, ready for `score_of` and `handling_of`."""
     active_models = active_models_of(organisation)
     scores = Score.objects.filter(active_models.serves("model_version", "review__language"))
     scores = scores.select_related("model_version").defer("model_version__card")
-    scores = scores.annotate(prior=Value(active_models.prior))
-    reviews = joined(organisation, active_models).filter(*conditions)
+    with_prior = scores.annotate(prior=Value(active_models.prior))
+    reviews = review_results(organisation, active_models).filter(*conditions)
     return reviews.select_related("hotel", "handling").prefetch_related(
-        Prefetch("scores", scores, to_attr="active_scores")
+        Prefetch("scores", with_prior, to_attr="active_scores")
     )
 
 
