@@ -42,7 +42,7 @@ def _marks(result: dict[str, Any], search: dict[str, Any]) -> list[Mark]:
         clauses = [clause for clause in result["aspects"] if aspect in ("", clause["aspect"])]
     if not (polarity or aspect):
         polarity = "positive" if search["sentiment"] == "positive" else "negative"
-    marks: list[Mark] = [
+    marks = [
         (clause["start"], clause["end"], clause["polarity"])
         for clause in clauses
         if clause["polarity"] and polarity in ("", clause["polarity"])
@@ -51,5 +51,5 @@ def _marks(result: dict[str, Any], search: dict[str, Any]) -> list[Mark]:
         marks += [(clause["start"], clause["end"], "urgent") for clause in result["urgent"]]
     for word in search["q"].split():
         matches = re.finditer(re.escape(word), result["text"], re.IGNORECASE)
-        marks += [(*match.span(), "match") for match in islice(matches, MOST_MATCHES)]
+        marks += [(match.start(), match.end(), "match") for match in islice(matches, MOST_MATCHES)]
     return marks
