@@ -1,1 +1,1 @@
-"""Markets, offers, their predictions and positioning."""
+"""Compares an organisation's own offers with the other listings of their market."""

@@ -2,15 +2,8 @@
 
 from django.urls import path
 
-from listings.positioning.api import (
-    Claim,
-    Comparables,
-    OfferDetail,
-    OfferList,
-    Positioning,
-    Predict,
-    WhatIf,
-)
+from listings.positioning.api import Comparables, Positioning, Predict, WhatIf
+from listings.positioning.offer_api import Claim, OfferDetail, OfferList
 from listings.prediction.api import MarketDetail, MarketList, Train
 
 urlpatterns = [

@@ -1,3 +1,5 @@
+"""The base class of the commands that work on one market."""
+
 from typing import Any
 
 from django.core.management import CommandParser

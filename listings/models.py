@@ -1,3 +1,8 @@
+"""The tables of markets, their listings and their predictions.
+
+An own offer is a listing that is tied to one of the organisation's hotels.
+"""
+
 from dataclasses import fields
 from typing import Any
 
@@ -18,11 +23,11 @@ OUTCOME_FIELDS = tuple(field.name for field in fields(Outcome))
 
 
 class Market(Owned):
-    """A dated snapshot of listings to compare with."""
+    """A market is a dated snapshot of the listings in one place."""
 
     name = models.CharField(max_length=MAX_LABEL)
     snapshot_date = models.DateField(null=True)
-    # For its next training. A model's card holds the ones that it was trained with.
+    # These two apply from the next training on. Each model card holds those that it used.
     high_rating = models.FloatField(default=Labelling.high_rating)
     min_reviews = models.PositiveIntegerField(default=Labelling.min_reviews)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -32,19 +37,19 @@ class Market(Owned):
 
     @property
     def snapshot(self) -> "models.QuerySet[Listing]":
-        """What its files held. No model learns from an entered offer, which may be only a plan."""
+        """Return the listings from its files. Entered offers may be only plans, so are left out."""
         return self.listings.filter(is_entered=False)
 
 
 class Boundaries(Owned):
-    """The outlines of a market's districts, simplified for its map."""
+    """Holds the outlines of a market's districts, simplified for its map."""
 
     market = models.OneToOneField(Market, models.CASCADE)
     geojson = models.JSONField()
 
 
 def release_or_delete(collector: Any, field: Any, listings: Any, using: str) -> None:
-    """When its hotel goes, a claimed listing stays in its market and an entered one goes too."""
+    """When a hotel is deleted, release its claimed listings and delete its entered ones."""
     models.CASCADE(collector, field, listings.filter(is_entered=True), using)
     models.SET_NULL(collector, field, listings.filter(is_entered=False), using)
 
@@ -123,7 +128,7 @@ class Prediction(Owned):
 
 
 class ComparableChoice(Owned):
-    """That an operator put a listing among an offer's comparables, or took it out."""
+    """Records that an operator added a listing to an offer's comparables, or took it out."""
 
     offer = models.ForeignKey(Listing, models.CASCADE, related_name="choices", db_index=False)
     other = models.ForeignKey(Listing, models.CASCADE, related_name="+")
@@ -134,7 +139,7 @@ class ComparableChoice(Owned):
 
 
 class Ontology(Owned):
-    """The amenity classes of the official ontology file that our vocabulary lacks."""
+    """Holds the amenity classes of an official ontology file that our vocabulary lacks."""
 
     classes = models.JSONField()
 

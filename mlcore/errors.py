@@ -1,10 +1,12 @@
+"""The exception for failures that a user can understand and put right."""
+
 from typing import Self
 
 from mlcore.messages import Message
 
 
 class UserError(Exception):
-    """An expected failure. Its message is one line that tells the user the cause.
+    """Reports an expected failure, in one line that tells the user the cause.
 
     It takes a template and its values, as `Message` does, or a finished message.
     """

@@ -6,7 +6,7 @@ Point = tuple[float, float]  # Latitude and longitude.
 
 
 def kilometres(here: Point, there: Point) -> float:
-    """Along the Earth's surface."""
+    """Return the distance along the Earth's surface."""
     north, east, other_north, other_east = map(math.radians, (*here, *there))
     haversine = (
         math.sin((other_north - north) / 2) ** 2

@@ -1,3 +1,5 @@
+"""The tables of reviews, their scores, and what operators and alerts record about them."""
+
 from typing import Any
 
 from django.db import models
@@ -21,8 +23,8 @@ MAX_LABEL = 200
 
 
 class Review(Imported):
-    hotel = models.ForeignKey(Hotel, models.CASCADE, db_index=False)  # `reviews_by_date` serves.
-    # Digests of its id, if it has one, and of what it says. See identity.py.
+    hotel = models.ForeignKey(Hotel, models.CASCADE, db_index=False)  # Indexed with `date`.
+    # Hashes of its id, if it has one, and of what it says, made in reviews/identity.py.
     identity = models.CharField(max_length=32, blank=True)
     fingerprint = models.BigIntegerField(default=0)
     external_id = models.CharField(max_length=MAX_LABEL, blank=True)
@@ -32,8 +34,8 @@ class Review(Imported):
     text = models.TextField(blank=True)
     liked = models.TextField(blank=True)
     disliked = models.TextField(blank=True)
-    is_translation = models.BooleanField(default=False)  # By a machine, so it is not scored.
-    reply = models.TextField(blank=True)  # The hotel's.
+    is_translation = models.BooleanField(default=False)  # Machine translations go unscored.
+    reply = models.TextField(blank=True)  # The hotel's answer to the guest.
     trip_type = models.CharField(max_length=MAX_LABEL, blank=True)
     room_type = models.CharField(max_length=MAX_LABEL, blank=True)
     language = models.CharField(max_length=8, blank=True)  # Blank: no words of the guest's own.
@@ -86,13 +88,13 @@ class Review(Imported):
 class Score(Owned):
     review = models.ForeignKey(Review, models.CASCADE, related_name="scores", db_index=False)
     model_version = models.ForeignKey(ModelVersion, models.RESTRICT)
-    # Of positive, at even prior odds. The prior is applied on reading, so it can change freely.
+    # The log-odds of being positive, before the prior, which is applied on reading.
     log_odds = models.FloatField()
     opinions = models.JSONField()  # Objects of aspect, polarity, start and end.
     topics = models.JSONField(default=list)
     urgent = models.JSONField(default=list)
-    tags = models.TextField(default="")  # The three above in brief, to count by. See tags.py.
-    # Names the bundled model and the vocabulary, which every version draws on.
+    tags = models.TextField(default="")  # A short form of the three above, for counting.
+    # A hash of the bundled model and the topic vocabulary. If either changes, the score is stale.
     basis = models.CharField(max_length=16, default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -103,7 +105,7 @@ class Score(Owned):
 
 
 class Handling(Owned):
-    """What operators have done about a review. It outlasts every score."""
+    """Records what operators have done about a review. It outlasts every score."""
 
     class State(models.TextChoices):
         NEW = "new", _("New")
@@ -119,14 +121,14 @@ class Handling(Owned):
 
 
 class Erased(Owned):
-    """That a review was deleted for good, so that no file or partner brings it back."""
+    """Records that a review was deleted permanently, so that no file or partner brings it back."""
 
     hotel = models.ForeignKey(Hotel, models.CASCADE)
     listing = models.CharField(max_length=MAX_LABEL, blank=True)
     identity = models.CharField(max_length=32, blank=True)
     fingerprint = models.BigIntegerField(null=True)
     marks = models.JSONField(null=True)  # Its `Traits`.
-    # 0.4.0 kept only `identity`, a digest made with the hotel that had this id.
+    # 0.4.0 kept only `identity`, a hash made with the hotel that had this id.
     first_hotel = models.BigIntegerField(null=True)
 
     class Meta:
@@ -142,10 +144,8 @@ class Erased(Owned):
     def move_to(self, hotel: Hotel) -> None:
         self.hotel = hotel
         if traits := self.traits:
-            self.identity, self.fingerprint = (
-                traits.identity(hotel.pk),
-                traits.fingerprint(hotel.pk),
-            )
+            self.identity = traits.identity(hotel.pk)
+            self.fingerprint = traits.fingerprint(hotel.pk)
         self.save()
 
 
@@ -164,10 +164,10 @@ class Alert(Owned):
 
 
 class HotelSummary(Owned):
-    """A hotel's row in the portfolio. It is only a cache: see figures/hotel_summaries.py."""
+    """Caches a hotel's row in the portfolio. figures/hotel_summaries.py fills it."""
 
     hotel = models.OneToOneField(Hotel, models.CASCADE)
-    revision = models.BigIntegerField()  # The hotel's, when its reviews were read.
+    revision = models.BigIntegerField()  # The hotel's revision when its reviews were read.
     active_models = models.CharField(max_length=16, db_column="serving")
     figures = models.JSONField()
     # The basis on which a worker found all its reviews scored, and looked for a drop.
@@ -178,7 +178,7 @@ class HotelSummary(Owned):
 
 
 class Prior(Owned):
-    """The share of positive reviews that the organisation's probabilities expect."""
+    """Holds the share of positive reviews that the organisation's probabilities expect."""
 
     share = models.FloatField()
     rated = models.PositiveIntegerField(default=0)  # The reviews that it was counted from.

@@ -7,19 +7,20 @@ import numpy as np
 
 from hotelplatform.common.cleaning import clean_name
 from mlcore.errors import UserError
+from mlcore.messages import Message
 from mlcore.packing import GZIP_ERRORS, gunzipped
 
-MAX_BYTES = 20_000_000  # Unpacked.
+MAX_BYTES = 20_000_000  # This applies after unpacking.
 MAX_DISTRICTS = 5000
 GRID = 1500  # Outlines snap to this many steps across the whole.
 NAME_KEYS = ("neighbourhood", "name", "NAME", "Name")
-NOT_GEOJSON = "This is not a GeoJSON file of polygons."
+NOT_GEOJSON = Message("This is not a GeoJSON file of polygons.")
 
 Polygons = list[list[np.ndarray]]  # Each is an outline, then its holes.
 
 
-def read_boundaries(file: Any) -> dict[str, Any]:
-    """Plain or gzipped."""
+def read_boundaries(file: IO[bytes]) -> dict[str, Any]:
+    """Return the simplified districts of a GeoJSON file, which may be gzipped."""
     try:
         districts = _districts(json.loads(_content(file)))
     except json.JSONDecodeError as error:
@@ -60,13 +61,11 @@ def _content(file: IO[bytes]) -> bytes:
 def _districts(document: dict[str, Any]) -> list[tuple[str, Polygons]]:
     districts = []
     for feature in document.get("features", [document]):
-        geometry, properties = (
-            feature.get("geometry", feature) or {},
-            feature.get("properties") or {},
-        )
+        geometry = feature.get("geometry", feature) or {}
+        properties = feature.get("properties") or {}
         if geometry.get("type") in ("Polygon", "MultiPolygon") and geometry["coordinates"]:
-            shape = geometry["coordinates"]
-            polygons = [shape] if geometry["type"] == "Polygon" else shape
+            coordinates = geometry["coordinates"]
+            polygons = [coordinates] if geometry["type"] == "Polygon" else coordinates
             rings = [[_ring(ring) for ring in polygon] for polygon in polygons if polygon]
             name = next((str(properties[key]) for key in NAME_KEYS if properties.get(key)), "")
             districts.append((clean_name(name[:200]), rings))

@@ -1,4 +1,4 @@
-"""Reads markets, their listings and their models."""
+"""Looks up markets, their listings, and an organisation's loaded ontology."""
 
 from django.shortcuts import get_object_or_404
 
@@ -35,4 +35,4 @@ def listing_with_id(market: Market, external_id: str) -> Listing:
 
 def ontology_of(organisation: Organisation) -> list[Amenity]:
     stored = Ontology.objects.of(organisation).values_list("classes", flat=True).first()
-    return [Amenity(**one) for one in stored or ()]
+    return [Amenity(**fields) for fields in stored or ()]

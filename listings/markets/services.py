@@ -1,4 +1,4 @@
-"""Ties listings to hotels, and stores what an operator chooses for a market."""
+"""Stores what an operator chooses for a market, and asks for its listings to be scored."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -22,7 +22,7 @@ def store_boundaries(market: Market, geojson: dict[str, Any]) -> None:
 
 
 def set_labelling(market: Market, high_rating: float | None, min_reviews: int | None) -> None:
-    """What counts as highly rated, from the next training on."""
+    """Set what counts as highly rated, from the next training on."""
     if high_rating is not None and not 1 < high_rating <= 5:
         raise UserError("The high rating must be above 1 and at most 5.")
     if min_reviews is not None and not 1 <= min_reviews <= 10_000:
@@ -33,5 +33,5 @@ def set_labelling(market: Market, high_rating: float | None, min_reviews: int | 
 
 
 def store_ontology(organisation: Organisation, classes: Sequence[Amenity]) -> None:
-    stored = {"classes": [asdict(one) for one in classes]}
+    stored = {"classes": [asdict(amenity) for amenity in classes]}
     Ontology.objects.update_or_create(organisation=organisation, defaults=stored)

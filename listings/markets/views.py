@@ -1,4 +1,4 @@
-"""The pages of markets."""
+"""Takes the upload, or the removal, of the district boundaries on a market's map."""
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse

@@ -15,7 +15,7 @@ from mlcore.errors import UserError
 from reviews.storing.erasing import delete_hotel
 from reviews.storing.merging import move_reviews
 
-MAX_CLAIMED = 500  # At once.
+MAX_CLAIMED = 500  # Listings in one claim.
 
 
 @transaction.atomic
@@ -29,12 +29,12 @@ def claim_listing(hotel: Hotel, market: Market, external_id: str) -> None:
         move_reviews(old, hotel, external_id)
     _drop_own_hotel(listing)
     if market.pk in market_versions(hotel.organisation):
-        score_soon(hotel.organisation)  # For its drivers and suggestions.
+        score_soon(hotel.organisation)  # An own offer also gets drivers and suggestions.
 
 
 @transaction.atomic
 def claim_for_hotel_named(name: str, market: Market, external_id: str) -> Hotel:
-    """The same, creating the hotel if it is new: a single rental is a small hotel."""
+    """Claim a listing for the hotel of this name, creating the hotel if it is new."""
     hotel, _ = get_or_create_hotel(market.organisation, name)
     claim_listing(hotel, market, external_id)
     return hotel
@@ -42,7 +42,7 @@ def claim_for_hotel_named(name: str, market: Market, external_id: str) -> Hotel:
 
 @transaction.atomic
 def claim_all(market: Market, by: str, external_id: str, hotel: str) -> list[Listing]:
-    """`by` is "listing" or "host". With no `hotel`, each listing becomes a hotel of its own."""
+    """Claim one listing, or all of a host's, as `by` says. With no `hotel`, each gets its own."""
     market.organisation.lock()
     listings = [listing_with_id(market, external_id)] if by == "listing" else []
     if by == "host":
@@ -66,19 +66,19 @@ def claim_all(market: Market, by: str, external_id: str, hotel: str) -> list[Lis
         )
     # An earlier snapshot's claim names the hotel that the listing's reviews are under.
     owners = offer_owners(market.organisation)
-    for one in listings:
-        name = hotel or owners.get(one.external_id) or _name_as_hotel(one)
-        claim_for_hotel_named(name, market, one.external_id)
+    for listing in listings:
+        name = hotel or owners.get(listing.external_id) or _name_as_hotel(listing)
+        claim_for_hotel_named(name, market, listing.external_id)
     return listings
 
 
 def _name_as_hotel(listing: Listing) -> str:
-    """With its id, as a host's listings often share a title."""
+    """Name a hotel after a listing. The id is added, as a host's listings often share a title."""
     return clean_name(f"{listing.name[: MAX_NAME // 2]} ({listing.external_id[: MAX_NAME // 4]})")
 
 
 def _drop_own_hotel(listing: Listing) -> None:
-    """The one that was made for it alone, once nothing is left in it."""
+    """Delete the hotel that was made for this listing alone, once nothing is left in it."""
     made = Hotel.objects.of(listing.organisation).filter(name=_name_as_hotel(listing))
     for hotel in made.filter(review=None, listing=None, external_id=""):
         delete_hotel(hotel)
@@ -86,9 +86,9 @@ def _drop_own_hotel(listing: Listing) -> None:
 
 @transaction.atomic
 def release_listing(listing: Listing) -> None:
-    """An entered offer has no market to go back to, so it is deleted."""
+    """Give a claimed listing back to its market, or delete an entered offer."""
     listing.organisation.lock()
-    one = Listing.objects.filter(pk=listing.pk)
-    one.filter(is_entered=True).delete()
-    one.update(hotel=None)
+    stored = Listing.objects.filter(pk=listing.pk)
+    stored.filter(is_entered=True).delete()
+    stored.update(hotel=None)
     _drop_own_hotel(listing)

@@ -19,7 +19,7 @@ def save_offer(offer: Listing, values: dict[str, Any]) -> None:
         raise UserError(
             "This listing comes from its market's file. Import a newer file to change it."
         ).about("listing")
-    nights = [values.get(n, getattr(offer, n)) for n in ("minimum_nights", "maximum_nights")]
+    nights = [values.get(key, getattr(offer, key)) for key in ("minimum_nights", "maximum_nights")]
     check_nights(*nights)
     if offer.pk:
         offer.change({name: new for name, new in values.items() if getattr(offer, name) != new})

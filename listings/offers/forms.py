@@ -1,3 +1,5 @@
+"""The forms that claim, enter and edit an offer, and that choose its comparables."""
+
 import re
 from typing import Any, Self
 
@@ -64,10 +66,10 @@ class WhatIfForm(Form):
     @classmethod
     def of(cls, listing: Listing, data: Any = None) -> Self:
         initial = {name: getattr(listing, name) for name in cls.base_fields if name != "hotel"}
-        initial |= {
-            n: int(v) for n, v in initial.items() if isinstance(v, float) and v.is_integer()
-        }
-        initial |= {n: initial[n] or None for n in ("minimum_nights", "maximum_nights")}
+        for name, value in initial.items():
+            if isinstance(value, float) and value.is_integer():
+                initial[name] = int(value)  # Show 2, not 2.0.
+        initial |= {name: initial[name] or None for name in ("minimum_nights", "maximum_nights")}
         initial["description"] = _with_line_breaks(listing.description)
         initial["amenities"] = "\n".join(listing.amenities)
         initial["hotel"] = listing.hotel.name if listing.hotel else ""
@@ -83,7 +85,7 @@ class WhatIfForm(Form):
         return sorted(set(labels))
 
     def edits(self) -> dict[str, Any]:
-        """Only what differs from the offer, and a browser's line ends are no difference."""
+        """Return the fields that differ from the offer's, ignoring a description's spacing."""
         edits = {name: self.cleaned_data[name] for name in self.changed_data}
         if edits.get("description", "").split() == self.initial["description"].split():
             edits.pop("description", None)

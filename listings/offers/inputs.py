@@ -1,4 +1,4 @@
-"""What the API and the commands take about offers."""
+"""Validates what the API and the commands are given about offers."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ class Editable(Input):
     name = Label(required=False, allow_blank=True, max_length=MAX_TEXT)
     description = Text(required=False, allow_blank=True, max_length=MAX_TEXT)
     amenities = _amenities()
-    price = _number("price", help_text="A night, in the market's currency.")
+    price = _number("price", help_text="The price of one night, in the market's currency.")
     minimum_nights = _number("minimum_nights")
     maximum_nights = _number("maximum_nights")
     instant_bookable = Flag(required=False)
@@ -39,14 +39,14 @@ class Editable(Input):
 
 
 class EditSerializer(Editable):
-    """What is left out stays as it is."""
+    """These are the changes to try on an offer. A field that is left out stays as it is."""
 
     add_amenities = _amenities()
     remove_amenities = _amenities()
 
 
 class OfferFieldsSerializer(Editable):
-    """In Inside Airbnb's terms. For what is left out, the model assumes what is usual."""
+    """Describes an offer in Inside Airbnb's terms. A field left out counts as typical."""
 
     room_type = Label(required=False, allow_blank=True)
     property_type = Label(required=False, allow_blank=True)
@@ -57,13 +57,15 @@ class OfferFieldsSerializer(Editable):
     bedrooms = _number("bedrooms")
     beds = _number("beds")
     bathrooms = _number("bathrooms")
-    host_listings = _number("host_listings", help_text="The host's, in this market.")
+    host_listings = _number("host_listings", help_text="The host's listings in this market.")
 
 
 class NewOfferSerializer(OfferFieldsSerializer):
     hotel = Id()
     market = Id()
-    listing = OutsideId(source="external_id", required=False, help_text="Your own id for it.")
+    listing = OutsideId(
+        source="external_id", required=False, help_text="Your own id for the offer."
+    )
 
 
 class OfferQuery(PageQuery):
@@ -74,4 +76,4 @@ class OfferQuery(PageQuery):
 
 class ClaimSerializer(Input):
     market = Id()
-    listing = OutsideId(help_text="Its id in the market's file.")
+    listing = OutsideId(help_text="The listing's id in the market's file.")

@@ -19,7 +19,7 @@ def offer_or_404(organisation: Organisation, pk: int) -> Listing:
 
 
 def offer_owners(organisation: Organisation) -> dict[str, str]:
-    """The hotel's name for each claimed listing's id. Of two snapshots, the later one counts."""
+    """Map each claimed listing's id to its hotel's name. Of two snapshots, the later counts."""
     claimed = own_offers(organisation).filter(is_entered=False)
     own = claimed.order_by(F("market__snapshot_date").asc(nulls_first=True), "pk")
     return dict(own.values_list("external_id", "hotel__name"))
@@ -28,6 +28,6 @@ def offer_owners(organisation: Organisation) -> dict[str, str]:
 def claimed_elsewhere(
     organisation: Organisation, hotels: list[int], ids: Iterable[str]
 ) -> set[str]:
-    """Those of these listing ids that any other hotel has claimed, in any market."""
+    """Return those of the listing ids that another hotel has claimed, in any market."""
     claimed = own_offers(organisation).filter(is_entered=False, external_id__in=ids)
     return set(claimed.exclude(hotel__in=hotels).values_list("external_id", flat=True))

@@ -1,4 +1,4 @@
-"""The pages of an own offer."""
+"""The pages on which an operator finds and claims listings, or enters an offer by hand."""
 
 from typing import Any
 
@@ -48,8 +48,8 @@ def _edit(request: HttpRequest, member: Member, offer: Listing) -> HttpResponse:
             return redirect("offer", offer.pk)
     suggested: dict[str, Any] = {"hotel": hotel_names(member)}
     for name in ("room_type", "property_type", "neighbourhood"):
-        counts = offer.market.snapshot.exclude(**{name: ""}).values(name).annotate(n=Count("pk"))
-        suggested[name] = [one[name] for one in counts.order_by("-n")[:SUGGESTED_VALUES]]
+        counts = offer.market.snapshot.exclude(**{name: ""}).values(name).annotate(uses=Count("pk"))
+        suggested[name] = [row[name] for row in counts.order_by("-uses")[:SUGGESTED_VALUES]]
     context = {"offer": offer, "form": form, "suggested": suggested}
     return render(request, "listings/offers/offer_form.html", context)
 

@@ -1,4 +1,4 @@
-"""An offer beside its comparables: the automatic ones, as the operator has edited them."""
+"""Compares an offer with similar listings nearby, which are found automatically or chosen."""
 
 import math
 from dataclasses import dataclass
@@ -45,19 +45,20 @@ def comparison_of(listing: Listing) -> Comparison:
     choices, offer = list(listing.choices.select_related("other").order_by("pk")), listing.offer
     added = [choice.other for choice in choices if choice.included]
     candidates = _candidates(listing).exclude(pk__in=[choice.other_id for choice in choices])
-    by_id = {one.external_id: one for one in candidates[:CANDIDATES]}
-    found = [by_id[one.external_id] for one in nearest(offer, (c.offer for c in by_id.values()))]
-    offers = [one.offer for one in added + found]
+    by_id = {other.external_id: other for other in candidates[:CANDIDATES]}
+    closest = nearest(offer, (other.offer for other in by_id.values()))
+    found = [by_id[comparable.external_id] for comparable in closest]
+    offers = [comparable.offer for comparable in added + found]
     comparables = [
-        Comparable(one, distance_between(offer, other), one in added)
-        for one, other in zip(added + found, offers, strict=True)
+        Comparable(comparable, distance_between(offer, other), comparable in added)
+        for comparable, other in zip(added + found, offers, strict=True)
     ]
     gaps = amenity_gaps(offer, offers, our_amenities())
     return Comparison(comparables, bool(choices), compare_price(offer, offers), gaps)
 
 
 def _candidates(listing: Listing) -> QuerySet[Listing]:
-    """Roughly the nearest first, so that a large market is not read whole."""
+    """Return similar listings, roughly the nearest first, so that not all need to be read."""
     others = listing.market.listings.filter(hotel=None)
     if listing.host_id:
         others = others.exclude(host_id=listing.host_id)

@@ -1,4 +1,4 @@
-"""Promise against experience: what an offer says, beside what its guests say."""
+"""Sets what an offer promises beside what its guests say in their reviews."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -27,7 +27,7 @@ ON_SITE_TOPICS = frozenset({"bar", "breakfast", "restaurant"})
 class Finding:
     topic: str
     amenities: list[str]  # The offer's own labels for it.
-    complaints: int  # In reviews, each counted once.
+    complaints: int  # This and `praise` count reviews, not mentions.
     praise: int
     quotes: list[Quote]  # The newest.
 
@@ -44,47 +44,50 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
     said: dict[tuple[str, str | None], dict[int, Quote]] = defaultdict(dict)
     for review in reviews:
         text = review.full_text
-        for one in scored[0].topics if (scored := score_of(review)) else ():
-            quote = Quote(review.pk, review.date, review.language, text[one["start"] : one["end"]])
-            said[one["topic"], one["polarity"]].setdefault(review.pk, quote)
+        for mention in scored[0].topics if (scored := score_of(review)) else ():
+            quote = Quote(
+                review.pk, review.date, review.language, text[mention["start"] : mention["end"]]
+            )
+            said[mention["topic"], mention["polarity"]].setdefault(review.pk, quote)
 
     listed: dict[str, list[str]] = defaultdict(list)
     amenities = our_amenities()
     for label in listing.amenities:
         for topic in {amenities.classes[key].topic for key in amenities.map(label)} - {""}:
             listed[topic].append(label)
-    mentioned = {one.topic for one in find_topics(current_vocabulary(), listing.offer.text, [])}
+    mentioned = {
+        mention.topic for mention in find_topics(current_vocabulary(), listing.offer.text, [])
+    }
 
     complained_of, unmentioned = [], []
     for topic in sorted({topic for topic, _ in said}):
         bad, good = (list(said[topic, side].values()) for side in ("negative", "positive"))
-        facts = (topic, listed[topic], len(bad), len(good))
+        counted = (topic, listed[topic], len(bad), len(good))
         if bad and listed[topic]:
-            complained_of.append(Finding(*facts, bad[:QUOTES]))
+            complained_of.append(Finding(*counted, bad[:QUOTES]))
         is_praised = len(good) >= max(MIN_PRAISE, 2 * len(bad))
         is_ours = listed[topic] or topic not in ON_SITE_TOPICS
-        if (
-            is_praised
-            and is_ours
-            and listing.description
-            and topic not in mentioned | UNSAID_TOPICS
-        ):
-            unmentioned.append(Finding(*facts, good[:QUOTES]))
+        is_unsaid = listing.description and topic not in mentioned | UNSAID_TOPICS
+        if is_praised and is_ours and is_unsaid:
+            unmentioned.append(Finding(*counted, good[:QUOTES]))
     return Experience(
         len(reviews),
-        sorted(complained_of, key=lambda one: -one.complaints),
-        sorted(unmentioned, key=lambda one: -one.praise),
+        sorted(complained_of, key=lambda finding: -finding.complaints),
+        sorted(unmentioned, key=lambda finding: -finding.praise),
     )
 
 
 def _reviews_of(listing: Listing, hotels: Collection[int] | None) -> list[Review]:
-    """The scored ones that name this listing, and those of its hotel that name none."""
-    named = Q(listing=listing.external_id) & ~Q(listing="")  # The second half is the index's.
+    """Return the scored reviews that name this listing, and its hotel's that name none."""
+    named = Q(listing=listing.external_id) & ~Q(listing="")  # To match the partial index.
     reviews = reviews_with_scores(listing.organisation, Pick("scored"))
     reviews = reviews.filter(named | Q(hotel=listing.hotel_id, listing=""))
     if hotels is not None:
         reviews = reviews.filter(hotel__in=hotels)
     newest = reviews.order_by(*NEWEST_FIRST)[:NEWEST_REVIEWS]
     # One file imported under two hotels holds each review twice.
-    distinct = {(one.listing, one.source, one.external_id or one.pk): one for one in newest}
+    distinct = {
+        (review.listing, review.source, review.external_id or review.pk): review
+        for review in newest
+    }
     return list(distinct.values())

@@ -1,4 +1,4 @@
-"""A market as a whole: the points of its plot and its map, and the tables that go with them."""
+"""Sums up a whole market: the points of its plot and its map, and its table of districts."""
 
 import math
 import statistics
@@ -12,8 +12,9 @@ from django.db.models import FilteredRelation, Q
 from hotelplatform.registry.models import ModelVersion
 from listings.models import Market
 
-MOST_POINTS = 2500  # Beside own offers. More would only hide each other.
+MOST_POINTS = 2500  # Own offers come on top. More points would only hide each other.
 DISTRICT_ROWS = 60
+QUADRANTS = ((True, True), (True, False), (False, True), (False, False))
 
 
 class Point(NamedTuple):
@@ -63,8 +64,8 @@ def landscape_of(market: Market, version: ModelVersion | None) -> Landscape:
     by_district = defaultdict(list)
     for point in points:
         by_district[point.neighbourhood].append(point)
-    districts = [_district(name, some) for name, some in by_district.items()]
-    districts.sort(key=lambda one: (-one.own, -one.listings))
+    districts = [_district(name, within) for name, within in by_district.items()]
+    districts.sort(key=lambda district: (-district.own, -district.listings))
     others, whole = [point for point in points if not point.hotel], _district("", points)
     sample = others[:: math.ceil(len(others) / MOST_POINTS) or 1]
     shown = sample + [point for point in points if point.hotel]
@@ -74,7 +75,7 @@ def landscape_of(market: Market, version: ModelVersion | None) -> Landscape:
 def _district(name: str, points: list[Point]) -> District:
     listed = [point for point in points if not point.is_entered]
     medians = (
-        _median(getattr(one, field) for one in listed) for field in ("price", "visit", "rating")
+        _median(getattr(point, field) for point in listed) for field in ("price", "visit", "rating")
     )
     return District(name, len(listed), sum(1 for point in points if point.hotel), *medians)
 
@@ -93,4 +94,4 @@ def _quadrants(points: list[Point], whole: District) -> list[tuple[bool, bool, i
             sides = point.visit > whole.visit, point.rating > whole.rating
             listed[sides] += not point.is_entered
             own[sides] += bool(point.hotel)
-    return [(v, r, listed[v, r], own[v, r]) for v in (True, False) for r in (True, False)]
+    return [(*sides, listed[sides], own[sides]) for sides in QUADRANTS]

@@ -1,4 +1,4 @@
-"""The page that shows where one own offer stands."""
+"""The page of one own offer, with its what-if form and its choice of comparables."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Where one's own offers stand in their markets. It reads stored predictions, and no model."""
+"""Ranks own offers within their markets. It reads stored predictions, and loads no model."""
 
 import statistics
 from bisect import bisect_left, bisect_right
@@ -16,9 +16,10 @@ from listings.offers.queries import own_offers
 from listings.positioning.comparables import Comparison, comparison_of
 from listings.positioning.experience import Experience, experience_of
 from listings.prediction.queries import market_versions
+from mlcore.messages import Message
 from mlcore.offers.labels import TASKS
 
-CAVEAT = (
+CAVEAT = Message(
     "Drivers, suggestions and what-if results are associations in this market's data. "
     "They do not show that making a change causes the difference."
 )
@@ -26,7 +27,7 @@ CAVEAT = (
 
 @dataclass(frozen=True)
 class Standing:
-    """One of an offer's probabilities, against those of all listings in its market."""
+    """Ranks one of an offer's two probabilities among those of all listings in its market."""
 
     probability: float
     percentile: int
@@ -69,7 +70,7 @@ class Position:
 
 @dataclass(frozen=True)
 class HotelStanding:
-    """The mean percentiles of a hotel's scored offers, where the model beats chance."""
+    """Holds the mean percentiles of a hotel's scored offers, where the model beats chance."""
 
     offers: int
     visit: int | None
@@ -77,7 +78,7 @@ class HotelStanding:
 
     @property
     def overall(self) -> float | None:
-        known = [one for one in (self.visit, self.rating) if one is not None]
+        known = [rank for rank in (self.visit, self.rating) if rank is not None]
         return statistics.fmean(known) if known else None
 
 
@@ -88,12 +89,18 @@ def hotel_standings(organisation: Organisation) -> dict[int | None, HotelStandin
         by_hotel[position.listing.hotel_id].append(position)
 
     def mean(standings: Iterable[Standing | None]) -> int | None:
-        known = [one.percentile for one in standings if one and one.beats_chance]
+        known = [
+            standing.percentile for standing in standings if standing and standing.beats_chance
+        ]
         return round(statistics.fmean(known)) if known else None
 
     return {
-        hotel: HotelStanding(len(some), mean(p.visit for p in some), mean(p.rating for p in some))
-        for hotel, some in by_hotel.items()
+        hotel: HotelStanding(
+            len(offers),
+            mean(offer.visit for offer in offers),
+            mean(offer.rating for offer in offers),
+        )
+        for hotel, offers in by_hotel.items()
     }
 
 
@@ -108,26 +115,25 @@ def position_of(listing: Listing, hotels: Collection[int] | None = None) -> Posi
 def positions_of(organisation: Organisation, listings: Iterable[Listing]) -> list[Position]:
     own, versions = list(listings), market_versions(organisation)
     stored = Prediction.objects.filter(listing__in=own, model_version__in=versions.values())
-    predictions = {one.listing_id: one for one in stored}
+    predictions = {prediction.listing_id: prediction for prediction in stored}
     markets = {
-        pk: _columns(versions[pk]) for pk in {one.market_id for one in own} & versions.keys()
+        pk: _sorted_probabilities(versions[pk])
+        for pk in {listing.market_id for listing in own} & versions.keys()
     }
     positions = []
     for listing in own:
         standings: list[Standing | None] = [None, None]
         if (prediction := predictions.get(listing.pk)) and not prediction.outside:
             chances = (prediction.visit, prediction.rating)
-            blind = versions[listing.market_id].card["no_better_than_chance"]
-            beats_chance = [task not in blind for task in TASKS]
+            at_chance = versions[listing.market_id].card["no_better_than_chance"]
+            beats_chance = [task not in at_chance for task in TASKS]
             standings = list(map(_standing, chances, markets[listing.market_id], beats_chance))
-        visit, rating = standings
-        positions.append(
-            Position(listing, versions.get(listing.market_id), prediction, visit, rating)
-        )
+        version = versions.get(listing.market_id)
+        positions.append(Position(listing, version, prediction, standings[0], standings[1]))
     return positions
 
 
-def _columns(version: ModelVersion) -> list[list[float]]:
+def _sorted_probabilities(version: ModelVersion) -> list[list[float]]:
     market = Prediction.objects.filter(model_version=version, listing__is_entered=False)
     rows = market.values_list(*TASKS)
     return [sorted(row[at] for row in rows if row[at] is not None) for at in range(len(TASKS))]
@@ -139,10 +145,5 @@ def _standing(
     if probability is None or not market:
         return None
     rank = (bisect_left(market, probability) + bisect_right(market, probability)) / 2
-    return Standing(
-        probability,
-        round(100 * rank / len(market)),
-        (market[len(market) // 2] + market[(len(market) - 1) // 2]) / 2,
-        len(market),
-        beats_chance,
-    )
+    percentile = round(100 * rank / len(market))
+    return Standing(probability, percentile, statistics.median(market), len(market), beats_chance)

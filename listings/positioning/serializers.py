@@ -1,4 +1,4 @@
-"""The shapes of positioning and what-if, the same in the API and in commands."""
+"""The JSON of positioning, what-if edits and predictions, for both the API and the commands."""
 
 from rest_framework import serializers
 
@@ -20,10 +20,10 @@ STATUSES = ("scored", "outside", "pending", "no_model")
 
 class StandingSerializer(Output):
     probability = serializers.FloatField()
-    percentile = serializers.IntegerField(help_text="Among all listings of the market.")
+    percentile = serializers.IntegerField(help_text="Its rank in the market, from 0 to 100.")
     market_median = serializers.FloatField()
     market_listings = serializers.IntegerField()
-    beats_chance = serializers.BooleanField(help_text="If not, the percentile means little.")
+    beats_chance = serializers.BooleanField(help_text="If false, the percentile means little.")
 
 
 class ComparableSerializer(Output):
@@ -34,15 +34,17 @@ class ComparableSerializer(Output):
     bedrooms = serializers.FloatField(source="listing.bedrooms", allow_null=True)
     rating = serializers.FloatField(source="listing.rating", allow_null=True)
     kilometres = serializers.FloatField(allow_null=True)
-    added = serializers.BooleanField(help_text="By an operator.")
+    added = serializers.BooleanField(help_text="Whether an operator added it.")
 
 
 class PriceComparisonSerializer(Output):
     median = serializers.FloatField()
     lower_quartile = serializers.FloatField()
     upper_quartile = serializers.FloatField()
-    listings = serializers.IntegerField(help_text="The comparables that have a price.")
-    difference = serializers.FloatField(allow_null=True, help_text="0.1: 10% above the median.")
+    listings = serializers.IntegerField(help_text="How many comparables have a price.")
+    difference = serializers.FloatField(
+        allow_null=True, help_text="The offer's price against the median: 0.1 is 10% above."
+    )
 
 
 class GapSerializer(Output):
@@ -50,20 +52,20 @@ class GapSerializer(Output):
     amenity_zh = serializers.CharField(source="amenity.zh")
     iri = serializers.CharField(source="amenity.iri")
     holders = serializers.IntegerField()
-    of = serializers.IntegerField(help_text="The comparables that list amenities.")
+    of = serializers.IntegerField(help_text="How many comparables list any amenities.")
 
 
 class ChangeSerializer(Output):
     before = serializers.FloatField()
     after = serializers.FloatField()
     change = serializers.FloatField()
-    low = serializers.FloatField(help_text="With `high`, the change's 95% spread.")
+    low = serializers.FloatField(help_text="The lower end of the change's 95% interval.")
     high = serializers.FloatField()
 
 
 class DriverSerializer(Output):
     factor = serializers.CharField()
-    effect = serializers.FloatField(help_text="On the probability, against a typical offer.")
+    effect = serializers.FloatField(help_text="What the factor adds to the probability.")
     low = serializers.FloatField()
     high = serializers.FloatField()
 
@@ -74,7 +76,7 @@ class DriversSerializer(Output):
 
 
 class SuggestionSerializer(Output):
-    kind = serializers.CharField(help_text="The field that it edits.")
+    kind = serializers.CharField(help_text="The field that the suggestion changes.")
     text = serializers.CharField()
     visit = ChangeSerializer(allow_null=True)
     rating = ChangeSerializer(allow_null=True)
@@ -89,7 +91,7 @@ class OfferSummarySerializer(Output):
     id = serializers.IntegerField(source="listing.pk")
     hotel = serializers.IntegerField(source="listing.hotel_id")
     listing = serializers.CharField(source="listing.external_id")
-    entered = serializers.BooleanField(source="listing.is_entered", help_text="Or else claimed.")
+    entered = serializers.BooleanField(source="listing.is_entered", help_text="False if claimed.")
     name = serializers.CharField(source="listing.name")
     price = serializers.FloatField(source="listing.price", allow_null=True)
     market = MarketSerializer(source="listing.market")
@@ -105,7 +107,7 @@ class PositionSerializer(OfferSummarySerializer):
     comparables = ComparableSerializer(source="comparison.comparables", many=True)
     comparable_prices = PriceComparisonSerializer(source="comparison.price", allow_null=True)
     missing_amenities = GapSerializer(source="comparison.gaps", many=True)
-    advice = AdviceSerializer(allow_null=True, help_text="Null until a worker has worked it out.")
+    advice = AdviceSerializer(allow_null=True, help_text="It is null until the offer is scored.")
 
 
 class PositioningSerializer(Output):
@@ -115,7 +117,7 @@ class PositioningSerializer(Output):
 
 class FindingSerializer(Output):
     topic = serializers.CharField()
-    amenities = texts(help_text="The offer's own labels for it.")
+    amenities = texts(help_text="The offer's own amenity labels for this topic.")
     complaints = serializers.IntegerField()
     praise = serializers.IntegerField()
     quotes = QuoteSerializer(many=True)
@@ -123,8 +125,8 @@ class FindingSerializer(Output):
 
 class ExperienceSerializer(Output):
     reviews = serializers.IntegerField()
-    complained_of = FindingSerializer(many=True, help_text="Listed as an amenity.")
-    unmentioned = FindingSerializer(many=True, help_text="Praised, and not in its description.")
+    complained_of = FindingSerializer(many=True, help_text="Listed amenities that draw complaints.")
+    unmentioned = FindingSerializer(many=True, help_text="What guests praise and the offer omits.")
 
 
 class OfferSerializer(PositionSerializer):
@@ -143,8 +145,10 @@ class EffectSerializer(Output):
 
 
 class PredictionSerializer(Output):
-    visit = serializers.FloatField(allow_null=True, help_text="Of a review within 12 months.")
-    rating = serializers.FloatField(allow_null=True, help_text="Of a high rating.")
+    visit = serializers.FloatField(
+        allow_null=True, help_text="The chance of a review within 12 months."
+    )
+    rating = serializers.FloatField(allow_null=True, help_text="The chance of a high rating.")
     outside = texts(help_text="Why it is too far outside the market to have probabilities.")
     notes = texts()
     model_version = serializers.CharField()
@@ -152,8 +156,8 @@ class PredictionSerializer(Output):
 
 
 class ChoiceSerializer(Input):
-    """Listings go by their ids in the market's file."""
+    """Name each listing by its id in the market's file."""
 
     add = Items(child=OutsideId(), max_length=MAX_CHOICES, required=False)
     remove = Items(child=OutsideId(), max_length=MAX_CHOICES, required=False)
-    reset = Flag(required=False, help_text="First forget earlier choices.")
+    reset = Flag(required=False, help_text="Whether to forget earlier choices first.")

@@ -14,12 +14,12 @@ MAX_CHOICES = 100
 def choose_comparables(
     offer: Listing, add: Sequence[str] = (), remove: Sequence[str] = (), reset: bool = False
 ) -> None:
-    """By the listings' ids in the market's file. `reset` first forgets earlier choices."""
+    """Add and remove listings by their ids in the market's file, after a `reset` if asked."""
     offer.organisation.lock()
     if reset:
         offer.choices.all().delete()
     if both := set(add) & set(remove):
-        raise UserError("Listing {both!r} is both added and removed.", both=min(both))
+        raise UserError("Listing {id!r} is both added and removed.", id=min(both))
     for external_id in (*add, *remove):
         others = offer.market.snapshot.exclude(pk=offer.pk)
         if not (other := others.filter(external_id=external_id).first()):

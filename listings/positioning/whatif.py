@@ -14,10 +14,11 @@ from listings.positioning.positions import CAVEAT
 from listings.prediction.predictors import predictor_of
 from listings.prediction.queries import require_version
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 
 def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
-    """`edits` holds new values of an offer's fields, and `add_amenities` and `remove_amenities`."""
+    """Predict the effect of `edits`: new field values, `add_amenities` or `remove_amenities`."""
     from mlcore.offers.advice.whatif import effects_of
 
     version, offer, edits = require_version(listing.market), listing.offer, dict(edits)
@@ -48,7 +49,7 @@ def predict(market: Market, values: dict[str, Any]) -> dict[str, Any]:
 
 def _unknown(predictor: Any, labels: set[str]) -> list[str]:
     unknown = predictor.knowledge.amenities.unmapped(labels)
-    return [f"{label!r} is not an amenity that we know." for label in unknown]
+    return [Message("{label!r} is not an amenity that we know.", label=label) for label in unknown]
 
 
 def _provenance(version: ModelVersion) -> dict[str, str]:
@@ -56,7 +57,7 @@ def _provenance(version: ModelVersion) -> dict[str, str]:
 
 
 def _without(labels: list[str], unwanted: str) -> list[str]:
-    """By its label or its meaning: "wifi" also removes "Fast wifi – 72 Mbps"."""
+    """Remove an amenity by its label or meaning: "wifi" also removes "Fast wifi – 72 Mbps"."""
     amenities = our_amenities()
     meant = set(amenities.map(unwanted))
     kept = [
@@ -65,7 +66,6 @@ def _without(labels: list[str], unwanted: str) -> list[str]:
         if label.casefold() != unwanted.casefold() and not meant & amenities.held([label])
     ]
     if kept == labels:
-        raise UserError("The offer does not list {unwanted!r}.", unwanted=unwanted).about(
-            "remove_amenities"
-        )
+        error = UserError("The offer does not list {label!r}.", label=unwanted)
+        raise error.about("remove_amenities")
     return kept

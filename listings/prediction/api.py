@@ -1,3 +1,5 @@
+"""The API's endpoints that list markets with their models, and start a training."""
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,6 +16,7 @@ from listings.prediction.services import train_soon
 class MarketList(ApiView):
     @operation("list_markets", MarketAndModelSerializer(many=True), query=PageQuery)
     def get(self, request: Request) -> Response:
+        """List the organisation's markets, each with the name of its active model."""
         markets, versions = Market.objects.of(self.organisation), market_versions(self.organisation)
         return self.listed(markets, MarketAndModelSerializer, versions=versions)
 
@@ -21,6 +24,7 @@ class MarketList(ApiView):
 class MarketDetail(ApiView):
     @operation("get_market", MarketAndModelSerializer)
     def get(self, request: Request, pk: int) -> Response:
+        """Get one market, with the name of its active model."""
         market = market_or_404(self.organisation, pk)
         context = {"versions": market_versions(self.organisation)}
         return Response(MarketAndModelSerializer(market, context=context).data)
@@ -31,5 +35,5 @@ class Train(ApiView):
 
     @operation("train_market", {202: RunSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Have a worker train the market's model."""
+        """Start training the market's model in the background, and return that run."""
         return self.once(lambda: accepted(train_soon(market_or_404(self.organisation, pk))))

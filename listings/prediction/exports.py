@@ -1,4 +1,4 @@
-"""A market's listings with their predictions, in a shape that imports back unchanged."""
+"""Exports a market's listings with their predictions, in columns that import back unchanged."""
 
 import datetime as dt
 import json
@@ -11,15 +11,8 @@ from listings.models import OFFER_FIELDS, OUTCOME_FIELDS, Listing, Market, Predi
 from listings.prediction.queries import market_versions
 
 FIELDS = tuple(name for name in OFFER_FIELDS + OUTCOME_FIELDS if name != "external_id")
-COLUMNS = (
-    "id",
-    "hotel",
-    "chance_of_visit",
-    "chance_of_high_rating",
-    "outside",
-    *FIELDS,
-    "model_version",
-)
+PREDICTED = ("chance_of_visit", "chance_of_high_rating", "outside")
+COLUMNS = ("id", "hotel", *PREDICTED, *FIELDS, "model_version")
 
 
 def listing_export(market: Market) -> Export:
@@ -28,10 +21,8 @@ def listing_export(market: Market) -> Export:
     listings = market.snapshot.select_related("hotel").prefetch_related(
         Prefetch("predictions", active)
     )
-    rows = (
-        _row(one, version.name if version else None)
-        for one in listings.order_by("pk").iterator(500)
-    )
+    name = version.name if version else None
+    rows = (_row(listing, name) for listing in listings.order_by("pk").iterator(500))
     return Export(rows, COLUMNS, _flat)
 
 
@@ -48,7 +39,10 @@ def _row(listing: Listing, version: str | None) -> dict[str, Any]:
     return {
         "id": listing.external_id,
         "hotel": listing.hotel.name if listing.hotel else None,
-        **{name: str(one) if isinstance(one, dt.date) else one for name, one in values.items()},
+        **{
+            name: str(value) if isinstance(value, dt.date) else value
+            for name, value in values.items()
+        },
         "prediction": chances[0] if chances else None,
         "model_version": version if chances else None,
     }

@@ -15,8 +15,8 @@ TASK = "offers"
 
 
 def market_versions(organisation: Organisation) -> dict[int, ModelVersion]:
-    """The active model of each market that has one."""
-    return {int(scope): one for scope, one in active_versions(organisation, TASK).items()}
+    """Return the active model of each market that has one, by the market's id."""
+    return {int(scope): version for scope, version in active_versions(organisation, TASK).items()}
 
 
 def require_version(market: Market) -> ModelVersion:
@@ -45,7 +45,7 @@ def unscored_listings(organisation: Organisation, version: ModelVersion) -> Quer
 
 
 def pending_listings(organisation: Organisation, version: ModelVersion) -> QuerySet[Listing]:
-    """The unscored ones, and own offers that have no advice yet."""
+    """Return the unscored listings, and the own offers that have no advice yet."""
     scored = Prediction.objects.filter(listing=OuterRef("pk"), model_version=version)
     done = scored.filter(Q(advice__isnull=False) | Q(listing__hotel=None))
     return Listing.objects.of(organisation).filter(market=int(version.scope)).exclude(Exists(done))

@@ -1,4 +1,4 @@
-"""Trains a market's model, and runs it over listings."""
+"""Trains a market's model, and stores each listing's prediction and each own offer's advice."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -38,19 +38,19 @@ def train_market(market: Market, report: Callable[[int, int], object]) -> None:
             report(done, total)
 
         trained = train(
-            [one.offer for one in listings],
-            [one.outcome for one in listings],
+            [listing.offer for listing in listings],
+            [listing.outcome for listing in listings],
             tools(),
             Labelling(market.high_rating, market.min_reviews),
             ontology_of(organisation),
             advance,
         )
     report(total, total)
-    card = {"encoder": encoder_name(trained.model.encoder_kind), **trained.card}
-    version = register(organisation, TASK, str(market.pk), trained.model.to_bytes(), card)
+    model_card = {"encoder": encoder_name(trained.model.encoder_kind), **trained.card}
+    version = register(organisation, TASK, str(market.pk), trained.model.to_bytes(), model_card)
     for start in range(0, len(listings), CHUNK_SIZE):
-        some = slice(start, start + CHUNK_SIZE)
-        _store(organisation, version, listings[some], trained.chances[some])
+        chunk = slice(start, start + CHUNK_SIZE)
+        _store(organisation, version, listings[chunk], trained.chances[chunk])
     activate(organisation, TASK, version, [version.scope])
     if pending_listings(organisation, version).exists():
         score_soon(organisation)
@@ -62,7 +62,7 @@ def score_listings(organisation: Organisation, market_id: int, ids: list[int]) -
     pending = pending_listings(organisation, version).filter(pk__in=ids)
     before = pending.count()
     if listings := list(unscored_listings(organisation, version).filter(pk__in=ids)):
-        chances = predictor_of(version).predict([one.offer for one in listings])
+        chances = predictor_of(version).predict([listing.offer for listing in listings])
         _store(organisation, version, listings, chances)
     unadvised = Prediction.objects.filter(model_version=version, listing__in=pending)
     for prediction in unadvised.select_related("listing"):
@@ -79,7 +79,9 @@ def _store(
 ) -> None:
     organisation.lock()
     # A listing that changed during inference must not get its old self's prediction.
-    unscored = unscored_listings(organisation, version).filter(pk__in=[one.pk for one in listings])
+    unscored = unscored_listings(organisation, version).filter(
+        pk__in=[listing.pk for listing in listings]
+    )
     current = {listing.pk: listing.offer for listing in unscored}
     Prediction.objects.bulk_create(
         Prediction(organisation=organisation, listing=listing, model_version=version, **vars(found))
@@ -96,7 +98,7 @@ def _advise(version: ModelVersion, prediction: Prediction) -> None:
     drivers = {} if prediction.outside else drivers_of(predictor, offer)
     suggestions = [] if prediction.outside else suggestions_for(predictor, offer)
     advice = {
-        "drivers": {task: list(map(asdict, some)) for task, some in drivers.items()},
+        "drivers": {task: list(map(asdict, found)) for task, found in drivers.items()},
         "suggestions": list(map(asdict, suggestions)),
     }
     # If the listing has changed meanwhile, this prediction is gone and nothing is written.

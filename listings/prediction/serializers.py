@@ -1,3 +1,5 @@
+"""The JSON of a market, with or without its active model."""
+
 from rest_framework import serializers
 
 from hotelplatform.api.fields import Output
@@ -11,7 +13,7 @@ class MarketSerializer(Output):
 
 
 class MarketAndModelSerializer(MarketSerializer):
-    model_version = serializers.SerializerMethodField(help_text="Null until it is trained.")
+    model_version = serializers.SerializerMethodField(help_text="It is null until one is trained.")
 
     def get_model_version(self, market: Market) -> str | None:
         version = self.context["versions"].get(market.pk)

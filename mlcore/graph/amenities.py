@@ -48,7 +48,7 @@ class Amenity:
 
 @dataclass(frozen=True)
 class _Word:
-    """What a term means: a role under [grammar], or else "qualifier" or "amenity"."""
+    """Gives a term its role: one of those under [grammar], "qualifier" or "amenity"."""
 
     role: str
     keys: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ UNKNOWN = _Word("other")
 
 @dataclass
 class _Phrase:
-    """The words between two separators, as in "free parking on premises"."""
+    """Collects the words between two separators, as in "free parking on premises"."""
 
     opened_by: str  # "list", "and", "with" or "detail"
     keys: tuple[str, ...] = ()
@@ -144,7 +144,7 @@ class _Vocabulary:
         return phrases
 
     def _read(self, tokens: Tokens) -> Iterator[_Word]:
-        """The longest term at each place. No term is long, so the time is linear."""
+        """Yield the longest term at each place. No term is long, so the time is linear."""
         start = 0
         while start < len(tokens):
             word = _Word("filler") if tokens[start].isdigit() else UNKNOWN
@@ -158,7 +158,7 @@ class _Vocabulary:
 
 
 def _resolve(phrases: list[_Phrase]) -> list[_Phrase]:
-    """The phrases that affirm an amenity, each with the qualifiers from its details."""
+    """Return the phrases that affirm an amenity, each with the qualifiers from its details."""
     subjects: list[_Phrase] = []
     previous = _Phrase("list")
     all_absent = in_details = False
@@ -206,7 +206,7 @@ def _vocabulary() -> _Vocabulary:
 
 
 class Amenities:
-    """Our classes, and `extra` ones that take, by exact name, the labels that ours leave over."""
+    """Maps labels to our classes. A label left over may match an `extra` class by exact name."""
 
     def __init__(self, extra: Sequence[Amenity] = ()) -> None:
         self.classes: dict[str, Amenity] = dict(_vocabulary().classes)
@@ -219,7 +219,7 @@ class Amenities:
         self._cached_map = lru_cache(CACHED_LABELS)(self._map)
 
     def map(self, label: str) -> tuple[str, ...]:
-        """The most specific classes that the label names; () if it names none."""
+        """Return the most specific classes that the label names, which may be none."""
         return self._map(label) if len(label) > LONGEST_CACHED_LABEL else self._cached_map(label)
 
     def _map(self, label: str) -> tuple[str, ...]:
@@ -230,7 +230,7 @@ class Amenities:
         return tuple(key for key in keys if key not in ancestors)
 
     def lineage(self, key: str) -> tuple[str, ...]:
-        """The key and its ancestors, nearest first."""
+        """Return the key and its ancestors, nearest first."""
         keys = {key: None}
         # Stored extra classes may name a parent that has since left the vocabulary.
         while (key := self.classes[key].parent) in self.classes and key not in keys:
@@ -238,7 +238,7 @@ class Amenities:
         return tuple(keys)
 
     def held(self, labels: Iterable[str]) -> set[str]:
-        """All the classes that the labels name, with their ancestors."""
+        """Return all the classes that the labels name, with their ancestors."""
         return {held for label in labels for key in self.map(label) for held in self.lineage(key)}
 
     def unmapped(self, labels: Iterable[str]) -> Counter[str]:

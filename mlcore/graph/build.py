@@ -15,7 +15,7 @@ from mlcore.graph.terms import GR, HP, PREFIXES, SCHEMA, TAO
 Statement = tuple[URIRef, URIRef, object]
 
 OFFERS_AT_ONCE = 250  # An offer's statements do not depend on the others, so memory stays flat.
-# The first whose word is in the property type.
+# A facility gets the class of the first of these words that its property type contains.
 FACILITIES = {
     "aparthotel": TAO.Aparthotel,
     "hostel": TAO.Hostel,
@@ -45,7 +45,7 @@ def build_graph(
     knowledge: Knowledge,
     outcomes: Sequence[Outcome] = (),
 ) -> Graph:
-    """`keys` name the offers' nodes, so that two versions of one listing can stand side by side."""
+    """Build the graph. `keys` name the offers' nodes, so that one listing can appear twice."""
     graph = Graph(store="SimpleMemory", bind_namespaces="core")
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, namespace)
@@ -62,11 +62,13 @@ def build_graph(
 def turtle(
     offers: Sequence[Offer], outcomes: Sequence[Outcome], knowledge: Knowledge
 ) -> Iterator[str]:
-    """A market's graph, in pieces that together are one Turtle document."""
+    """Yield a market's graph in pieces that together are one Turtle document."""
     for start in range(0, len(offers), OFFERS_AT_ONCE):
-        some = slice(start, start + OFFERS_AT_ONCE)
-        keys = [offer.external_id for offer in offers[some]]
-        yield build_graph(keys, offers[some], knowledge, outcomes[some]).serialize(format="turtle")
+        batch = slice(start, start + OFFERS_AT_ONCE)
+        keys = [offer.external_id for offer in offers[batch]]
+        yield build_graph(keys, offers[batch], knowledge, outcomes[batch]).serialize(
+            format="turtle"
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -147,12 +149,12 @@ def _amenities(labels: set[str], amenities: Amenities) -> Iterator[Statement]:
         for key in amenities.map(label):
             yield amenity, RDF.type, URIRef(amenities.classes[key].iri)
     for key in amenities.held(labels):
-        one = amenities.classes[key]
-        above = URIRef(amenities.classes[one.parent].iri) if one.parent else TAO.LocationAmenity
-        yield URIRef(one.iri), RDFS.subClassOf, above
-        yield URIRef(one.iri), RDFS.label, Literal(one.en, lang="en")
-        if one.zh:
-            yield URIRef(one.iri), RDFS.label, Literal(one.zh, lang="zh")
+        held = amenities.classes[key]
+        above = URIRef(amenities.classes[held.parent].iri) if held.parent else TAO.LocationAmenity
+        yield URIRef(held.iri), RDFS.subClassOf, above
+        yield URIRef(held.iri), RDFS.label, Literal(held.en, lang="en")
+        if held.zh:
+            yield URIRef(held.iri), RDFS.label, Literal(held.zh, lang="zh")
 
 
 def _track_record(key: str, outcome: Outcome) -> Iterator[Statement]:

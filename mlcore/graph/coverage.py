@@ -8,11 +8,13 @@ from mlcore.graph.offer import Offer
 def amenity_coverage(
     offers: Sequence[Offer], amenities: Amenities, limit: int | None = None
 ) -> dict[str, Any]:
-    """How many of a market's amenity mentions are mapped, and the commonest of the rest."""
+    """Return the share of amenity mentions that are mapped, and the commonest of the rest."""
     mentions = sum(len(offer.amenities) for offer in offers)
     unmapped = amenities.unmapped(label for offer in offers for label in offer.amenities)
     return {
         "mentions": mentions,
         "mapped": round(1 - unmapped.total() / mentions, 4) if mentions else None,
-        "unmapped": [{"label": one, "listings": n} for one, n in unmapped.most_common(limit)],
+        "unmapped": [
+            {"label": label, "listings": count} for label, count in unmapped.most_common(limit)
+        ],
     }

@@ -1,4 +1,4 @@
-"""What turns an offer's own words into nodes that it shares with other offers."""
+"""Bundles the amenity classes and the place linker, which turn an offer's words into nodes."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -33,10 +33,12 @@ class Knowledge:
 
     def record(self) -> dict[str, Any]:
         ours = Amenities().classes
-        loaded = [asdict(one) for key, one in self.amenities.classes.items() if key not in ours]
+        loaded = [
+            asdict(amenity) for key, amenity in self.amenities.classes.items() if key not in ours
+        ]
         return {"ontology": loaded, "linker": self.linker.record()}
 
     @classmethod
     def from_record(cls, record: dict[str, Any], spotlight: Spotlight | None) -> Self:
-        amenities = Amenities([Amenity(**one) for one in record["ontology"]])
+        amenities = Amenities([Amenity(**amenity) for amenity in record["ontology"]])
         return cls(amenities, recorded_linker(record["linker"], spotlight))

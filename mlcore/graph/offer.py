@@ -1,3 +1,5 @@
+"""An offer as the models receive it, and the cleaning of its texts."""
+
 import html
 import re
 import zlib
@@ -19,7 +21,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 @dataclass(frozen=True)
 class Offer:
-    """What describes an offer. Outcomes are left out, so that no feature can follow from one."""
+    """Describes an offer. Outcomes are left out, so that no feature can follow from one."""
 
     external_id: str
     host_id: str = ""
@@ -55,7 +57,7 @@ class Offer:
 
     @property
     def host(self) -> str:
-        """With no id, listings whose descriptions begin alike count as one host's."""
+        """Identify the host. With no id, listings whose descriptions begin alike share one."""
         if self.host_id or len(self.description) < SHARED_OPENING:
             return self.host_id or f"listing {self.external_id}"
         return f"opening {zlib.crc32(self.description[:SHARED_OPENING].encode())}"
@@ -68,7 +70,7 @@ class Offer:
 
 
 def without_standing(text: str) -> str:
-    """Without ratings and badges, which follow from the outcome."""
+    """Remove ratings and badges, which would give away the outcome."""
     return _STANDING.sub("", text)
 
 

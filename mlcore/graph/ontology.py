@@ -16,11 +16,10 @@ MAX_BYTES = 20_000_000
 MAX_ENTITIES = 100
 MAX_TEXT_PIECES = 2_000
 XML_START = re.compile(rb"\s*<(?:[?!]|[\w.:-]+\s)")
-UNREADABLE = "The file is not an ontology in RDF/XML or Turtle."
 
 
 def read_ontology(data: bytes) -> list[Amenity]:
-    """The subclasses of tao:LocationAmenity that our vocabulary lacks, parents first."""
+    """Return the subclasses of tao:LocationAmenity that our vocabulary lacks, parents first."""
     graph = _parse(_unpack(data))
     if (None, RDFS.subClassOf, ROOT) not in graph:
         raise UserError("The file is not the TAO ontology: it has no tao:LocationAmenity classes.")
@@ -60,7 +59,7 @@ def _unpack(data: bytes) -> bytes:
         raise UserError("The ontology file is a damaged gzip archive.") from None
     if len(data) > MAX_BYTES:
         raise UserError(
-            "The ontology is larger than {limit} MB unpacked.", limit=MAX_BYTES // 1000000
+            "The ontology is larger than {limit} MB unpacked.", limit=MAX_BYTES // 10**6
         )
     return data.removeprefix(b"\xef\xbb\xbf")
 
@@ -75,11 +74,11 @@ def _parse(data: bytes) -> Graph:
     except UserError:
         raise
     except Exception:  # rdflib's parsers raise many kinds, even AssertionError and IndexError.
-        raise UserError(UNREADABLE) from None
+        raise UserError("The file is not an ontology in RDF/XML or Turtle.") from None
 
 
 def _check_xml(data: bytes) -> None:
-    """Refuses XML that would fetch something, swell, or keep rdflib busy for hours."""
+    """Refuse XML that would fetch something, swell, or keep rdflib busy for hours."""
     growth: list[int] = []
     pieces = 0
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Outcome:
-    """What happened to a listing, and what follows from that. Ratings are out of 5."""
+    """Records how a listing has fared, which is what the models predict. Ratings are out of 5."""
 
     review_count: float | None = None
     reviews_last_year: float | None = None
@@ -24,7 +24,7 @@ class Outcome:
 
     @property
     def visited(self) -> bool | None:
-        """Whether it had a review in the last 12 months; None if it has never had one."""
+        """Say whether it had a review in the last 12 months, or None if it has never had one."""
         if not self.review_count:
             return None
         if self.reviews_last_year is not None:

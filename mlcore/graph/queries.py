@@ -1,4 +1,7 @@
-"""The three SPARQL queries that give the paper's three data sets. No feature comes another way."""
+"""Reads the models' inputs from the graph with three SPARQL queries, as Cadeddu et al. do.
+
+One gives an offer's texts and numbers, one its amenities, and one the places that it names.
+"""
 
 import sys
 from collections import defaultdict
@@ -78,7 +81,7 @@ _ENTITIES = prepareQuery(
 
 @dataclass(slots=True)
 class Facts:
-    """What an offer does not state is absent."""
+    """Holds what the graph says of one offer. What the offer does not state is absent."""
 
     words: dict[str, str] = field(default_factory=dict)
     numbers: dict[str, float] = field(default_factory=dict)
@@ -97,35 +100,31 @@ def draw_facts(
     outcomes: Sequence[Outcome] = (),
     progress: Callable[[int], object] = lambda count: None,
 ) -> list[Facts]:
-    """The facts of each offer, in order."""
     facts: list[Facts] = []
     for start in range(0, len(offers), OFFERS_AT_ONCE):
-        some = slice(start, start + OFFERS_AT_ONCE)
-        keys = [str(position) for position in range(len(offers[some]))]
-        facts += _query(build_graph(keys, offers[some], knowledge, outcomes[some]), keys)
+        batch = slice(start, start + OFFERS_AT_ONCE)
+        keys = [str(position) for position in range(len(offers[batch]))]
+        facts += _query(build_graph(keys, offers[batch], knowledge, outcomes[batch]), keys)
         progress(len(keys))
     return facts
 
 
 def _query(graph: Graph, keys: list[str]) -> list[Facts]:
+    run: Any = graph.query  # rdflib's own type covers every kind of query.
     facts = {node("offer", key): Facts() for key in keys}
-    for offer, name, value in _rows(graph, _TEXT_AND_NUMBERS):
+    for offer, name, value in run(_TEXT_AND_NUMBERS):
         if (name := sys.intern(str(name))) in WORDS:
             facts[offer].words[name] = str(value)
         else:
             facts[offer].numbers[name] = float(value.toPython())
     holders, classes = [], defaultdict(set)
-    for offer, amenity, above in _rows(graph, _AMENITIES):
+    for offer, amenity, above in run(_AMENITIES):
         if offer:
             holders.append((offer, amenity))
         elif above != TAO.LocationAmenity:
             classes[amenity].add(sys.intern(str(above)))
     for offer, amenity in holders:
         facts[offer].amenities |= classes[amenity] or {str(amenity)}
-    for offer, entity in _rows(graph, _ENTITIES):
+    for offer, entity in run(_ENTITIES):
         facts[offer].entities.add(sys.intern(str(entity)))
     return list(facts.values())
-
-
-def _rows(graph: Graph, query: Any) -> Any:
-    return graph.query(query)

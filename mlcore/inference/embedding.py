@@ -1,4 +1,4 @@
-"""One vector per text, from a frozen encoder."""
+"""Turns each text into one vector, with a pretrained encoder that is not trained further."""
 
 from typing import Any
 

@@ -50,7 +50,7 @@ def load_encoder(
     try:
         tokenizer, module = _read_or_download(source, loader, config)
     except Exception as error:  # The hub, JSON and safetensors readers share no base class.
-        cause = str(error).partition("\n")[0]
+        cause = error.message if isinstance(error, UserError) else str(error).partition("\n")[0]
         raise UserError(
             "Cannot load the base model {source!r}. Allow access to huggingface.co, or set "
             "{setting} to a folder that holds it. Cause: {cause}",
@@ -88,26 +88,30 @@ def _read(source: str, loader: Any, config: dict[str, Any]) -> tuple[Any, Any]:
         source, revision=revision, dtype=torch.float32, output_loading_info=True, **config
     )
     if not tokenizer_fits(tokenizer, module) or _is_misread(tokenizer, Path(source)):
-        raise ValueError("its tokenizer files are missing, incomplete or another model's.")
+        raise UserError("its tokenizer files are missing, incomplete or another model's.")
     # A head on top of the encoder is there to be trained, so it may start from nothing.
     prefix = "" if module.base_model is module else f"{module.base_model_prefix}."
     missing = {name for name in report["missing_keys"] if name.startswith(prefix)}
     if pooler := {name for name in missing if name.startswith(f"{prefix}pooler.")}:
         module.base_model.pooler = None  # Many encoders are published without one.
     if missing := missing - pooler:
-        raise ValueError(f"it lacks {len(missing)} of its weights, such as {min(missing)}.")
+        raise UserError(
+            "it lacks {count} of its weights, such as {name}.",
+            count=len(missing),
+            name=min(missing),
+        )
     return tokenizer, module
 
 
 def tokenizer_fits(tokenizer: Any, module: Any) -> bool:
-    """Say whether it has a token for most rows of the embeddings, of which some may be spare."""
+    """Say whether the tokenizer has a token for most rows of the model's embeddings."""
     rows: int = module.get_input_embeddings().num_embeddings
     tokens: int = tokenizer.vocab_size
     return rows / 2 < tokens <= rows
 
 
 def _is_misread(tokenizer: Any, folder: Path) -> bool:
-    """With no tokenizer_config.json, transformers guesses how to apply the saved vocabulary."""
+    """Say whether transformers, lacking tokenizer_config.json, guessed the tokenizer wrongly."""
     saved = folder / "tokenizer.json"
     if not saved.exists() or (folder / "tokenizer_config.json").exists():
         return False

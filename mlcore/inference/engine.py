@@ -15,8 +15,8 @@ from mlcore.inference.gpu import NO_GPU, wanted_device
 from mlcore.inference.packed import PackedEncoder, can_pack
 
 CPU_BUDGET = 1024
-MOST_GPU_BUDGET = 65_536  # A card is fully busy well before this.
-GPU_SHARE = 0.5  # Of its free memory, for one batch.
+MOST_GPU_BUDGET = 65_536  # A GPU is fully busy well before this.
+GPU_SHARE = 0.5  # The share of its free memory that one batch may use.
 TRAINING_BUDGETS = {"cpu": 768, "cuda": 8192}
 TEXTS_AT_ONCE = 512  # Given to a tokenizer, whose output takes far more memory than the text.
 
@@ -34,7 +34,7 @@ def best_device() -> torch.device:
 
 def best_precision(device: torch.device, *, training: bool = False) -> torch.dtype:
     if device.type == "cuda" and not training:
-        return torch.float16  # Every card has it, and it rounds less than bf16.
+        return torch.float16  # Every GPU has it, and it rounds less than bf16.
     # Gradients need bf16's range. Hardware without it emulates it, far slower than fp32.
     if device.type == "cuda":
         has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
@@ -44,7 +44,7 @@ def best_precision(device: torch.device, *, training: bool = False) -> torch.dty
 
 
 def gpu_budget(config: Any, free_bytes: int) -> int:
-    """The tokens that fit. Layers run one by one, so one layer's activations are what counts."""
+    """Return how many tokens fit. Layers run in turn, so only one's activations count."""
     attention = config.num_attention_heads * config.max_position_embeddings
     per_token = 4 * (6 * config.hidden_size + 2 * config.intermediate_size + attention)
     return min(max(int(GPU_SHARE * free_bytes / per_token), 1), MOST_GPU_BUDGET)
@@ -63,7 +63,7 @@ def cut_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 def padded_batches(
     sequences: Sequence[list[int]], budget: int, device: torch.device
 ) -> Iterator[Batch]:
-    """Each batch's indexes into `sequences`, its token ids and its mask."""
+    """Yield each batch's indexes into `sequences`, its token ids and its mask."""
     for batch in cut_batches([len(sequence) for sequence in sequences], budget):
         lengths = torch.tensor([len(sequences[index]) for index in batch])
         mask = torch.arange(len(sequences[batch[0]])) < lengths[:, None]
@@ -84,7 +84,7 @@ def forward_in_batches(
 
 
 class Engine:
-    """Inference on the best device. `network.encoder` is the transformer."""
+    """Runs a network on the best device. `network.encoder` must be its transformer."""
 
     def __init__(self, network: torch.nn.Module, precision: torch.dtype | None = None) -> None:
         self.device, self.network = best_device(), network.eval()
@@ -100,14 +100,14 @@ class Engine:
             encoder.to(self.precision)
 
     def budget(self) -> int:
-        """Asked anew for each run, since a training may share the card for a while."""
+        """Return the tokens per batch. It varies, since a training may share the GPU."""
         if self.device.type == "cpu":
             return CPU_BUDGET
         cached = torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
         return gpu_budget(self.config, torch.cuda.mem_get_info()[0] + cached)
 
     def run(self, sequences: Sequence[list[int]]) -> list[torch.Tensor]:
-        """One row for each. Where the card's memory runs out, batches are halved."""
+        """Return one row for each sequence. If the GPU's memory runs out, batches are halved."""
         distinct = {tuple(sequence): sequence for sequence in sequences}
         budget = self.budget()
         while True:
@@ -117,7 +117,7 @@ class Engine:
                 return [by_tokens[tuple(sequence)] for sequence in sequences]
             except torch.OutOfMemoryError:
                 if budget <= max(map(len, sequences)):
-                    raise UserError("The card has no memory for even one text.") from None
+                    raise UserError("The GPU has no memory for even one text.") from None
             budget //= 2
             torch.cuda.empty_cache()
 
@@ -130,12 +130,12 @@ class Engine:
         has_many = self.device.type == "cpu" and sum(map(len, sequences)) > 2 * budget
         each = _two_at_a_time if has_many and torch.get_num_threads() % 2 == 0 else map
         results = each(forward, padded_batches(sequences, budget, self.device))
-        rows = {index: row for some in results for index, row in some.items()}
+        rows = {index: row for batch_rows in results for index, row in batch_rows.items()}
         return [rows[index] for index in range(len(sequences))]
 
 
 def _two_at_a_time(forward: Callable[[Batch], Any], batches: Iterable[Batch]) -> list[Any]:
-    """Each on half of the cores, which then wait less for one another."""
+    """Run two batches at once, each on half of the cores, which then wait less."""
     threads = torch.get_num_threads()
     try:
         return list(_streams(threads // 2).map(forward, batches))
@@ -153,7 +153,7 @@ def _streams(threads: int) -> ThreadPoolExecutor:
 
 
 def halved(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    """Weights as they are stored."""
+    """Convert weights to half precision on the CPU, as they are stored."""
     return {
         name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
         for name, tensor in weights.items()

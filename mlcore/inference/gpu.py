@@ -1,14 +1,15 @@
-"""Which device is wanted, and which cards there are. Importing this does not import torch."""
+"""Says which device is wanted, and which GPUs there are, without importing torch."""
 
 import os
 import subprocess
 import sys
 
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 DEVICES = ("auto", "cpu", "cuda")
-NO_GPU = (
-    "HOTELPLATFORM_DEVICE is cuda, but torch finds no CUDA card. Check the driver with nvidia-smi, "
+NO_GPU = Message(
+    "HOTELPLATFORM_DEVICE is cuda, but torch finds no GPU. Check the driver with nvidia-smi, "
     "and that torch is a CUDA build."
 )
 
@@ -22,7 +23,7 @@ def wanted_device() -> str:
 
 
 def is_gpu_broken() -> bool:
-    """After a fault such as an illegal access, every CUDA call of the process raises."""
+    """Say whether a fault, such as an illegal access, has made every CUDA call raise."""
     torch = sys.modules.get("torch")
     try:
         if torch and torch.cuda.is_initialized():
@@ -33,7 +34,7 @@ def is_gpu_broken() -> bool:
 
 
 def visible_gpus() -> list[str]:
-    """As values for CUDA_VISIBLE_DEVICES. Another process asks, since CUDA breaks a later fork."""
+    """List values for CUDA_VISIBLE_DEVICES. A child process asks, since CUDA breaks a fork."""
     question = "import torch; print(torch.cuda.device_count() * torch.cuda.is_available())"
     count = int(subprocess.check_output([sys.executable, "-P", "-c", question]))
     if not count:

@@ -21,16 +21,14 @@ Runs = list[tuple[int, int]]  # Each length in turn, and how many sequences have
 
 def can_pack(encoder: Any) -> bool:
     config = encoder.config
-    is_plain_bert = config.model_type in ("bert", "ernie") and not getattr(
-        config, "is_decoder", False
-    )
+    is_bert = config.model_type in ("bert", "ernie") and not getattr(config, "is_decoder", False)
     has_kernels = platform.machine() == "x86_64" and torch.backends.mkldnn.is_available()
-    return is_plain_bert and config.hidden_act == "gelu" and has_kernels
+    return is_bert and config.hidden_act == "gelu" and has_kernels
 
 
 class _Linear:
     def __init__(self, parts: Sequence[torch.nn.Linear], precision: torch.dtype) -> None:
-        """Several with one input become one product."""
+        """Join linear layers that share an input into one matrix product."""
         weight = torch.cat([part.weight.detach() for part in parts]).to(precision)
         self.weight = torch.ops.mkldnn._reorder_linear_weight(weight, USUAL_ROWS)
         self.bias = torch.cat([part.bias.detach() for part in parts]).to(precision)
@@ -59,13 +57,13 @@ class _Layer:
         projected, start = self.project(hidden), 0
         attended = projected.new_zeros(hidden.shape)
         for length, count in runs:
-            some = slice(start, start := start + length * count)
-            parts = projected[some].view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-            # In bf16, oneDNN would compile and keep a kernel for each of these many shapes.
+            span = slice(start, start := start + length * count)
+            parts = projected[span].view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            # In bf16, oneDNN would compile and keep a kernel for each of these many sizes.
             query, key, value = parts.to(torch.float32, memory_format=torch.contiguous_format)
             weights = (query[:, :, :askers] @ key.mT).mul_(key.shape[-1] ** -0.5).softmax(-1)
             result = weights @ value
-            attended[some].view(count, length, self.heads, -1)[:, :askers] = result.transpose(1, 2)
+            attended[span].view(count, length, self.heads, -1)[:, :askers] = result.transpose(1, 2)
         return attended
 
     def finish(self, hidden: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:

@@ -14,7 +14,7 @@ from mlcore.linking.spotlight.linker import SpotlightLinker
 
 @dataclass(frozen=True)
 class Spotlight:
-    """How this installation reaches DBpedia Spotlight."""
+    """Says how this installation reaches DBpedia Spotlight."""
 
     url: str = field(repr=False)  # It may hold a password.
     cache_folder: Path
@@ -27,14 +27,17 @@ def linker_for_market(
     neighbourhoods: Iterable[str],
     spotlight: Spotlight | None,
 ) -> Linker:
-    """`hosts` is parallel to `texts`. `points` are (latitude, longitude), and need not be."""
+    """Return Spotlight's linker if it is set up, or else one built from the market.
+
+    `hosts` has the host of each text. `points` are the listings' latitudes and longitudes.
+    """
     if spotlight:
         return SpotlightLinker(spotlight.url, spotlight.cache_folder)
     return OfflineLinker(market_gazetteer(texts, hosts, points, neighbourhoods))
 
 
 def recorded_linker(record: dict[str, Any], spotlight: Spotlight | None) -> Linker:
-    """Never another kind: its entities would mean nothing to the model."""
+    """Rebuild a model's own linker. Another kind's entities would mean nothing to it."""
     kind = record.get("kind")
     if kind == "offline":
         return OfflineLinker.from_record(record)

@@ -1,4 +1,4 @@
-"""What every linker offers."""
+"""Defines a linker, which finds the entities (places and kinds of place) that a text names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ class Entity:
 
 class Linker(Protocol):
     def link(self, texts: Sequence[str]) -> list[set[Entity]]:
-        """One set a text, which never depends on the other texts."""
+        """Return each text's entities, which never depend on the other texts."""
 
     def record(self) -> dict[str, Any]:
-        """JSON from which `recorded_linker` makes the same linker again."""
+        """Return JSON from which `recorded_linker` makes the same linker again."""

@@ -1,4 +1,4 @@
-"""GeoNames' towns and districts around a market."""
+"""Finds the towns and districts around a market in GeoNames, a public list of places."""
 
 import json
 import math
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 
 
 def places_near(points: Sequence[Point]) -> list[Place]:
-    """Nearest first, so that of two namesakes the market's own comes first."""
+    """List places nearest first, so that of two namesakes the market's own comes first."""
     points = _without_strays(points)
     if not points:
         return []

@@ -16,7 +16,7 @@ class PhraseFinder:
         self._first_words = {phrase[0] + ending for phrase in self._phrases for ending in ("", "s")}
 
     def outermost(self, words: Words) -> Iterator[tuple[int, Phrase]]:
-        """Leaves out what lies inside a longer occurrence."""
+        """Yield the occurrences that do not lie inside a longer one."""
         reached = 0
         for start, phrase in dict(self.find(words)).items():
             if start + len(phrase) > reached:
@@ -24,7 +24,7 @@ class PhraseFinder:
                 yield start, phrase
 
     def find(self, words: Words) -> Iterator[tuple[int, Phrase]]:
-        """Each occurrence and the index of its first word, in order of start and then of length."""
+        """Yield each occurrence with the index of its first word, by start and then by length."""
         written, keys = words
         for start, key in enumerate(keys):
             if key not in self._first_words:

@@ -1,4 +1,4 @@
-"""Links text against a gazetteer, with no server."""
+"""Finds places in a text by a gazetteer, which is a list of known names, with no server."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -14,7 +14,7 @@ VERSION = 1  # Raise it when a recorded gazetteer would link the same text diffe
 
 
 class Needs(StrEnum):
-    """What a mention must show, since some names are also ordinary words."""
+    """Says what a mention must show to count, since some names are also ordinary words."""
 
     NOTHING = "nothing"
     CAPITAL = "capital"
@@ -59,7 +59,7 @@ class OfflineLinker:
         return [{entity for _, _, entity in self.mentions(split(text))} for text in texts]
 
     def mentions(self, words: Words) -> list[tuple[int, int, Entity]]:
-        """The start and end of each, in words. Where two overlap, the longer wins."""
+        """Return each entity with its span in words. Of two that overlap, the longer wins."""
         found, taken = [], set[int]()
         # Among equals a lookalike comes first, so that it can hide what it overlaps.
         for start, phrase in sorted(

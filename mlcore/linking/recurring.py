@@ -1,4 +1,4 @@
-"""Place names that several of a market's hosts use, and that no list holds."""
+"""Discovers place names that several of a market's hosts use, and that no list holds."""
 
 import re
 from collections import Counter, defaultdict
@@ -45,7 +45,7 @@ class _Evidence:
 def recurring_names(
     descriptions: Sequence[Description], known: Iterable[Phrase]
 ) -> dict[Phrase, str]:
-    """Each with its commonest spelling, the most widely used first."""
+    """Return each name with its commonest spelling, the most widely used first."""
     evidence = _gather(descriptions)
     likely = [phrase for phrase, seen in evidence.items() if _reads_as_place(phrase, seen)]
     usage = usage_of([*likely, *known], descriptions)
@@ -90,7 +90,7 @@ def _capitalised_runs(words: Words) -> Iterator[tuple[int, int]]:
 
 
 def _is_unfinished(words: Words, end: int) -> bool:
-    """As "Manchester's" is, and the capitals of "Samuel Beckett bridge"."""
+    """Say whether the name goes on, as after "Manchester's" or in "Samuel Beckett bridge"."""
     head_follows = not LAST_HEADS.isdisjoint(words.keys[end : end + 1])
     return is_possessive(words.written[end - 1]) or (
         head_follows and words.keys[end - 1] not in LAST_HEADS
@@ -98,14 +98,9 @@ def _is_unfinished(words: Words, end: int) -> bool:
 
 
 def _reads_as_place(phrase: Phrase, seen: _Evidence) -> bool:
-    if (
-        len(seen.hosts) < MIN_HOSTS
-        or phrase in KINDS
-        or len("".join(phrase)) < 3
-        or phrase in LOOKALIKES
-    ):
+    if len(seen.hosts) < MIN_HOSTS or len("".join(phrase)) < 3:
         return False
-    if not NOT_IN_NAMES.isdisjoint(phrase):
+    if phrase in KINDS or phrase in LOOKALIKES or not NOT_IN_NAMES.isdisjoint(phrase):
         return False
     if GENERIC.issuperset(phrase):
         if not (len(phrase) == 2 and phrase[0] in DIRECTIONS and _has_head(phrase)):

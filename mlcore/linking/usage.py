@@ -1,4 +1,4 @@
-"""How a market's hosts write a phrase: as a name, or as ordinary words."""
+"""Counts how a market's hosts write a phrase: as a name, or as ordinary words."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ Description = tuple[str, Words]  # With its host.
 
 @dataclass
 class Usage:
-    """Hosts and not mentions, since one host may paste a text into a hundred listings."""
+    """Counts hosts and not mentions, since one host may paste a text into a hundred listings."""
 
     capitalised: set[str] = field(default_factory=set)
     lower_case: set[str] = field(default_factory=set)
@@ -23,7 +23,7 @@ class Usage:
 
 
 def usage_of(phrases: Iterable[Phrase], descriptions: Sequence[Description]) -> dict[Phrase, Usage]:
-    """The "Old" of "Old Trafford" says nothing of "Old", if both are among `phrases`."""
+    """Count each phrase's use. "Old" within "Old Trafford" is skipped, if both are `phrases`."""
     usage = {phrase: Usage() for phrase in phrases}
     finder = PhraseFinder(usage)
     for host, words in descriptions:

@@ -7,12 +7,12 @@ from mlcore.linking.words import Phrase, is_possessive
 
 
 def spelling_of(phrase: Phrase) -> str:
-    """Alike for "Media City" and "MediaCity", and for "Salford Quay" and "Salford Quays"."""
+    """Return a key that ignores spaces and plurals, so "Media City" matches "MediaCity"."""
     return "".join(word.removesuffix("s") for word in phrase)
 
 
 def only_qualifies(phrase: Phrase, name: str, known: Container[Phrase]) -> bool:
-    """As "Bugis MRT" and "Dublin's Docklands" do. Their parts are better linked apart."""
+    """Say whether a name only qualifies a known one, as "Bugis MRT" does "Bugis"."""
     if is_possessive(name.split()[0]) and (phrase[0][:-1],) in known:
         return phrase[1:] in known or GENERIC.issuperset(phrase[1:])
     return any(

@@ -40,7 +40,7 @@ class Words(NamedTuple):
 
 
 def split(text: str) -> Words:
-    """Each Chinese character is a word."""
+    """Split a text into words, each Chinese character being one."""
     written = tuple(_WORD.findall(unicodedata.normalize("NFKC", text)))
     return Words(written, tuple(map(_key, written)))
 
@@ -50,7 +50,7 @@ def phrase_of(name: str) -> Phrase:
 
 
 def phrases(listed: str) -> frozenset[Phrase]:
-    """From a list with commas."""
+    """Parse a list of phrases that are separated by commas."""
     return frozenset(filter(None, (phrase_of(name.strip()) for name in listed.split(","))))
 
 

@@ -1,4 +1,4 @@
-"""The plain models that a market's model is set beside. They see the same offers, gaps filled."""
+"""Fits plain models on the same offers, so that a model card can show what ours adds to them."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from mlcore.offers.classifier import Lesson
 from mlcore.offers.described import TEXTS
+from mlcore.offers.ensemble.classifier import Lesson
+from mlcore.offers.ensemble.learners import TREE_SETTINGS
 from mlcore.offers.evaluation import host_folds
 from mlcore.offers.features import FeatureSpace
-from mlcore.offers.learners import TREE_SETTINGS
 from mlcore.offers.rows import Rows
 
 BASELINES = ("trees", "trees_without_text", "logistic", "text")
@@ -28,7 +28,7 @@ SETTINGS = TREE_SETTINGS | {
 def baseline_chances(
     name: str, space: FeatureSpace, rows: Rows, labels: np.ndarray, scored: Rows
 ) -> np.ndarray:
-    learnt, asked = (_inputs(name, space, some) for some in (rows, scored))
+    learnt, asked = (_inputs(name, space, part) for part in (rows, scored))
     if name in ("text", "logistic"):
         line = LogisticRegression(C=1 if name == "text" else 0.3, max_iter=300).fit(learnt, labels)
         return scored.per_offer(line.predict_proba(asked)[:, 1])
@@ -37,7 +37,7 @@ def baseline_chances(
 
 
 def cross_validated(space: FeatureSpace, lesson: Lesson) -> dict[str, float]:
-    """Each baseline's AUC, over five folds by host."""
+    """Return each baseline's AUC, over five folds by host."""
     labels = lesson.labels
     folds = host_folds(labels, lesson.hosts)
     found = {}

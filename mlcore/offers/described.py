@@ -1,4 +1,4 @@
-"""An offer as the models see it: its facts from the graph, and the vectors of its texts."""
+"""Prepares an offer for the models: its facts from the graph, and the vectors of its texts."""
 
 import html
 import random
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 TEXTS = ("name", "description")
 FIELDS = (*WORDS, *NUMBERS, "amenities")
 OFFERS_AT_ONCE = 500
-MAX_CHARACTERS = 5000  # Of a text.
+MAX_CHARACTERS = 5000  # The rest of a text is not read.
 MIN_PEERS = 5
 # What hosts say of their own reviews. The paper's models may read it; advice must not rest on it.
 _BOASTS = re.compile(
@@ -36,7 +36,7 @@ _BOASTS = re.compile(
 @dataclass(slots=True)
 class Described:
     facts: Facts
-    vectors: dict[str, np.ndarray]  # Of the texts that it has.
+    vectors: dict[str, np.ndarray]  # One for each text that it has.
 
     def states(self, field: str) -> bool:
         if field == "amenities":
@@ -44,7 +44,7 @@ class Described:
         return field in self.facts.words or field in self.facts.numbers
 
     def kinds(self) -> list[str]:
-        """The groups of like offers that it belongs to, from the narrowest to the whole market."""
+        """List its groups of similar offers, from the narrowest to the whole market."""
         traits = [self.facts.words.get("room_type")]
         sizes = [self.facts.numbers.get(size) for size in ("accommodates", "bedrooms")]
         return [repr([*traits, *sizes][:count]) for count in (3, 2, 1, 0)]
@@ -58,16 +58,16 @@ def describe(
 ) -> list[Described]:
     described: list[Described] = []
     for start in range(0, len(offers), OFFERS_AT_ONCE):
-        some = [
+        cleaned = [
             replace(offer, name=_unboasted(offer.name), description=_unboasted(offer.description))
             for offer in offers[start : start + OFFERS_AT_ONCE]
         ]
-        batch = [Described(facts, {}) for facts in draw_facts(some, knowledge)]
+        batch = [Described(facts, {}) for facts in draw_facts(cleaned, knowledge)]
         for field in TEXTS:
-            if having := [one for one in batch if one.states(field)]:
-                vectors = embedder.embed([one.facts.words[field] for one in having])
-                for one, vector in zip(having, vectors, strict=True):
-                    one.vectors[field] = vector / np.linalg.norm(vector)
+            if having := [item for item in batch if item.states(field)]:
+                vectors = embedder.embed([item.facts.words[field] for item in having])
+                for item, vector in zip(having, vectors, strict=True):
+                    item.vectors[field] = vector / np.linalg.norm(vector)
         described += batch
         progress(len(batch))
     return described
@@ -78,27 +78,27 @@ def _unboasted(markup: str) -> str:
 
 
 def peers_by_kind(market: Sequence[Described], field: str) -> dict[str, list[Described]]:
-    """The offers that state `field`, in each group that has enough of them."""
+    """Return the offers that state `field`, for each group that has enough of them."""
     peers = defaultdict(list)
-    for one in market:
-        if one.states(field):
-            for kind in one.kinds():
-                peers[kind].append(one)
-    return {kind: some for kind, some in peers.items() if len(some) >= MIN_PEERS}
+    for offer in market:
+        if offer.states(field):
+            for kind in offer.kinds():
+                peers[kind].append(offer)
+    return {kind: group for kind, group in peers.items() if len(group) >= MIN_PEERS}
 
 
 def completed(market: Sequence[Described], fields: Sequence[str]) -> list[Described]:
-    """Copies in which each gap holds the value of a like offer, drawn at random.
+    """Return copies in which each gap holds the value of a similar offer, drawn at random.
 
     A price is often missing because the listing is idle. Any fixed filler would teach that.
     """
     rng = random.Random(0)
     copies = [
         Described(
-            replace(one.facts, words=dict(one.facts.words), numbers=dict(one.facts.numbers)),
-            dict(one.vectors),
+            replace(offer.facts, words=dict(offer.facts.words), numbers=dict(offer.facts.numbers)),
+            dict(offer.vectors),
         )
-        for one in market
+        for offer in market
     ]
     for field in fields:
         peers = peers_by_kind(market, field)
@@ -109,14 +109,14 @@ def completed(market: Sequence[Described], fields: Sequence[str]) -> list[Descri
     return copies
 
 
-def _take(one: Described, donor: Described, field: str) -> None:
+def _take(offer: Described, donor: Described, field: str) -> None:
     if field == "amenities":
-        one.facts.amenities = donor.facts.amenities
+        offer.facts.amenities = donor.facts.amenities
     elif field in NUMBERS:
-        one.facts.numbers[field] = donor.facts.numbers[field]
+        offer.facts.numbers[field] = donor.facts.numbers[field]
     else:
-        one.facts.words[field] = donor.facts.words[field]
+        offer.facts.words[field] = donor.facts.words[field]
     if field in TEXTS:
-        one.vectors[field] = donor.vectors[field]
+        offer.vectors[field] = donor.vectors[field]
     if field == "description":
-        one.facts.entities = donor.facts.entities
+        offer.facts.entities = donor.facts.entities

@@ -1,4 +1,4 @@
-"""The figures of a market's model card."""
+"""Measures a market's classifier for its model card: AUC, calibration and Brier score."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ FOLDS = 5
 
 
 def evaluate(labels: np.ndarray, chances: np.ndarray, hosts: Sequence[str]) -> dict[str, Any]:
-    draws = [roc_auc_score(labels, chances, sample_weight=one) for one in host_draws(hosts)]
+    draws = [roc_auc_score(labels, chances, sample_weight=draw) for draw in host_draws(hosts)]
     return {
         "auc": round(float(roc_auc_score(labels, chances)), 3),
         "auc_interval": np.quantile(draws, [0.025, 0.975]).round(3).tolist(),
@@ -29,20 +29,20 @@ def host_folds(labels: np.ndarray, hosts: Sequence[str]) -> list[tuple[np.ndarra
 
 
 def host_draws(hosts: Sequence[str], seed: int = 0) -> list[np.ndarray]:
-    """The listings' weights in each round of a Bayesian bootstrap of whole hosts."""
+    """Return the listings' weights in each round of a Bayesian bootstrap of whole hosts."""
     distinct, positions = np.unique(hosts, return_inverse=True)
     rng = np.random.default_rng(seed)
     return [rng.exponential(size=len(distinct))[positions] for _ in range(BOOTSTRAP_ROUNDS)]
 
 
 def calibration_error(labels: np.ndarray, chances: np.ndarray) -> float:
-    """The mean gap between probability and rate, over ten bins of equal width."""
+    """Return the mean gap between probability and rate, over ten bins of equal width."""
     bins = np.minimum(chances * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, chances - labels)).sum() / len(labels))
 
 
 def _rescaled(labels: np.ndarray, chances: np.ndarray, hosts: Sequence[str]) -> np.ndarray:
-    """The model's own scaling has seen these labels, so each fold is scaled anew on the others."""
+    """Calibrate each fold on the others, since the model's own scaling has seen these labels."""
     log_odds, folds = logit(chances.clip(1e-6, 1 - 1e-6))[:, None], host_folds(labels, hosts)
     scaling = LogisticRegression(C=100)
     return np.asarray(

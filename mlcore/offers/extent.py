@@ -1,4 +1,4 @@
-"""What a market covers. Past it, a model has nothing to go on."""
+"""Tells whether an offer is so unlike its market that the model has nothing to go on."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,22 +9,23 @@ from typing import Self
 import numpy as np
 
 from mlcore.geography import kilometres
+from mlcore.messages import Message
 from mlcore.offers.described import Described
 from mlcore.offers.features import FeatureSpace
 
 MAX_KILOMETRES = 25
 CELL_DEGREES = 0.1
-MIN_HOSTS = 3  # Within two cells.
+MIN_HOSTS = 3  # A grid cell is settled if this many hosts are within two cells of it.
 BOUNDED = {
-    "price": "Price",
-    "accommodates": "Guests",
-    "bedrooms": "Bedrooms",
-    "minimum_nights": "Minimum nights",
+    "price": Message("Price {value:g}: the market has {low:g} to {high:g}."),
+    "accommodates": Message("Guests {value:g}: the market has {low:g} to {high:g}."),
+    "bedrooms": Message("Bedrooms {value:g}: the market has {low:g} to {high:g}."),
+    "minimum_nights": Message("Minimum nights {value:g}: the market has {low:g} to {high:g}."),
 }
 ORDINARY = {"bedrooms": 3, "minimum_nights": 31}  # Never far outside any market.
-MARGIN = 3  # Times the range that holds 99% of the market.
+MARGIN = 3  # An offer may exceed the range that holds 99% of the market by this factor.
 MIN_KNOWN_WORDS = 0.25
-MIN_CHARACTERS = 40  # To judge a description's words by.
+MIN_CHARACTERS = 40  # A shorter description has too few words to judge.
 
 
 @dataclass(frozen=True)
@@ -38,42 +39,47 @@ class Extent:
     def fit(cls, market: Sequence[Described], hosts: Sequence[str], space: FeatureSpace) -> Self:
         ranges = {
             name: np.quantile(
-                [one.facts.numbers[name] for one in market if one.states(name)], [0.005, 0.995]
+                [offer.facts.numbers[name] for offer in market if offer.states(name)],
+                [0.005, 0.995],
             ).tolist()
             for name in BOUNDED
             if name in space.fields
         }
-        stated = np.median([sum(map(one.states, space.fields)) for one in market])
-        known = np.median([space.known_share(one) for one in market[:: len(market) // 200 + 1]])
+        stated = np.median([sum(map(offer.states, space.fields)) for offer in market])
+        known = np.median([space.known_share(offer) for offer in market[:: len(market) // 200 + 1]])
         cells = _settled_cells(market, hosts) if space.measures.centre else []
         return cls(cells, ranges, int(stated), float(known))
 
-    def beyond(self, one: Described, space: FeatureSpace) -> list[str]:
-        """Why the offer is far outside the market, if it is."""
-        reasons = []
-        if (point := _point(one)) and self.cells:
+    def beyond(self, offer: Described, space: FeatureSpace) -> list[str]:
+        """Return the reasons why the offer is far outside the market, if there are any."""
+        reasons: list[str] = []
+        if (point := _point(offer)) and self.cells:
             distances = (kilometres(point, (north, east)) for north, east in self.cells)
             if not any(distance <= MAX_KILOMETRES for distance in distances):
-                reasons.append(f"It is over {MAX_KILOMETRES} km from the market's listings.")
+                reasons.append(
+                    Message(
+                        "It is over {limit} km from the market's listings.", limit=MAX_KILOMETRES
+                    )
+                )
         for name, (low, high) in self.ranges.items():
-            value, label = one.facts.numbers.get(name, low), BOUNDED[name]
+            value = offer.facts.numbers.get(name, low)
             if value > max(MARGIN * high, ORDINARY.get(name, 0)) or (
                 name == "price" and value < low / MARGIN
             ):
-                reasons.append(f"{label} {value:g}: the market has {low:g} to {high:g}.")
-        is_long = len(one.facts.words.get("description", "")) >= MIN_CHARACTERS
-        if is_long and space.known_share(one) < MIN_KNOWN_WORDS * self.usual_known_words:
-            reasons.append("Its description is in words that the market does not use.")
-        if 2 * sum(map(one.states, space.fields)) < self.usual_fields:
-            reasons.append("It states under half of what the market's listings do.")
+                reasons.append(Message(BOUNDED[name].template, value=value, low=low, high=high))
+        is_long = len(offer.facts.words.get("description", "")) >= MIN_CHARACTERS
+        if is_long and space.known_share(offer) < MIN_KNOWN_WORDS * self.usual_known_words:
+            reasons.append(Message("Its description is in words that the market does not use."))
+        if 2 * sum(map(offer.states, space.fields)) < self.usual_fields:
+            reasons.append(Message("It states under half of what the market's listings do."))
         return reasons
 
 
 def _settled_cells(market: Sequence[Described], hosts: Sequence[str]) -> list[list[float]]:
-    """A stray listing, or one host's few, do not make their own surroundings part of the market."""
+    """Return a point in each grid cell with several hosts nearby, which leaves out strays."""
     places, cell_hosts = {}, defaultdict(set)
-    for one, host in zip(market, hosts, strict=True):
-        if point := _point(one):
+    for offer, host in zip(market, hosts, strict=True):
+        if point := _point(offer):
             cell = point[0] // CELL_DEGREES, point[1] // CELL_DEGREES
             places[cell] = list(point)
             cell_hosts[cell].add(host)
@@ -86,7 +92,7 @@ def _settled_cells(market: Sequence[Described], hosts: Sequence[str]) -> list[li
     return [place for cell, place in places.items() if is_settled(*cell)]
 
 
-def _point(one: Described) -> tuple[float, float] | None:
-    if one.states("latitude") and one.states("longitude"):
-        return one.facts.numbers["latitude"], one.facts.numbers["longitude"]
+def _point(offer: Described) -> tuple[float, float] | None:
+    if offer.states("latitude") and offer.states("longitude"):
+        return offer.facts.numbers["latitude"], offer.facts.numbers["longitude"]
     return None

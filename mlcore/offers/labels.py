@@ -1,11 +1,13 @@
-"""The two tasks of the default model."""
+"""Labels listings for the two tasks: "visit" (reviewed in the last year) and "rating" (high)."""
 
 import math
 from dataclasses import dataclass
 
 from mlcore.graph.outcome import Outcome
+from mlcore.messages import Message
 
 TASKS = ("visit", "rating")
+TASK_NAMES = {"visit": Message("visit"), "rating": Message("rating")}
 RATING_SOFTNESS = 0.08  # Stars.
 RECENCY_SOFTNESS = 0.45  # In the logarithm of days.
 RECENCY_SHARE = 0.7
@@ -17,7 +19,7 @@ class Labelling:
     min_reviews: int = 3
 
     def label(self, task: str, outcome: Outcome) -> bool | None:
-        """None where the listing says nothing on the task."""
+        """Return the listing's label, or None if its outcome says nothing on the task."""
         if task == "visit":
             return outcome.visited
         if outcome.rating is None or (outcome.review_count or 0) < self.min_reviews:
@@ -25,7 +27,7 @@ class Labelling:
         return outcome.rating >= self.high_rating
 
     def target(self, task: str, outcome: Outcome) -> float:
-        """What is learnt: the label, softened near its line, as 4.79 is nearly 4.8."""
+        """Return the label to train on. It is softened near its line, as 4.79 is nearly 4.8."""
         if task == "rating":
             return _step(((outcome.rating or 0) - self.high_rating) / RATING_SOFTNESS)
         label, days = float(bool(outcome.visited)), outcome.days_since(outcome.last_review)
@@ -33,11 +35,6 @@ class Labelling:
             return label
         recency = _step(math.log(365 / max(days, 1)) / RECENCY_SOFTNESS)
         return RECENCY_SHARE * recency + (1 - RECENCY_SHARE) * label
-
-    def usable(self, task: str) -> str:
-        if task == "visit":
-            return "have been reviewed"
-        return f"have a rating and {self.min_reviews} or more reviews"
 
 
 def _step(distance: float) -> float:

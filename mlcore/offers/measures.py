@@ -1,4 +1,4 @@
-"""An offer's numbers, with those that follow from them, such as its price against like offers."""
+"""Fills in an offer's numbers, and derives others, such as its price against similar offers."""
 
 import math
 import re
@@ -40,29 +40,33 @@ _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b|我", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Measures:
-    fillings: dict[str, dict[str, list[float]]]  # Of each number, by kind of offer.
+    fillings: dict[str, dict[str, list[float]]]  # Each number's quantiles, by kind of offer.
     centre: list[float]
     price_terms: dict[str, float]  # A regression of log price on kind, size and place.
-    price_fillings: list[float]  # Of what that regression leaves over.
+    price_fillings: list[float]  # The quantiles of that regression's residuals.
 
     @classmethod
     def fit(cls, market: Sequence[Described], fields: Sequence[str]) -> Self:
         fillings = {
             name: {
-                kind: _fillings([one.facts.numbers[name] for one in peers])
+                kind: _fillings([offer.facts.numbers[name] for offer in peers])
                 for kind, peers in peers_by_kind(market, name).items()
             }
             for name in NUMBERS
             if name in fields
         }
-        centre = [fillings[n]["[]"][MIDDLE] for n in ("latitude", "longitude") if n in fillings]
+        centre = [
+            fillings[axis]["[]"][MIDDLE] for axis in ("latitude", "longitude") if axis in fillings
+        ]
         unpriced = cls(fillings, centre if len(centre) == 2 else [], {}, [])
         if "price" not in fields:
             return unpriced
-        priced = [one for one in market if one.states("price")]
-        prices = np.log1p([one.facts.numbers["price"] for one in priced])
+        priced = [offer for offer in market if offer.states("price")]
+        prices = np.log1p([offer.facts.numbers["price"] for offer in priced])
         columns = DictVectorizer()
-        terms = columns.fit_transform(_price_terms(one, unpriced._basic(one)) for one in priced)
+        terms = columns.fit_transform(
+            _price_terms(offer, unpriced._basic(offer)) for offer in priced
+        )
         line = Ridge().fit(terms, np.clip(prices, *np.quantile(prices, [0.005, 0.995])))
         weights = dict(zip(columns.feature_names_, line.coef_.tolist(), strict=True))
         return replace(
@@ -71,12 +75,12 @@ class Measures:
             price_fillings=_fillings(prices - line.predict(terms)),
         )
 
-    def of(self, one: Described, filling: int = MIDDLE) -> dict[str, float]:
-        numbers, words = self._basic(one, filling), one.facts.words
+    def of(self, offer: Described, filling: int = MIDDLE) -> dict[str, float]:
+        numbers, words = self._basic(offer, filling), offer.facts.words
         if self.price_terms:
-            terms = _price_terms(one, numbers).items()
+            terms = _price_terms(offer, numbers).items()
             usual = sum(value * self.price_terms.get(term, 0) for term, value in terms)
-            if not one.states("price"):
+            if not offer.states("price"):
                 numbers["price"] = math.expm1(min(max(usual + self.price_fillings[filling], 0), 50))
             numbers["price_against_like"] = round(math.log1p(numbers["price"]) - usual, 6)
         if "accommodates" in numbers:
@@ -86,8 +90,10 @@ class Measures:
             for size in ("bedroom", "bed"):
                 if f"{size}s" in numbers:
                     numbers[f"guests_per_{size}"] = guests / max(numbers[f"{size}s"], 1)
-        if one.facts.amenities:
-            numbers["amenity_count"] = sum(not a.startswith(UNMAPPED) for a in one.facts.amenities)
+        if offer.facts.amenities:
+            numbers["amenity_count"] = sum(
+                not iri.startswith(UNMAPPED) for iri in offer.facts.amenities
+            )
         if name := words.get("name"):
             numbers["name_length"] = len(name)
         if text := words.get("description"):
@@ -96,11 +102,11 @@ class Measures:
             numbers["first_person"] = len(_FIRST_PERSON.findall(text))
         return numbers
 
-    def _basic(self, one: Described, filling: int = MIDDLE) -> dict[str, float]:
+    def _basic(self, offer: Described, filling: int = MIDDLE) -> dict[str, float]:
         numbers = {
-            name: one.facts.numbers[name]
-            if name in one.facts.numbers
-            else next(usual[kind][filling] for kind in one.kinds() if kind in usual)
+            name: offer.facts.numbers[name]
+            if name in offer.facts.numbers
+            else next(usual[kind][filling] for kind in offer.kinds() if kind in usual)
             for name, usual in self.fillings.items()
         }
         if self.centre:
@@ -114,7 +120,7 @@ def _fillings(values: Sequence[float] | np.ndarray) -> list[float]:
     return found
 
 
-def _price_terms(one: Described, numbers: dict[str, float]) -> dict[str, float]:
-    terms = {f"{name}={one.facts.words[name]}": 1.0 for name in CATEGORIES if one.states(name)}
+def _price_terms(offer: Described, numbers: dict[str, float]) -> dict[str, float]:
+    terms = {f"{name}={offer.facts.words[name]}": 1.0 for name in CATEGORIES if offer.states(name)}
     sizes = (name for name in (*SIZES, "from_centre") if name in numbers)
     return terms | {name: math.log1p(max(numbers[name], 0)) for name in sizes} | {"": 1.0}

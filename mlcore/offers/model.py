@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from mlcore.errors import UserError
-from mlcore.offers.classifier import Classifier
+from mlcore.offers.ensemble.classifier import Classifier
 from mlcore.offers.extent import Extent
 from mlcore.offers.features import FeatureSpace
 from mlcore.offers.measures import Measures
@@ -23,7 +23,7 @@ class OfferModel:
     extent: Extent
     classifiers: dict[str, Classifier]  # A task that the market cannot teach is absent.
     advising: list[str]  # The tasks on which it is measurably better than chance.
-    hosts: dict[str, str]  # Of each listing that it learnt from.
+    hosts: dict[str, str]  # The host of each listing that it learnt from, by the listing's id.
 
     def to_bytes(self) -> bytes:
         return gzip.compress(json.dumps({"format": FORMAT, **asdict(self)}).encode(), 3, mtime=0)
@@ -37,6 +37,8 @@ class OfferModel:
         parts = {
             "space": FeatureSpace(**space),
             "extent": Extent(**stored["extent"]),
-            "classifiers": {task: Classifier(**one) for task, one in stored["classifiers"].items()},
+            "classifiers": {
+                task: Classifier(**kept) for task, kept in stored["classifiers"].items()
+            },
         }
         return cls(**stored | parts)

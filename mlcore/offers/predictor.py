@@ -1,4 +1,4 @@
-"""A model with the encoder and the linker that it was trained with."""
+"""Runs a market's model on offers, with the encoder and the linker that it was trained with."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from mlcore.graph.knowledge import Knowledge
 from mlcore.graph.offer import Offer
 from mlcore.linking.choice import Spotlight
 from mlcore.offers.described import OFFERS_AT_ONCE, Described, describe
-from mlcore.offers.halves import learnt_by, mean_of
+from mlcore.offers.ensemble.halves import learnt_by, mean_of
 from mlcore.offers.labels import TASKS
 from mlcore.offers.model import OfferModel
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Tools:
-    """What this installation has."""
+    """Holds the text encoders and the Spotlight server that this installation has."""
 
     embedder: Callable[[str], "TextEmbedder"]  # By kind: English or multilingual.
     spotlight: Spotlight | None = None
@@ -35,7 +35,7 @@ class Chances:
     outside: list[str]  # Why the offer is far outside the market, if it is.
 
     def as_shown(self) -> Self:
-        """Far outside its market, an offer has no probabilities that a user should see."""
+        """Hide the probabilities of an offer that is far outside its market."""
         return replace(self, visit=None, rating=None) if self.outside else self
 
 
@@ -60,19 +60,19 @@ class Predictor:
     def chances(self, offers: Sequence[Offer], described: Sequence[Described]) -> list[Chances]:
         found, space = [], self.model.space
         for start in range(0, len(offers), OFFERS_AT_ONCE):
-            some = slice(start, start + OFFERS_AT_ONCE)
-            rows, voters = space.rows(described[some]), self.voters(offers[some])
+            batch = slice(start, start + OFFERS_AT_ONCE)
+            rows, voters = space.rows(described[batch]), self.voters(offers[batch])
             tasks = {
                 task: expit(mean_of(classifier.log_odds(space, rows), voters)).round(6).tolist()
                 for task, classifier in self.model.classifiers.items()
             }
-            for at, one in enumerate(described[some]):
+            for at, offer in enumerate(described[batch]):
                 visit, rating = (tasks[task][at] if task in tasks else None for task in TASKS)
-                found.append(Chances(visit, rating, self.model.extent.beyond(one, space)))
+                found.append(Chances(visit, rating, self.model.extent.beyond(offer, space)))
         return found
 
     def voters(self, offers: Sequence[Offer]) -> np.ndarray:
-        """Per offer and member, whether the member has seen neither it nor its host."""
+        """Say, for each offer and member, whether the member has seen neither it nor its host."""
         hosts = [self.model.hosts.get(offer.external_id, offer.host) for offer in offers]
         known = np.array([host in self._known_hosts for host in hosts])
         return np.asarray(~(learnt_by(hosts) & known[:, None]))

@@ -12,23 +12,32 @@ from mlcore.graph.coverage import amenity_coverage
 from mlcore.graph.knowledge import Knowledge
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
+from mlcore.messages import Message, joined
 from mlcore.offers.baselines import cross_validated
-from mlcore.offers.classifier import Classifier, Lesson
 from mlcore.offers.described import Described, describe
 from mlcore.offers.encoders import encoder_kind
+from mlcore.offers.ensemble.classifier import Classifier, Lesson
+from mlcore.offers.ensemble.halves import MEMBERS
 from mlcore.offers.evaluation import evaluate
 from mlcore.offers.extent import Extent
 from mlcore.offers.features import FeatureSpace
-from mlcore.offers.halves import MEMBERS
-from mlcore.offers.labels import TASKS, Labelling
+from mlcore.offers.labels import TASK_NAMES, TASKS, Labelling
 from mlcore.offers.model import OfferModel
 from mlcore.offers.predictor import Chances, Predictor, Tools
 
-MIN_LISTINGS = 200  # For the market: usable on its better task.
-MIN_TO_LEARN = 100  # For a task. With fewer, it says the market's rate.
+MIN_LISTINGS = 200  # At least one task must have this many labelled listings.
+MIN_TO_LEARN = 100  # With fewer labels, a task gives every offer the market's rate.
 MIN_FOR_A_RATE = 30
 MIN_HOSTS_PER_CLASS = 10
-EXPECTED_FIELDS = {"description": "descriptions", "price": "prices", "amenities": "amenities"}
+NOTES_IF_UNSTATED = {
+    "description": Message("The market has no descriptions, so the model was trained on the rest."),
+    "price": Message("The market has no prices, so the model was trained on the rest."),
+    "amenities": Message("The market has no amenities, so the model was trained on the rest."),
+}
+NO_HOST_IDS = Message(
+    "The market has no host ids, so a host's look-alike listings cannot all be kept apart, "
+    "and its figures may flatter the model."
+)
 UNMAPPED_ON_CARD = 20
 
 Progress = Callable[[int], object]
@@ -36,7 +45,7 @@ Progress = Callable[[int], object]
 
 @dataclass(frozen=True)
 class Market:
-    """A market's listings, read once."""
+    """Holds a market's listings, described once so that several models can be fitted on them."""
 
     offers: Sequence[Offer]
     outcomes: Sequence[Outcome]
@@ -53,7 +62,7 @@ class Trained:
 
 
 def steps_to_train(listings: int) -> int:
-    """The sum of what `train` tells its `progress`."""
+    """Return the sum of what `train` will tell its `progress`."""
     return listings + len(TASKS) * MEMBERS * _member_steps(listings)
 
 
@@ -70,19 +79,13 @@ def train(
     model, lessons = fit_model(market, tools, labelling, progress=progress)
     chances = Predictor(model, tools).chances(offers, market.described)
 
-    notes = [
-        f"The market has no {plural}, so the model was trained on the rest."
-        for field, plural in EXPECTED_FIELDS.items()
-        if field not in model.space.fields
-    ]
+    notes = [note for field, note in NOTES_IF_UNSTATED.items() if field not in model.space.fields]
     if 2 * sum(bool(offer.host_id) for offer in offers) < len(offers):
-        notes.append(
-            "The market has no host ids, so a host's look-alike listings cannot all be kept apart, "
-            "and its figures may flatter the model."
-        )
+        notes.append(NO_HOST_IDS)
     metrics, advising = {}, []
     for task in TASKS:
         usable, labels = labelled(task, outcomes, labelling)
+        name = TASK_NAMES[task]
         rate = round(float(labels.mean()), 3) if len(labels) else None
         figures: dict[str, Any] = {"listings": len(labels), "rate": rate}
         if lesson := lessons.get(task):
@@ -93,13 +96,24 @@ def train(
             if figures["auc_interval"][0] > 0.5:
                 advising.append(task)
             else:
-                notes.append(f"On {task} it is not measurably better than chance: no advice.")
+                notes.append(
+                    Message(
+                        "On {task} it is not measurably better than chance: no advice.", task=name
+                    )
+                )
         else:
-            given = "the market's rate" if task in model.classifiers else "no probability"
             cause = _obstacle(task, offers, outcomes, labelling)
-            notes.append(f"{cause} Every offer gets {given} for {task}.")
+            notes.append(
+                Message(
+                    "{cause} Every offer gets the market's rate for {task}.", cause=cause, task=name
+                )
+                if task in model.classifiers
+                else Message(
+                    "{cause} Every offer gets no probability for {task}.", cause=cause, task=name
+                )
+            )
         metrics[task] = figures
-    card = {
+    model_card = {
         "labelling": asdict(labelling),
         "encoder_kind": model.encoder_kind,
         "linker": model.knowledge["linker"]["kind"],
@@ -109,7 +123,7 @@ def train(
         "no_better_than_chance": [task for task in model.classifiers if task not in advising],
         "notes": notes,
     }
-    return Trained(replace(model, advising=advising), chances, card)
+    return Trained(replace(model, advising=advising), chances, model_card)
 
 
 def read_listings(
@@ -132,7 +146,7 @@ def fit_model(
     without: Collection[str] = (),
     progress: Progress = lambda count: None,
 ) -> tuple[OfferModel, dict[str, Lesson]]:
-    """The model, and the lesson of each task that it could learn."""
+    """Return the model, and the training data of each task that it could learn."""
     offers, outcomes = market.offers, market.outcomes
     space, rows = FeatureSpace.fit(market.described, without)
     shown = space.rows(market.described)
@@ -166,7 +180,7 @@ def fit_model(
 def labelled(
     task: str, outcomes: Sequence[Outcome], labelling: Labelling
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of the listings that have a label for `task`, and those labels."""
+    """Return the positions of the listings that have a label for `task`, and those labels."""
     labels = [labelling.label(task, outcome) for outcome in outcomes]
     usable = np.flatnonzero([label is not None for label in labels])
     return usable, np.array([labels[at] for at in usable], dtype=bool)
@@ -177,28 +191,40 @@ def _require_enough(
 ) -> None:
     counts = {task: len(labelled(task, outcomes, labelling)[0]) for task in TASKS}
     if max(counts.values()) < MIN_LISTINGS:
-        found = " and ".join(f"{counts[task]} {labelling.usable(task)}" for task in TASKS)
         raise UserError(
-            "Too few listings to learn from: {found}. {min_listings} are needed.",
-            found=found,
-            min_listings=MIN_LISTINGS,
+            "Too few listings to learn from: {visit} have been reviewed and {rating} have a rating "
+            "and {min_reviews} or more reviews. {needed} are needed.",
+            **counts,
+            min_reviews=labelling.min_reviews,
+            needed=MIN_LISTINGS,
         )
     obstacles = [_obstacle(task, offers, outcomes, labelling) for task in TASKS]
     if all(obstacles):
-        raise UserError(" ".join(obstacles))
+        raise UserError(joined(obstacles))
 
 
 def _obstacle(
     task: str, offers: Sequence[Offer], outcomes: Sequence[Outcome], labelling: Labelling
 ) -> str:
     usable, labels = labelled(task, outcomes, labelling)
-    if len(usable) < MIN_TO_LEARN:
-        return f"Too few listings to learn {task}: {len(usable)} {labelling.usable(task)}."
+    if (count := len(usable)) < MIN_TO_LEARN:
+        if task == "visit":
+            return Message(
+                "Too few listings to learn visit: {count} have been reviewed.", count=count
+            )
+        return Message(
+            "Too few listings to learn rating: {count} have a rating and {min_reviews} or "
+            "more reviews.",
+            count=count,
+            min_reviews=labelling.min_reviews,
+        )
     sides = [{offers[at].host for at in usable[labels == side]} for side in (True, False)]
     if min(map(len, sides)) < MIN_HOSTS_PER_CLASS:
-        return (
-            f"The listings are too alike to learn {task}: each of its two outcomes needs "
-            f"listings from {MIN_HOSTS_PER_CLASS} hosts."
+        return Message(
+            "The listings are too alike to learn {task}: each of its two outcomes needs "
+            "listings from {hosts} hosts.",
+            task=TASK_NAMES[task],
+            hosts=MIN_HOSTS_PER_CLASS,
         )
     return ""
 

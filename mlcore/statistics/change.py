@@ -1,4 +1,8 @@
-"""Why the share of positive reviews moved between two periods."""
+"""Explains why the share of positive reviews moved between two periods.
+
+A group is the reviews of one source and language. The "mix" part of a change comes from the groups'
+sizes shifting, and the "real" part from opinions shifting within the groups.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -23,7 +27,7 @@ Pairs = list[tuple[Share, Share]]  # For each group, before and after.
 class GroupChange:
     source: str
     language: str
-    before: Share  # Of positive reviews.
+    before: Share  # The share of positive reviews.
     after: Share
     mix: float  # What the shift in its weight added to the change.
 
@@ -31,11 +35,11 @@ class GroupChange:
 @dataclass(frozen=True)
 class AspectChange:
     aspect: str
-    before: Share  # Of reviews that complain of it.
+    before: Share  # The share of reviews that complain of it.
     after: Share
-    change: Estimate  # In that share, like for like.
+    change: Estimate  # The change in that share, within the groups.
     moved: bool
-    part: float  # Of the real change in the positive share.
+    part: float  # Its part of the real change in the positive share.
 
 
 @dataclass(frozen=True)
@@ -47,16 +51,16 @@ class Change:
     total: Estimate
     mix: Estimate
     real: Estimate
-    exceeds_noise: bool  # Of the total.
+    exceeds_noise: bool  # Whether the total change is more than chance would give.
     real_p_value: float
     groups: list[GroupChange]
     aspects: list[AspectChange]
-    unnamed: float  # From negative reviews that complain of no aspect.
+    unnamed: float  # The part from negative reviews that complain of no aspect.
 
     @property
     def is_comparable(self) -> bool:
-        """If no group is in both periods, the change cannot be split."""
-        return any(one.before.count and one.after.count for one in self.groups)
+        """Say whether any group is in both periods. If none is, the change cannot be split."""
+        return any(group.before.count and group.after.count for group in self.groups)
 
     @property
     def is_borderline(self) -> bool:
@@ -73,19 +77,19 @@ class Change:
 
 
 def explain_change(before: Sample, after: Sample) -> Change | None:
-    """None if a period has no review."""
+    """Split the change into its causes, or return None if a period has no review."""
     if not (len(before) and len(after)):
         return None
     groups = sorted({*before.groups, *after.groups})
     codes = before.codes(groups), after.codes(groups)
-    counts = np.array([np.bincount(some, minlength=len(groups)) for some in codes])
+    counts = np.array([np.bincount(side, minlength=len(groups)) for side in codes])
     # Mantel and Haenszel's weights. A group that only one period has gets none.
     weights = counts.prod(0) / counts.sum(0)
     weights = weights / (weights.sum() or 1)
 
     def sums(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         values = zip(codes, (first, second), strict=True)
-        return np.array([np.bincount(some, value, len(groups)) for some, value in values])
+        return np.array([np.bincount(side, value, len(groups)) for side, value in values])
 
     def pairs(first: np.ndarray, second: np.ndarray) -> Pairs:
         by_group = np.stack([sums(first, second).astype(int), counts]).T.tolist()
@@ -97,7 +101,7 @@ def explain_change(before: Sample, after: Sample) -> Change | None:
         aspect: pairs(before.complaints[:, at], after.complaints[:, at])
         for at, aspect in enumerate(ASPECTS)
     }
-    moved = holm({aspect: p_value(some) for aspect, some in complaints.items()}, ASPECTS_ALPHA)
+    moved = holm({aspect: p_value(shares) for aspect, shares in complaints.items()}, ASPECTS_ALPHA)
     parts = []
     for early, late in zip(_blame(before).T, _blame(after).T, strict=True):
         rates = sums(early, late) / np.maximum(counts, 1)
@@ -106,16 +110,16 @@ def explain_change(before: Sample, after: Sample) -> Change | None:
     return Change(
         *overall,
         total=weighted_sum(zip((-1, 1), overall, strict=True)),
-        mix=_difference(positive, *(some / some.sum() - weights for some in counts)),
+        mix=_difference(positive, *(side / side.sum() - weights for side in counts)),
         real=real,
         exceeds_noise=p_value([overall]) <= OVERALL_ALPHA,
         real_p_value=p_value(positive),
         groups=_group_changes(groups, positive, real.value),
         aspects=[
             AspectChange(
-                name, *_pooled(some), _difference(some, weights, weights), name in moved, p
+                name, *_pooled(shares), _difference(shares, weights, weights), name in moved, part
             )
-            for (name, some), p in zip(complaints.items(), parts[:-1], strict=True)
+            for (name, shares), part in zip(complaints.items(), parts[:-1], strict=True)
         ],
         unnamed=parts[-1],
     )
@@ -130,14 +134,14 @@ def _pooled(pairs: Pairs) -> tuple[Share, Share]:
 
 
 def _difference(pairs: Pairs, early: np.ndarray, late: np.ndarray) -> Estimate:
-    """The later shares less the earlier ones, each with its group's weight."""
+    """Return the later shares less the earlier ones, each with its group's weight."""
     before, after = zip(*pairs, strict=True)
     weights = [*(-early).tolist(), *late.tolist()]
     return weighted_sum(zip(weights, before + after, strict=True))
 
 
 def _blame(sample: Sample) -> np.ndarray:
-    """A negative review is split evenly among its complaints; the last column is for none."""
+    """Split each negative review evenly among its complaints. The last column is for none."""
     named = np.column_stack([sample.complaints, ~sample.complaints.any(1)])
     blame: np.ndarray = named / named.sum(1, keepdims=True) * ~sample.positive[:, None]
     return blame
@@ -147,7 +151,7 @@ def _group_changes(groups: list[Group], positive: Pairs, real: float) -> list[Gr
     all_before, all_after = _pooled(positive)
 
     def level(before: Share, after: Share) -> float:
-        """The positive share over both periods, had there been no real change."""
+        """Return the positive share over both periods, had there been no real change."""
         return (before.hits + after.hits - real * after.count) / (before.count + after.count)
 
     return [

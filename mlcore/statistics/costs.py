@@ -1,4 +1,4 @@
-"""What each kind of complaint costs a hotel."""
+"""Estimates how much each kind of complaint takes from a hotel's mean rating or positive share."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class Cost:
 
 
 def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
-    """The dearest first. `outcome` is regressed on all eight complaints, within each group."""
+    """Regress `outcome` on the complaints within each group. The dearest comes first."""
     count = len(sample)
     if count < MIN_REVIEWS:
         return []
@@ -48,4 +48,4 @@ def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
             margin = float(stdtrit(rarer - 1, 0.975) * np.linalg.norm(influence))
             cost = Estimate(rate * penalty, rate * penalty - margin, rate * penalty + margin)
             costs.append(Cost(aspect, int(made.sum()), cost))
-    return sorted(costs, key=lambda one: -one.cost.value)
+    return sorted(costs, key=lambda found: -found.cost.value)

@@ -10,18 +10,18 @@ NEGLIGIBLE = 1e-18
 
 
 def p_value(groups: Iterable[tuple[Share, Share]]) -> float:
-    """Two-sided, given each group's totals. With one group this is Fisher's test."""
+    """Return the two-sided p-value, given each group's totals. One group gives Fisher's test."""
     chances, observed = np.ones(1), 0
     for before, after in groups:
-        least, some = _hypergeometric(before, after)
-        chances = np.convolve(chances, some)
+        least, group_chances = _hypergeometric(before, after)
+        chances = np.convolve(chances, group_chances)
         observed += after.hits - least
     at_most, at_least = chances[: max(observed + 1, 0)].sum(), chances[max(observed, 0) :].sum()
     return min(1.0, 2 * float(min(at_most, at_least)))
 
 
 def holm(p_values: Mapping[str, float], alpha: float) -> set[str]:
-    """Those that pass, such that the chance of any false one among them all is at most `alpha`."""
+    """Return the names that pass Holm's test: the chance of any false one is at most `alpha`."""
     passed: set[str] = set()
     for name in sorted(p_values, key=p_values.__getitem__):
         if p_values[name] > alpha / (len(p_values) - len(passed)):
@@ -31,7 +31,7 @@ def holm(p_values: Mapping[str, float], alpha: float) -> set[str]:
 
 
 def _hypergeometric(before: Share, after: Share) -> tuple[int, np.ndarray]:
-    """The fewest hits that could fall in `after`, and the chance of each number from there."""
+    """Return the fewest hits that `after` could hold, and the chances from there up."""
     hits = before.hits + after.hits
     least, most = max(0, hits - before.count), min(hits, after.count)
     k = np.arange(least, most, dtype=float)

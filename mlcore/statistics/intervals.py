@@ -1,4 +1,4 @@
-"""95% confidence intervals."""
+"""Computes 95% confidence intervals of shares, of their sums, and of mean ratings."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ Z = 1.959964
 
 
 def wilson(hits: float, count: float) -> tuple[float, float]:
-    """The Wilson score interval of a share: sound at small counts and near 0 or 1."""
+    """Return the Wilson interval of a share, which is sound at small counts and near 0 or 1."""
     centre = (hits + Z**2 / 2) / (count + Z**2)
     margin = Z * math.sqrt(max(hits * (count - hits), 0) / count + Z**2 / 4) / (count + Z**2)
     return abs(round(centre - margin, 6)), round(centre + margin, 6)
@@ -36,12 +36,12 @@ class Estimate:
 
     @property
     def is_clear(self) -> bool:
-        """That it differs from zero."""
+        """Say whether the interval excludes zero."""
         return self.low > 0 or self.high < 0
 
 
 def weighted_sum(terms: Iterable[tuple[float, Share]]) -> Estimate:
-    """Of independent shares, from their Wilson limits. For a difference this is Newcombe's."""
+    """Sum independent shares from their Wilson limits: for two, this is Newcombe's method."""
     total = below = above = 0.0
     for weight, share in terms:
         if share.count:
@@ -54,7 +54,7 @@ def weighted_sum(terms: Iterable[tuple[float, Share]]) -> Estimate:
 
 
 def bounded_mean(values: Sequence[float], top: float) -> Estimate:
-    """Of values from 0 to `top`: Wilson's interval, narrowed as far as they are less spread."""
+    """Estimate the mean of values from 0 to `top`, by Wilson's interval fitted to their spread."""
     count, mean = len(values), math.fsum(values) / len(values)
     spread = math.fsum((value - mean) ** 2 for value in values)
     widest = mean * (top - mean)

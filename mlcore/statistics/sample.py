@@ -1,4 +1,4 @@
-"""Scored reviews, as the statistics read them."""
+"""Holds scored reviews as the arrays that the statistics read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,6 @@ class Sample:
         return len(self.groups)
 
     def codes(self, known: Sequence[Group]) -> np.ndarray:
-        """Each review's group, as a position in `known`."""
+        """Return each review's group, as a position in `known`."""
         position = {group: at for at, group in enumerate(known)}
         return np.array([position[group] for group in self.groups], dtype=int)

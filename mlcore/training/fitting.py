@@ -2,7 +2,6 @@
 
 import io
 import math
-import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ import torch
 from tqdm import tqdm
 
 from mlcore.errors import UserError
+from mlcore.files import atomic_write
 from mlcore.inference.engine import best_device, best_precision
 
 Step = TypeVar("Step")
@@ -33,7 +33,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Tracker:
-    """Where progress is saved and told. `job` keeps other data from resuming these checkpoints."""
+    """Says where progress is saved and told. Only the same `job` resumes a checkpoint."""
 
     folder: Path | None = None
     job: str = ""
@@ -117,27 +117,29 @@ def _save(checkpoint: Path, state: dict[str, Any]) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     content = io.BytesIO()
     torch.save(state, content)  # Writing to a full disk, torch would not say that it is.
-    draft = checkpoint.with_suffix(f".{uuid.uuid4().hex}.part")
-    try:
-        draft.write_bytes(content.getbuffer())
-        draft.replace(checkpoint)
-    finally:
-        draft.unlink(missing_ok=True)
+    with atomic_write(checkpoint) as file:
+        file.write(content.getbuffer())
 
 
 class _Optimizer:
-    """AdamW on fp32 copies, so that the encoder can run in bf16 and lose no small update."""
+    """Runs AdamW on fp32 copies, so that the encoder can run in bf16 and lose no small update."""
 
     def __init__(self, network: torch.nn.Module, schedule: Schedule) -> None:
         device = best_device()
         network.to(device)
-        self.trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
-        self.weights = {name: p.detach().clone() for name, p in self.trained.items()}
+        self.trained = {
+            name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad
+        }
+        self.weights = {name: tensor.detach().clone() for name, tensor in self.trained.items()}
         if encoder := dict(network.named_children()).get("encoder"):
             encoder.to(best_precision(device, training=True))
         groups: list[dict[str, Any]] = [
             {
-                "params": [w for n, w in self.weights.items() if n.startswith("encoder.") == side],
+                "params": [
+                    weight
+                    for name, weight in self.weights.items()
+                    if name.startswith("encoder.") == side
+                ],
                 "peak": rate,
             }
             for side, rate in ((True, schedule.encoder_rate), (False, schedule.head_rate))

@@ -11,5 +11,5 @@ class Command(MarketCommand):
 
     def handle(self, **options: Any) -> None:
         market = self.market(options)
-        offers = [one.offer for one in market.snapshot.order_by("pk").iterator()]
+        offers = [listing.offer for listing in market.snapshot.order_by("pk").iterator()]
         self.write_json(amenity_coverage(offers, Amenities(ontology_of(market.organisation))))

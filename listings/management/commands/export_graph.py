@@ -16,11 +16,11 @@ class Command(MarketCommand):
     def handle(self, **options: Any) -> None:
         market = self.market(options)
         listings = list(market.snapshot.order_by("external_id"))
-        offers = [one.offer for one in listings]
+        offers = [listing.offer for listing in listings]
         if version := market_versions(market.organisation).get(market.pk):
             model = OfferModel.from_bytes(read_model_file(version))
             knowledge = Knowledge.from_record(model.knowledge, spotlight())
         else:
             knowledge = Knowledge.of_market(offers, ontology_of(market.organisation), spotlight())
-        for piece in turtle(offers, [one.outcome for one in listings], knowledge):
+        for piece in turtle(offers, [listing.outcome for listing in listings], knowledge):
             self.stdout.write(piece)

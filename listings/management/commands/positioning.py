@@ -16,7 +16,7 @@ class Command(MarketCommand):
         organisation = market.organisation
         own = list(own_offers(organisation).filter(market=market))
         if market.pk in market_versions(organisation):
-            score_listings(organisation, market.pk, [one.pk for one in own])
+            score_listings(organisation, market.pk, [offer.pk for offer in own])
         if not own:
             self.say(f"No listing in {market.name} is yours. Use `claim_listing`.")
         for position in positions_of(organisation, own):

@@ -26,16 +26,14 @@ class Command(MarketCommand):
 
     def handle(self, file: Path, **options: Any) -> None:
         market, report, given = self.market(options), Report(), file_options(options)
-        version, remembered = (
-            require_version(market),
-            remembered_columns(market.organisation, "listings"),
-        )
+        version = require_version(market)
+        remembered = remembered_columns(market.organisation, "listings")
         with (
             file.open("rb") as opened,
             open_tables([(file.name, opened)], LAYOUT, given, report, remembered) as tables,
         ):
-            for source in settled([ListingReader(table, report) for table in tables]):
-                for batch in source.batches(keep_repeats=True):
+            for reader in settled([ListingReader(table, report) for table in tables]):
+                for batch in reader.batches(keep_repeats=True):
                     self._predict(version, [Listing(**record.values).offer for record in batch])
         print_remarks(self, report)
 

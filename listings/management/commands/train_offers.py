@@ -4,13 +4,13 @@ from typing import Any
 from django.core.management import CommandParser
 
 from hotelplatform.runs.foreground import run_here
-from hotelplatform.runs.services import request_run
 from listings.commands import MarketCommand
 from listings.markets.queries import ontology_of
 from listings.markets.services import set_labelling
 from listings.models import Market
 from listings.prediction.predictors import spotlight
 from listings.prediction.queries import experiment_folder, require_version
+from listings.prediction.services import train_soon
 from mlcore.errors import UserError
 from mlcore.offers.paper.recipe import MODELS, Recipe
 
@@ -48,9 +48,11 @@ class Command(MarketCommand):
                 raise UserError("The paper has its own labels: no --high-rating or --min-reviews.")
             return self._experiment(market, replace(Recipe(), **chosen))
         if chosen:
-            raise UserError("--{value} needs --preset paper.", value=min(chosen).replace("_", "-"))
+            raise UserError(
+                "--{option} needs --preset paper.", option=min(chosen).replace("_", "-")
+            )
         set_labelling(market, *labelling)
-        run_here(lambda: request_run(market.organisation, "train_offers", str(market.pk)))
+        run_here(lambda: train_soon(market))
         version = require_version(market)
         for note in version.card["notes"]:
             self.say(note)
@@ -61,7 +63,8 @@ class Command(MarketCommand):
         from mlcore.offers.paper.experiment import run_experiment
 
         listings = list(market.snapshot.order_by("external_id"))
-        offers, outcomes = [one.offer for one in listings], [one.outcome for one in listings]
+        offers = [listing.offer for listing in listings]
+        outcomes = [listing.outcome for listing in listings]
         knowledge = Knowledge.of_market(offers, ontology_of(market.organisation), spotlight())
         for result in run_experiment(
             offers, outcomes, knowledge, recipe, experiment_folder(market)

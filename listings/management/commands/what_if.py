@@ -28,11 +28,12 @@ class Command(MarketCommand):
 
     def handle(self, listing: str, **options: Any) -> None:
         names = EditSerializer().get_fields()
-        edit = EditSerializer(data={n: options[n] for n in names if options.get(n) is not None})
+        given = {name: options[name] for name in names if options.get(name) is not None}
+        edit = EditSerializer(data=given)
         if not edit.is_valid():
             name, errors = next(iter(edit.errors.items()))
             [first, *_] = errors if isinstance(errors, list) else next(iter(errors.values()))
-            raise UserError("{name}: {first}", name=name, first=first)
+            raise UserError("{field}: {problem}", field=name, problem=first)
         self.write_json(
             what_if(listing_with_id(self.market(options), clean_name(listing)), edit.validated_data)
         )

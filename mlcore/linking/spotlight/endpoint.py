@@ -8,6 +8,7 @@ import urllib3
 from urllib3 import Retry, Timeout, exceptions
 
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 CONNECTIONS = 4
 QUICK_TIMEOUT = Timeout(connect=2, read=4)
@@ -35,11 +36,11 @@ class Endpoint:
         self._pool = urllib3.PoolManager(headers=headers, maxsize=CONNECTIONS)
 
     def close(self) -> None:
-        """Drops the connections. A later request opens new ones."""
+        """Drop the connections. A later request opens new ones."""
         self._pool.clear()
 
     def post(self, form: str, *, patient: bool) -> Any:
-        """The reply's JSON."""
+        """Send a form and return the reply's JSON. A `patient` call waits and retries more."""
         try:
             reply = self._pool.request(
                 "POST",
@@ -50,16 +51,14 @@ class Endpoint:
                 retries=PATIENT_RETRY if patient else QUICK_RETRY,
             )
         except exceptions.HTTPError as error:
-            raise UserError(
-                "DBpedia Spotlight at SPOTLIGHT_URL {error}.", error=_cause(error)
-            ) from None
+            raise UserError(_cause(error)) from None
         if reply.status != 200:
-            hint = " Redirects are not followed." if reply.get_redirect_location() else ""
-            raise UserError(
-                "DBpedia Spotlight at SPOTLIGHT_URL gave HTTP {status}.{hint}",
-                status=reply.status,
-                hint=hint,
+            cause = Message(
+                "DBpedia Spotlight at SPOTLIGHT_URL gave HTTP {status}.", status=reply.status
             )
+            if reply.get_redirect_location():
+                raise UserError("{cause} Redirects are not followed.", cause=cause)
+            raise UserError(cause)
         try:
             return json.loads(reply.data)
         except ValueError:
@@ -84,13 +83,16 @@ def _annotate_path(path: str) -> str:
     return (path.rstrip("/") or "/rest").removesuffix("/annotate") + "/annotate"
 
 
-def _cause(error: exceptions.HTTPError) -> str:
+def _cause(error: exceptions.HTTPError) -> Message:
     match error.reason if isinstance(error, exceptions.MaxRetryError) else error:
         case exceptions.NewConnectionError():
-            return "cannot be reached. It may be stopped, or still loading its model"
+            return Message(
+                "DBpedia Spotlight at SPOTLIGHT_URL cannot be reached. It may be stopped, or still "
+                "loading its model."
+            )
         case exceptions.TimeoutError():
-            return "did not answer in time"
+            return Message("DBpedia Spotlight at SPOTLIGHT_URL did not answer in time.")
         case exceptions.SSLError():
-            return "failed the TLS handshake"
+            return Message("DBpedia Spotlight at SPOTLIGHT_URL failed the TLS handshake.")
         case _:
-            return "broke off its reply"
+            return Message("DBpedia Spotlight at SPOTLIGHT_URL broke off its reply.")

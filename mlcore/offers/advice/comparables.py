@@ -1,4 +1,4 @@
-"""The offers that a guest would weigh against one's own: near, and alike in kind and size."""
+"""Finds the offers that a guest would weigh against one's own: near, and alike in kind and size."""
 
 import heapq
 import math
@@ -33,13 +33,13 @@ def guest_range(guests: float) -> tuple[float, float]:
 
 
 def nearest(offer: Offer, others: Iterable[Offer], count: int = COMPARABLES) -> list[Offer]:
-    """Never the host's own, and one a host, so that one block of flats cannot set the price."""
+    """Return the most similar offer of each other host, so that no one host sets the price."""
     best: dict[str, tuple[float, str, Offer]] = {}
     for other in others:
         if other.host != offer.host and (gap := _unlikeness(offer, other)) is not None:
             entry = (gap, other.external_id, other)
-            best[other.host] = min(best.get(other.host, entry), entry, key=lambda one: one[:2])
-    return [other for *_, other in heapq.nsmallest(count, best.values(), lambda one: one[:2])]
+            best[other.host] = min(best.get(other.host, entry), entry, key=lambda item: item[:2])
+    return [other for *_, other in heapq.nsmallest(count, best.values(), lambda item: item[:2])]
 
 
 def compare_price(offer: Offer, comparables: Sequence[Offer]) -> PriceComparison | None:
@@ -52,7 +52,7 @@ def compare_price(offer: Offer, comparables: Sequence[Offer]) -> PriceComparison
 
 
 def _unlikeness(offer: Offer, other: Offer) -> float | None:
-    """A bedroom more or less weighs as much as being 1.7 km away. None: not comparable."""
+    """Score how unlike two offers are, or return None. A bedroom counts as much as 1.7 km."""
     if offer.room_type and offer.room_type.casefold() != other.room_type.casefold():
         return None
     gap = 0.3 * (offer.property_type != other.property_type)

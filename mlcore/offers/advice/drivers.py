@@ -1,4 +1,4 @@
-"""What sets an offer's probabilities apart from those of a typical offer in its market."""
+"""Finds what sets an offer's probabilities apart from those of a typical offer in its market."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,43 +7,41 @@ import numpy as np
 
 from mlcore.graph.amenities import Amenities
 from mlcore.graph.offer import Offer
+from mlcore.messages import Message
 from mlcore.offers.advice.whatif import Change
 from mlcore.offers.described import Described
-from mlcore.offers.halves import MEMBERS, mean_of
+from mlcore.offers.ensemble.halves import MEMBERS, mean_of
 from mlcore.offers.predictor import Predictor
 
 SHOWN = 6
 SMALLEST = 0.002
 FIELD_LABELS = {
-    "name": "Title",
-    "description": "Description",
-    "amenities": "Range of amenities",
-    "price": "Price",
-    "minimum_nights": "Minimum nights",
-    "maximum_nights": "Maximum nights",
-    "instant_bookable": "Instant booking",
-    "host_listings": "The host's number of listings",
-    **dict.fromkeys(("room_type", "property_type"), "Kind of place"),
-    **dict.fromkeys(("accommodates", "bedrooms", "bathrooms", "beds"), "Size"),
-    **dict.fromkeys(("neighbourhood", "latitude", "longitude"), "Location"),
+    "name": Message("Title"),
+    "description": Message("Description"),
+    "amenities": Message("Range of amenities"),
+    "price": Message("Price"),
+    "minimum_nights": Message("Minimum nights"),
+    "maximum_nights": Message("Maximum nights"),
+    "instant_bookable": Message("Instant booking"),
+    "host_listings": Message("The host's number of listings"),
+    **dict.fromkeys(("room_type", "property_type"), Message("Kind of place")),
+    **dict.fromkeys(("accommodates", "bedrooms", "bathrooms", "beds"), Message("Size")),
+    **dict.fromkeys(("neighbourhood", "latitude", "longitude"), Message("Location")),
 }
 
 
 @dataclass(frozen=True)
 class Driver:
     factor: str
-    effect: float  # On the probability, against the same offer with this made typical.
+    effect: float  # How much lower the probability would be if this factor were typical.
     low: float
     high: float
 
 
 def drivers_of(predictor: Predictor, offer: Offer) -> dict[str, list[Driver]]:
-    """Per task, the largest first."""
-    space, [voters], [described] = (
-        predictor.model.space,
-        predictor.voters([offer]),
-        predictor.describe([offer]),
-    )
+    """Return the drivers of each task, the largest first."""
+    space = predictor.model.space
+    [voters], [described] = predictor.voters([offer]), predictor.describe([offer])
     row = space.rows([described])
     names = _amenity_names(predictor.knowledge.amenities, described)
     drivers = {}
@@ -56,7 +54,7 @@ def drivers_of(predictor: Predictor, offer: Offer) -> dict[str, list[Driver]]:
             if described.states(field):
                 sums[(field == "amenities" and names.get(tag)) or FIELD_LABELS[field]] += shifts
         changes = {label: Change.of(log_odds, -shifts, voters) for label, shifts in sums.items()}
-        found = [Driver(label, -one.change, -one.high, -one.low) for label, one in changes.items()]
+        found = [Driver(label, -gap.change, -gap.high, -gap.low) for label, gap in changes.items()]
         found.sort(key=lambda driver: -abs(driver.effect))
         drivers[task] = [driver for driver in found[:SHOWN] if abs(driver.effect) >= SMALLEST]
     return drivers
@@ -64,7 +62,9 @@ def drivers_of(predictor: Predictor, offer: Offer) -> dict[str, list[Driver]]:
 
 def _amenity_names(amenities: Amenities, described: Described) -> dict[str, str]:
     return {
-        one.iri: f"{'Has' if one.iri in described.facts.amenities else 'Lacks'}: {one.en}"
-        for one in amenities.classes.values()
-        if not one.is_group
+        amenity.iri: Message("Has: {amenity}", amenity=amenity.en)
+        if amenity.iri in described.facts.amenities
+        else Message("Lacks: {amenity}", amenity=amenity.en)
+        for amenity in amenities.classes.values()
+        if not amenity.is_group
     }

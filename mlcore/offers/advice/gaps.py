@@ -1,4 +1,4 @@
-"""The amenities that an offer lacks."""
+"""Finds the amenities that an offer lacks, and which of those its comparables mostly have."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,26 +19,35 @@ class Gap:
 
 
 def lacked_amenities(offer: Offer, amenities: Amenities) -> list[Amenity]:
-    """None if it lists none: then they are unknown. Nor another kind of a thing that it has."""
+    """Return the amenities it lacks, but no variant of one it has, and none if it lists none."""
     if not offer.amenities:
         return []
     held = amenities.held(offer.amenities)
     held = held.union(*(alike for alike in ALTERNATIVES if alike & held))
     named = {key for label in offer.amenities for key in amenities.map(label)}
     return [
-        one
-        for key, one in amenities.classes.items()
-        if one.benefit and not one.is_group and key not in held and one.parent not in named
+        amenity
+        for key, amenity in amenities.classes.items()
+        if amenity.benefit
+        and not amenity.is_group
+        and key not in held
+        and amenity.parent not in named
     ]
 
 
 def amenity_gaps(offer: Offer, comparables: Sequence[Offer], amenities: Amenities) -> list[Gap]:
-    """What over half of the comparables that list amenities have, the commonest first."""
+    """Return what it lacks and over half of the comparables have, the commonest first."""
     listing = [other.amenities for other in comparables if other.amenities]
     holders = Counter(key for labels in listing for key in amenities.held(labels))
     common = [
-        one for one in lacked_amenities(offer, amenities) if 2 * holders[one.key] > len(listing)
+        amenity
+        for amenity in lacked_amenities(offer, amenities)
+        if 2 * holders[amenity.key] > len(listing)
     ]
-    implied = {above for one in common for above in amenities.lineage(one.key)[1:]}
-    gaps = [Gap(one, holders[one.key], len(listing)) for one in common if one.key not in implied]
+    implied = {above for amenity in common for above in amenities.lineage(amenity.key)[1:]}
+    gaps = [
+        Gap(amenity, holders[amenity.key], len(listing))
+        for amenity in common
+        if amenity.key not in implied
+    ]
     return sorted(gaps, key=lambda gap: (-gap.holders, gap.amenity.en))

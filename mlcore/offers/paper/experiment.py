@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support
 
 from mlcore.errors import UserError
+from mlcore.files import atomic_write
 from mlcore.graph.knowledge import Knowledge
 from mlcore.graph.offer import Offer
 from mlcore.graph.outcome import Outcome
@@ -33,18 +34,18 @@ def run_experiment(
     recipe: Recipe,
     folder: Path,
 ) -> Iterator[dict[str, Any]]:
-    """One result per task, size and model. `folder` keeps progress, so a repeat resumes."""
+    """Yield a result per task, size and model. Progress is kept in `folder`, to resume."""
     tasks = {task: balanced_sets(paper_labels(task, outcomes)) for task in TASKS}
     balanced = {task: len(sets.train) + 2 * len(sets.test) for task, sets in tasks.items()}
     if max(balanced.values()) < MIN_BALANCED:
         raise UserError(
             "Too few listings for the paper's experiment: its balanced sets hold at most "
-            "{value}, and {min_balanced} are needed.",
-            value=max(balanced.values()),
-            min_balanced=MIN_BALANCED,
+            "{count}, and {needed} are needed.",
+            count=max(balanced.values()),
+            needed=MIN_BALANCED,
         )
     facts = draw_facts(offers, knowledge, outcomes)
-    texts = [one.text for one in facts]
+    texts = [offer.text for offer in facts]
     for task, sets in tasks.items():
         if balanced[task] < MIN_BALANCED:
             yield {"task": task, "skipped": f"Its balanced set holds only {balanced[task]}."}
@@ -61,7 +62,10 @@ def run_experiment(
                     "model": model,
                     "train": size,
                     "test": len(sets.test),
-                    **{f: round(float(np.mean([run[f] for run in runs])), 4) for f in FIGURES},
+                    **{
+                        name: round(float(np.mean([run[name] for run in runs])), 4)
+                        for name in FIGURES
+                    },
                     "runs": runs,
                 }
 
@@ -86,14 +90,14 @@ def _run(
     result = folder / f"{job}.json"
     if not result.exists():
         log_odds = train_and_score(texts, graph, labels, scored, recipe, seed, Tracker(folder, job))
-        result.with_suffix(".part").write_text(json.dumps(log_odds.tolist()))
-        result.with_suffix(".part").replace(result)
+        with atomic_write(result) as file:
+            file.write(json.dumps(log_odds.tolist()).encode())
         (folder / "paper.pt").unlink(missing_ok=True)
     return _measure(sets, np.array(json.loads(result.read_text())))
 
 
 def _measure(sets: Sets, log_odds: np.ndarray) -> dict[str, float]:
-    """Test figures, as means over both classes, at the threshold that is best on validation."""
+    """Return test figures, averaged over both classes, at the best threshold on validation."""
     validation, test = np.split(log_odds, [len(sets.validation)])
 
     def figures(rows: list[int], said: np.ndarray) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""BERT alone and BERT with the graph, trained end to end."""
+"""Trains the paper's two networks end to end: BERT alone, and BERT with the graph's features."""
 
 import random
 from collections.abc import Iterator
@@ -65,12 +65,12 @@ def train_and_score(
 
     def forward(rows: list[int], budget: int) -> Iterator[tuple[list[int], torch.Tensor]]:
         for batch, ids, mask in padded_batches([tokens[at] for at in rows], budget, device):
-            some = [rows[index] for index in batch]
-            yield some, network(ids, mask, torch.from_numpy(graph[some]).to(device))
+            listings = [rows[index] for index in batch]
+            yield listings, network(ids, mask, torch.from_numpy(graph[listings]).to(device))
 
     def losses(rows: list[int]) -> Iterator[torch.Tensor]:
-        for some, log_odds in forward(rows, 2 * TRAINING_BUDGETS[device.type]):
-            truth = torch.tensor([float(labels[at]) for at in some], device=device)
+        for listings, log_odds in forward(rows, 2 * TRAINING_BUDGETS[device.type]):
+            truth = torch.tensor([float(labels[at]) for at in listings], device=device)
             total = torch.nn.functional.binary_cross_entropy_with_logits(
                 log_odds, truth, reduction="sum"
             )
@@ -92,6 +92,6 @@ def train_and_score(
     network.encoder.to(best_precision(device, training=True))
     found: dict[int, float] = {}
     with torch.inference_mode():
-        for some, log_odds in forward(scored, TRAINING_BUDGETS[device.type]):
-            found.update(zip(some, log_odds.tolist(), strict=True))
+        for listings, log_odds in forward(scored, TRAINING_BUDGETS[device.type]):
+            found.update(zip(listings, log_odds.tolist(), strict=True))
     return np.array([found[at] for at in scored])

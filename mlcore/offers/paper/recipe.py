@@ -8,7 +8,7 @@ MODELS = ("logistic", "bert", "bert+graph")
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are the paper's, or those of its authors' code where it is silent."""
+    """Sets up the experiment. The defaults are the paper's, or else its authors' code's."""
 
     encoder: str = "google-bert/bert-base-uncased"
     sizes: Sequence[int] = (3000, 6000, 9000, 12000)

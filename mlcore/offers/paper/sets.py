@@ -1,4 +1,4 @@
-"""The paper's labels, its balanced sets, and its features."""
+"""Makes the labels, the balanced data sets and the features of the paper's experiment."""
 
 import random
 from collections import Counter
@@ -20,7 +20,7 @@ ENTITY_MENTIONS = 100  # An entity is a feature when more listings than this men
 
 @dataclass(frozen=True)
 class Sets:
-    """Positions of listings. Classes alternate, so every even head of a set is balanced too."""
+    """Holds positions of listings. Classes alternate, so each pair in a set is balanced."""
 
     labels: dict[int, bool]
     train: list[int]
@@ -33,11 +33,15 @@ class Sets:
 
 
 def paper_labels(task: str, outcomes: Sequence[Outcome]) -> dict[int, bool]:
-    """By position. A market with no ratings for value uses the overall ones."""
+    """Label listings by position. With no ratings for value, the overall ones are used."""
     if task == "visit":
-        return {at: one.visited for at, one in enumerate(outcomes) if one.visited is not None}
-    has_value = any(one.value_rating for one in outcomes)
-    ratings = (one.value_rating if has_value else one.rating for one in outcomes)
+        return {
+            at: outcome.visited
+            for at, outcome in enumerate(outcomes)
+            if outcome.visited is not None
+        }
+    has_value = any(outcome.value_rating for outcome in outcomes)
+    ratings = (outcome.value_rating if has_value else outcome.rating for outcome in outcomes)
     return {
         at: rating > HIGH_VALUE
         for at, rating in enumerate(ratings)
@@ -46,7 +50,7 @@ def paper_labels(task: str, outcomes: Sequence[Outcome]) -> dict[int, bool]:
 
 
 def balanced_sets(labels: dict[int, bool]) -> Sets:
-    """A random split, as in the paper: one host's listings can fall on both sides."""
+    """Split at random, as the paper does, so one host's listings can fall on both sides."""
     rng = random.Random(0)
     sides = [[at for at in labels if labels[at] == side] for side in (True, False)]
     for side in sides:
@@ -58,13 +62,17 @@ def balanced_sets(labels: dict[int, bool]) -> Sets:
 
 
 def graph_features(task: str, facts: Sequence[Facts], train: list[int]) -> np.ndarray:
-    """Numbers scaled to [0, 1], then amenities and entities one-hot. What is missing is 0."""
-    mentions = Counter(entity for one in facts for entity in one.entities)
+    """Return numbers scaled to [0, 1], then amenities and entities one-hot. Gaps are 0."""
+    mentions = Counter(entity for offer in facts for entity in offer.entities)
     rows = [
-        {n: v for n, v in one.numbers.items() if task == "rating" or n not in REVIEW_NUMBERS}
-        | dict.fromkeys(one.amenities, 1.0)
-        | {entity: 1.0 for entity in one.entities if mentions[entity] > ENTITY_MENTIONS}
-        for one in facts
+        {
+            name: value
+            for name, value in offer.numbers.items()
+            if task == "rating" or name not in REVIEW_NUMBERS
+        }
+        | dict.fromkeys(offer.amenities, 1.0)
+        | {entity: 1.0 for entity in offer.entities if mentions[entity] > ENTITY_MENTIONS}
+        for offer in facts
     ]
     columns = DictVectorizer(sparse=False).fit([rows[at] for at in train]).transform(rows)
     scaler = MinMaxScaler(clip=True).fit(columns[train])

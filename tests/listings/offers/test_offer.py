@@ -34,7 +34,7 @@ def own(org, run, partner):
 
 
 def ids(reply):
-    return [one["listing"] for one in reply.json()["comparables"]]
+    return [item["listing"] for item in reply.json()["comparables"]]
 
 
 def test_comparables_are_near_and_alike(import_listings, own):
@@ -65,7 +65,7 @@ def test_comparables_are_near_and_alike(import_listings, own):
         "listings": 3,
         "difference": 0.2,
     }
-    gaps = [(one["amenity"], one["holders"], one["of"]) for one in offer["missing_amenities"]]
+    gaps = [(item["amenity"], item["holders"], item["of"]) for item in offer["missing_amenities"]]
     assert gaps == [("Hair dryer", 2, 3), ("Parking", 2, 3)]
 
 
@@ -97,9 +97,11 @@ def test_advice_and_what_if(org, import_listings, own, run, lines, drain, login)
     assert call().json()["advice"] is None
     drain()
     offer = call().json()
-    drivers = {one["factor"]: one for one in offer["advice"]["drivers"]["visit"]}
+    drivers = {item["factor"]: item for item in offer["advice"]["drivers"]["visit"]}
     assert drivers["Minimum nights"]["high"] < 0
-    [shorter] = [one for one in offer["advice"]["suggestions"] if one["kind"] == "minimum_nights"]
+    [shorter] = [
+        item for item in offer["advice"]["suggestions"] if item["kind"] == "minimum_nights"
+    ]
     assert shorter["visit"]["low"] > 0
 
     def visit(**edit):
@@ -182,13 +184,13 @@ def test_promise_against_experience(org, import_listings, import_reviews, own, r
     run("score")
     for score in Score.objects.select_related("review"):  # The tiny model's opinions are no guide.
         polarity = said[int(score.review.external_id)][2]
-        score.topics = [one | {"polarity": polarity} for one in score.topics]
+        score.topics = [item | {"polarity": polarity} for item in score.topics]
         score.save()
 
     offer = call().json()
     [wifi], [breakfast] = (offer["experience"][side] for side in ("complained_of", "unmentioned"))
     assert (wifi["amenities"], wifi["complaints"]) == (["Fast wifi – 72 Mbps"], 2)
-    assert [one["text"] for one in wifi["quotes"]] == ["无线网络太慢", "The wifi was <1 Mbps"]
+    assert [item["text"] for item in wifi["quotes"]] == ["无线网络太慢", "The wifi was <1 Mbps"]
     assert (breakfast["topic"], breakfast["praise"]) == ("breakfast", 2)
     assert "was &lt;1 Mbps" in login(org).get(f"/offers/{offer['id']}/").text
 

@@ -112,8 +112,8 @@ def test_a_fine_outline_is_simplified():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        *((one, "not a GeoJSON") for one in ("[]", "{}", "[" * 9000, district([]))),
-        *((one, "not valid JSON.*line 1") for one in ("", "id,name", "[1,]")),
+        *((content, "not a GeoJSON") for content in ("[]", "{}", "[" * 9000, district([]))),
+        *((content, "not valid JSON.*line 1") for content in ("", "id,name", "[1,]")),
         (district([[0, 0], [1]]), "not a GeoJSON"),
         (district([[530000, 180000]] * 4), "WGS 84"),
         (district([[math.nan, 0]] * 4), "WGS 84"),

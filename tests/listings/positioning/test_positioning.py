@@ -25,13 +25,13 @@ def test_train_score_and_predict(market, run, lines, file, import_listings):
     assert lines("score", "--json")[0]["score_listings"] == 0
 
     rows = list(sample_listings(260))
-    stored = [{"id": one["id"], **one["prediction"]} for one in lines("export_listings", *TOWN)]
+    stored = [{"id": row["id"], **row["prediction"]} for row in lines("export_listings", *TOWN)]
     outcomes = dict.fromkeys(["number_of_reviews", "number_of_reviews_ltm", "review_scores_rating"])
     predicted = lines("predict_offers", file(rows), *TOWN)
     assert lines("predict_offers", file([row | outcomes for row in rows]), *TOWN) == predicted
     for task in ("visit", "rating"):
-        assert [one[task] for one in predicted] == pytest.approx(
-            [one[task] for one in stored], abs=0.002
+        assert [row[task] for row in predicted] == pytest.approx(
+            [row[task] for row in stored], abs=0.002
         )
 
     cheap, dear = lines(
@@ -130,8 +130,8 @@ def test_claiming_an_unknown_listing_creates_no_hotel(market, run):
 
 
 def test_the_high_rating_is_a_setting_that_is_remembered(market, lines, run):
-    rated = [one for one in sample_listings(260) if one["number_of_reviews"] >= 10]
-    share = sum(one["review_scores_rating"] >= 4.6 for one in rated) / len(rated)
+    rated = [row for row in sample_listings(260) if row["number_of_reviews"] >= 10]
+    share = sum(row["review_scores_rating"] >= 4.6 for row in rated) / len(rated)
     lines("train_offers", *TOWN, "--high-rating=4.6", "--min-reviews=10")
     [card] = lines("train_offers", *TOWN)
     assert card["metrics"]["rating"]["listings"] == len(rated)
@@ -143,7 +143,7 @@ def test_the_high_rating_is_a_setting_that_is_remembered(market, lines, run):
 
 def test_a_market_with_no_ratings_or_prices_says_so(org, import_listings, run, lines, login):
     import_listings(
-        [one | {"review_scores_rating": "", "price": ""} for one in sample_listings(260)]
+        [row | {"review_scores_rating": "", "price": ""} for row in sample_listings(260)]
     )
     [card] = lines("train_offers", *TOWN)
     run("claim_listing", "1", *TOWN, "--hotel=Inn")
@@ -177,7 +177,7 @@ def test_the_papers_preset_activates_nothing(market, lines, tiny_encoder):
     market.listings.update(reviews_last_year=0)
     market.listings.filter(external_id__in=range(1, 260, 2)).update(reviews_last_year=1)
     *results, rating = lines("train_offers", *TOWN, *options, "--sizes", 40, 9000)
-    assert [(one["train"], one["model"], len(one["runs"])) for one in results] == [
+    assert [(row["train"], row["model"], len(row["runs"])) for row in results] == [
         (size, model, 2) for size in (40, 156) for model in ("logistic", "bert", "bert+graph")
     ]
     assert "balanced set holds only" in rating["skipped"]
@@ -194,7 +194,7 @@ def test_the_graph_exports_as_turtle(import_listings, run):
     )
     graph = Graph().parse(data=run("export_graph", *TOWN), format="turtle")
     assert len(set(graph.subjects(RDF.type, GR.Offering))) == 260
-    assert {one.toPython() for one in graph.objects(None, SCHEMA.latitude)} == {51.4778213}
+    assert {row.toPython() for row in graph.objects(None, SCHEMA.latitude)} == {51.4778213}
     assert TAO.LocationAmenity in graph.transitive_objects(TAO.HotTub, RDFS.subClassOf)
     assert (None, RDFS.label, Literal('moon "rocks" <b>')) in graph
 

@@ -53,7 +53,7 @@ def test_the_three_data_sets_come_back_from_the_graph(knowledge):
 
 
 def test_outcomes_are_in_the_graph_only_when_given(knowledge):
-    [plain], [full] = (draw_facts([OFFER], knowledge, some) for some in ([], [OUTCOME]))
+    [plain], [full] = (draw_facts([OFFER], knowledge, outcomes) for outcomes in ([], [OUTCOME]))
     assert full.numbers == plain.numbers | {"review_count": 7, "days_as_host": 10, "superhost": 1}
 
 

@@ -50,7 +50,7 @@ def learnt(learn):
     """A hair dryer and a pool raise visits, and the description raises ratings."""
     rng, offers, outcomes = random.Random(0), [], []
     for n in range(600):
-        amenities = [one for one in ("Hair dryer", "Pool", *IDLE_AMENITIES) if rng.random() < 0.5]
+        amenities = [item for item in ("Hair dryer", "Pool", *IDLE_AMENITIES) if rng.random() < 0.5]
         words = rng.choice(["lovely", "dirty"]) + " room with a bed and a view of the town centre"
         place = {"latitude": rng.gauss(50, 0.01), "longitude": rng.gauss(0, 0.01)}
         price = rng.randint(50, 150)
@@ -93,12 +93,12 @@ def test_probabilities_follow_the_true_rates(learnt):
     offers, trained = learnt
     truth = [
         (
-            0.15 + 0.4 * ("Hair dryer" in one.amenities) + 0.3 * ("Pool" in one.amenities),
-            0.8 if "lovely" in one.description else 0.2,
+            0.15 + 0.4 * ("Hair dryer" in item.amenities) + 0.3 * ("Pool" in item.amenities),
+            0.8 if "lovely" in item.description else 0.2,
         )
-        for one in offers
+        for item in offers
     ]
-    errors = np.subtract([(one.visit, one.rating) for one in trained.chances], truth)
+    errors = np.subtract([(item.visit, item.rating) for item in trained.chances], truth)
     assert np.abs(errors).mean(axis=0).max() < 0.08
 
 
@@ -148,28 +148,28 @@ def test_an_amenity_that_does_nothing_is_seldom_credited(learnt, predictor):
             predictor,
             offer,
             [
-                replace(offer, amenities=[*offer.amenities, one])
-                for one in IDLE_AMENITIES
-                if one not in offer.amenities
+                replace(offer, amenities=[*offer.amenities, item])
+                for item in IDLE_AMENITIES
+                if item not in offer.amenities
             ],
         )
     ]
-    assert np.mean([one.low > 0 for one in changes]) < 0.05
-    assert np.mean([abs(one.change) for one in changes]) < 0.06
+    assert np.mean([item.low > 0 for item in changes]) < 0.05
+    assert np.mean([abs(item.change) for item in changes]) < 0.06
 
 
 def test_only_what_helps_and_can_be_done_is_suggested(learnt, predictor):
     offer = replace(learnt[0][0], amenities=["Wifi", "Iron"])
     suggestions = suggestions_for(predictor, offer)
     assert suggestions[0].text == "Add: Hair dryer"
-    assert all(max(one.visit.low, one.rating.low) > 0 for one in suggestions)
-    assert not any("Pool" in one.text for one in suggestions)
+    assert all(max(item.visit.low, item.rating.low) > 0 for item in suggestions)
+    assert not any("Pool" in item.text for item in suggestions)
 
 
 def test_drivers_name_the_causes(learnt, predictor):
-    dirty = next(one for one in learnt[0] if "dirty" in one.description)
+    dirty = next(item for item in learnt[0] if "dirty" in item.description)
     drivers = drivers_of(predictor, replace(dirty, amenities=["Wifi", "Pool"]))
-    effects = {one.factor: one.effect for one in drivers["visit"]}
+    effects = {item.factor: item.effect for item in drivers["visit"]}
     assert effects["Lacks: Hair dryer"] < -0.1 < 0.03 < effects["Has: Pool"]
     assert (drivers["rating"][0].factor, drivers["rating"][0].high < 0) == ("Description", True)
 
@@ -187,7 +187,7 @@ def test_drivers_name_the_causes(learnt, predictor):
 def test_far_outside(learnt, predictor, changes, reason):
     inside, outside = predictor.predict([learnt[0][0], replace(learnt[0][0], **changes)])
     assert inside.outside == []
-    assert [reason in one for one in outside.outside] == [True]
+    assert [reason in item for item in outside.outside] == [True]
 
 
 def test_another_encoder_is_refused(learnt, tmp_path):
@@ -228,12 +228,12 @@ def test_a_missing_value_says_nothing(learn, tools, gap):
         for n in range(400)
     ]
     offers = [
-        one if seen else replace(one, **gap) for one, seen in zip(whole, visited, strict=True)
+        item if seen else replace(item, **gap) for item, seen in zip(whole, visited, strict=True)
     ]
     predictor = Predictor(learn(offers, list(map(outcome, visited))).model, tools)
     stated, missing = (
-        np.mean([one.visit for one in predictor.predict(some)])
-        for some in (whole, [replace(one, **gap) for one in whole])
+        np.mean([item.visit for item in predictor.predict(group)])
+        for group in (whole, [replace(item, **gap) for item in whole])
     )
     assert abs(stated - missing) < 0.1
 
@@ -247,13 +247,13 @@ def test_a_market_that_cannot_teach_is_refused(learn, count, message):
 def test_a_task_that_is_too_one_sided_gives_the_markets_rate(learn):
     offers = [Offer(str(n), name="Flat") for n in range(200)]
     trained = learn(offers, [outcome(n >= 4, n % 2) for n in range(200)])
-    assert {one.visit for one in trained.chances} == {round(197 / 202, 6)}
+    assert {item.visit for item in trained.chances} == {round(197 / 202, 6)}
     assert "the market's rate for visit" in " ".join(trained.card["notes"])
 
 
 def test_an_offer_does_not_lack_another_kind_of_what_it_has():
     def lacked(*labels):
-        return {one.key for one in lacked_amenities(Offer("1", amenities=labels), Amenities())}
+        return {item.key for item in lacked_amenities(Offer("1", amenities=labels), Amenities())}
 
     assert {"self_check_in", "espresso_machine", "free_parking"} <= lacked("Wifi")
     assert not {"self_check_in", "espresso_machine"} & lacked("Lockbox", "Coffee maker")
@@ -263,9 +263,9 @@ def test_an_offer_does_not_lack_another_kind_of_what_it_has():
 
 def test_missing_amenities_count_as_the_markets_mix(learnt, predictor):
     offers, trained = learnt
-    unknown = predictor.predict([replace(one, amenities=[]) for one in offers])
+    unknown = predictor.predict([replace(item, amenities=[]) for item in offers])
     as_listed, blanked = (
-        np.mean([one.visit for one in some]) for some in (trained.chances, unknown)
+        np.mean([item.visit for item in group]) for group in (trained.chances, unknown)
     )
     assert abs(as_listed - blanked) < 0.04
 

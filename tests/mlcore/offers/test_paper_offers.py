@@ -14,11 +14,11 @@ from mlcore.offers.paper.sets import balanced_sets, graph_features, paper_labels
 
 def test_rating_is_for_value_with_the_middle_dropped():
     values = [4.39, 4.4, 4.6, 4.61, None]
-    assert paper_labels("rating", [Outcome(rating=5, value_rating=one) for one in values]) == {
+    assert paper_labels("rating", [Outcome(rating=5, value_rating=item) for item in values]) == {
         0: False,
         3: True,
     }
-    assert paper_labels("rating", [Outcome(rating=one) for one in values]) == {0: False, 3: True}
+    assert paper_labels("rating", [Outcome(rating=item) for item in values]) == {0: False, 3: True}
 
 
 @pytest.mark.parametrize(("rare", "held", "train"), [(10_000, 1800, 16_400), (500, 200, 600)])
@@ -52,7 +52,7 @@ def test_each_model_learns_from_what_it_is_given(tiny_encoder, tmp_path, monkeyp
         found = experiment.run_experiment(
             offers, outcomes, Knowledge.of_market([]), recipe, tmp_path
         )
-        return {(one["task"], one["model"]): one["f1"] for one in found}
+        return {(item["task"], item["model"]): item["f1"] for item in found}
 
     f1 = run()
     blind = {("visit", "bert"), ("rating", "logistic")}

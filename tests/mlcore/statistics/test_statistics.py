@@ -26,7 +26,7 @@ def holds(estimate, truth):
 
 
 def claims_real_change(change):
-    return change.verdict == "real" or any(one.moved for one in change.aspects)
+    return change.verdict == "real" or any(item.moved for item in change.aspects)
 
 
 @pytest.mark.parametrize(("count", "truth"), [(20, 0.85), (60, 0.9), (200, 0.97), (1000, 0.5)])
@@ -40,7 +40,7 @@ def test_a_shares_interval_covers(rng, count, truth):
 def test_a_mean_ratings_interval_covers(rng, count, shares):
     truth = np.dot(shares, range(1, 6))
     samples = rng.choice(range(1, 6), (1500, count), p=shares).tolist()
-    assert 0.93 <= np.mean([holds(bounded_mean(one, 5), truth) for one in samples]) <= 0.99
+    assert 0.93 <= np.mean([holds(bounded_mean(item, 5), truth) for item in samples]) <= 0.99
 
 
 def test_five_perfect_ratings_prove_little():
@@ -73,10 +73,13 @@ def test_holm_stops_at_the_first_failure():
 @pytest.mark.parametrize("sizes", [(30, 15), (300, 100), (1500, 1500)])
 def test_with_no_change_at_most_one_comparison_in_twenty_claims_any(rng, sizes):
     changes = [explain_change(*(guests(rng, size) for size in sizes)) for _ in range(800)]
-    assert np.mean([claims_real_change(c) or c.verdict != "noise" for c in changes]) <= 0.05
+    assert (
+        np.mean([claims_real_change(change) or change.verdict != "noise" for change in changes])
+        <= 0.05
+    )
     assert 0.93 <= np.mean([holds(change.total, 0) for change in changes]) <= 0.98
     assert 0.93 <= np.mean([holds(change.real, 0) for change in changes]) <= 0.99
-    assert np.mean([holds(one.change, 0) for c in changes for one in c.aspects]) >= 0.93
+    assert np.mean([holds(item.change, 0) for change in changes for item in change.aspects]) >= 0.93
 
 
 @pytest.mark.parametrize("aspect", ["cleanliness", "service"])
@@ -84,9 +87,16 @@ def test_a_planted_drop_is_found_and_blamed_on_its_aspect(rng, aspect):
     changes = [
         explain_change(guests(rng, 600), guests(rng, 300, **{aspect: 0.5})) for _ in range(100)
     ]
-    assert np.mean([c.verdict == "real" and c.real.value < 0 for c in changes]) >= 0.9
-    assert np.mean([[a.aspect for a in c.aspects if a.moved] == [aspect] for c in changes]) >= 0.9
-    assert all(min(c.aspects, key=lambda one: one.part).aspect == aspect for c in changes)
+    assert (
+        np.mean([change.verdict == "real" and change.real.value < 0 for change in changes]) >= 0.9
+    )
+    assert (
+        np.mean([[a.aspect for a in change.aspects if a.moved] == [aspect] for change in changes])
+        >= 0.9
+    )
+    assert all(
+        min(change.aspects, key=lambda item: item.part).aspect == aspect for change in changes
+    )
 
 
 def test_a_pure_shift_in_mix_is_called_that(rng):
@@ -118,8 +128,8 @@ def test_the_parts_add_up(rng):
         total = after.positive.mean() - before.positive.mean()
         assert change.total.value == pytest.approx(total)
         assert change.mix.value + change.real.value == pytest.approx(total)
-        assert sum(one.mix for one in change.groups) == pytest.approx(change.mix.value)
-        parts = sum(one.part for one in change.aspects) + change.unnamed
+        assert sum(item.mix for item in change.groups) == pytest.approx(change.mix.value)
+        parts = sum(item.part for item in change.aspects) + change.unnamed
         assert parts == pytest.approx(change.real.value)
 
 
@@ -128,7 +138,7 @@ def test_costs_cover_the_truth_and_rank_by_it(rng, count):
     truth = dict(zip(ASPECTS, guests(rng, 10**5).complaints.mean(0) * PENALTIES, strict=True))
     samples = [guests(rng, count, EVEN) for _ in range(400)]
     rankings = [complaint_costs(sample, ratings(rng, sample)) for sample in samples]
-    covered = [holds(one.cost, truth[one.aspect]) for costs in rankings for one in costs]
+    covered = [holds(item.cost, truth[item.aspect]) for costs in rankings for item in costs]
     assert 0.93 <= np.mean(covered) <= 0.99
     assert (
         np.mean([costs[0].aspect in ("service", "room", "cleanliness") for costs in rankings]) > 0.8
@@ -138,7 +148,7 @@ def test_costs_cover_the_truth_and_rank_by_it(rng, count):
 def test_a_rare_dear_complaint_outranks_a_common_harmless_one(rng):
     sample = guests(rng, 2000, value=0.5, service=0.1)
     costs = complaint_costs(sample, ratings(rng, sample))
-    value = next(one for one in costs if one.aspect == "value")
+    value = next(item for item in costs if item.aspect == "value")
     assert costs[0].aspect == "service"
     assert value.complaints > 3 * costs[0].complaints
     assert not value.cost.is_clear

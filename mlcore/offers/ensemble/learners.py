@@ -23,7 +23,7 @@ TREE_SETTINGS = {
 
 
 def fit_linear(rows: sparse.csr_array, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Ridge logistic regression: the weights, then the intercept."""
+    """Fit a ridge logistic regression, and return its weights followed by its intercept."""
 
     def loss_and_slope(line: np.ndarray) -> tuple[float, np.ndarray]:
         slopes = line[:-1]
@@ -39,6 +39,6 @@ def fit_linear(rows: sparse.csr_array, targets: np.ndarray, weights: np.ndarray)
 
 
 def fit_trees(rows: np.ndarray, targets: np.ndarray, weights: np.ndarray, seed: int) -> str:
-    """In LightGBM's text format."""
+    """Fit boosted trees, and return them in LightGBM's text format."""
     data = lightgbm.Dataset(rows, targets, weight=weights)
     return lightgbm.train(TREE_SETTINGS | {"seed": seed}, data, TREE_ROUNDS).model_to_string()

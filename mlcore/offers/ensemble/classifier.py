@@ -1,4 +1,4 @@
-"""One task's ensemble: a linear model on text and graph, with trees stacked in if they help."""
+"""Classifies offers for one task, by linear models with boosted trees mixed in where they help."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -12,9 +12,9 @@ from scipy import sparse, special
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from mlcore.offers.ensemble.halves import MEMBERS, learnt_by, mean_of
+from mlcore.offers.ensemble.learners import fit_linear, fit_trees
 from mlcore.offers.features import FeatureSpace
-from mlcore.offers.halves import MEMBERS, learnt_by, mean_of
-from mlcore.offers.learners import fit_linear, fit_trees
 from mlcore.offers.rows import Rows
 
 TREE_SHARES = (0.0, 0.25, 0.5, 0.75)
@@ -23,7 +23,7 @@ HOST_DAMPING = 0.35  # A host's n listings count as n ** (1 - this).
 
 @dataclass(frozen=True)
 class Lesson:
-    """The listings that can teach a task."""
+    """Holds the training data of one task: the listings that have a label for it."""
 
     rows: Rows  # With their gaps filled, to learn from.
     shown: Rows  # As they are scored.
@@ -67,11 +67,11 @@ class Classifier:
 
     @classmethod
     def constant(cls, labels: np.ndarray) -> Self:
-        """Says the market's rate, kept off 0 and 1."""
+        """Make a classifier that gives every offer the market's rate, kept off 0 and 1."""
         return cls([], [], intercept=float(special.logit((labels.sum() + 1) / (len(labels) + 2))))
 
     def log_odds(self, space: FeatureSpace, rows: Rows) -> np.ndarray:
-        """Per offer and member."""
+        """Return a row for each offer, with a column for each member."""
         raw = np.zeros((rows.owners[-1] + 1, MEMBERS))
         if self.lines:
             raw += (1 - self.tree_share) * self._linear_scores(space, rows)
@@ -80,7 +80,7 @@ class Classifier:
         return self.slope * raw + self.intercept
 
     def contributions(self, space: FeatureSpace, row: Rows) -> np.ndarray:
-        """Of one offer, against a typical one: per linear, then tree column, and per member."""
+        """Return what each linear, then each tree column adds to one offer, per member."""
         linear = (row.linear.toarray().mean(0) - space.means)[:, None] * self._weights[:-1]
         boosted = np.zeros((len(space.tree_columns), MEMBERS))
         for member, booster in enumerate(self._boosters):
@@ -99,7 +99,9 @@ class Classifier:
         return rows.per_offer(scores)
 
     def _tree_scores(self, rows: Rows) -> np.ndarray:
-        scores = [one.predict(rows.trees, raw_score=True, num_threads=1) for one in self._boosters]
+        scores = [
+            tree.predict(rows.trees, raw_score=True, num_threads=1) for tree in self._boosters
+        ]
         return rows.per_offer(np.array(scores).T)
 
     @cached_property
@@ -112,7 +114,7 @@ class Classifier:
 
 
 def _calibrate(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float, float]:
-    """The log loss, slope and intercept of out-of-fold scores scaled to the real rates."""
+    """Scale out-of-fold scores to the real rates. Return the log loss, slope and intercept."""
     scaling = LogisticRegression().fit(scores[:, None], labels)
     slope, intercept = scaling.coef_.item(), scaling.intercept_.item()
     if slope <= 0:  # No better than chance.

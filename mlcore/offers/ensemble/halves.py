@@ -15,11 +15,11 @@ MEMBERS = 2 * SPLITS
 
 
 def learnt_by(hosts: Sequence[str]) -> np.ndarray:
-    """Per host and member, whether the member trains on it."""
+    """Say, for each host and member, whether the member trains on that host."""
     digests = np.array([list(hashlib.sha256(host.encode()).digest()[:SPLITS]) for host in hosts])
     return np.hstack([digests % 2 == 0, digests % 2 == 1])
 
 
 def mean_of(scores: np.ndarray, voters: np.ndarray) -> np.ndarray:
-    """Each offer's mean over the members that may score it."""
+    """Return each offer's mean over its voters, the members that may score it."""
     return np.asarray((scores * voters).sum(-1) / voters.sum(-1))
