@@ -170,8 +170,6 @@ class HotelSummary(Owned):
     revision = models.BigIntegerField()  # The hotel's revision when its reviews were read.
     active_models = models.CharField(max_length=16, db_column="serving")
     figures = models.JSONField()
-    # The basis on which a worker found all its reviews scored, and looked for a drop.
-    settled_on = models.CharField(max_length=16, blank=True)
 
     class Meta:
         db_table = "reviews_digest"
