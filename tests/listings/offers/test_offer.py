@@ -103,6 +103,9 @@ def test_advice_and_what_if(org, import_listings, own, run, lines, drain, login)
         item for item in offer["advice"]["suggestions"] if item["kind"] == "minimum_nights"
     ]
     assert shorter["visit"]["low"] > 0
+    stored = Listing.objects.get(external_id="1").predictions.get().advice
+    assert all(item["text"].template for item in stored["suggestions"])
+    assert all(item["factor"].template for item in stored["drivers"]["visit"])
 
     def visit(**edit):
         return call("what-if/", edit).json()["visit"]

@@ -162,6 +162,7 @@ def test_only_what_helps_and_can_be_done_is_suggested(learnt, predictor):
     offer = replace(learnt[0][0], amenities=["Wifi", "Iron"])
     suggestions = suggestions_for(predictor, offer)
     assert suggestions[0].text == "Add: Hair dryer"
+    assert suggestions[0].text.values == {"amenity": "Hair dryer"}
     assert all(max(item.visit.low, item.rating.low) > 0 for item in suggestions)
     assert not any("Pool" in item.text for item in suggestions)
 
@@ -188,6 +189,7 @@ def test_far_outside(learnt, predictor, changes, reason):
     inside, outside = predictor.predict([learnt[0][0], replace(learnt[0][0], **changes)])
     assert inside.outside == []
     assert [reason in item for item in outside.outside] == [True]
+    assert outside.outside[0].translated(lambda template: f"*{template}").startswith("*")
 
 
 def test_another_encoder_is_refused(learnt, tmp_path):
