@@ -37,11 +37,11 @@ def test_stored_probabilities_survive_as_log_odds():
 
 @pytest.mark.django_db(transaction=True)
 def test_what_is_not_the_guests_words_loses_its_score():
-    migrate(("reviews", "0010_index_fingerprints"))
     owner = Organisation.objects.create(slug="acme")
     for text in ("No comment", "Nice bed.<br>Nice bath.", "Nice bed."):
         add(owner, "Inn", text=text)
 
+    migrate(("reviews", "0010_index_fingerprints"))
     migrate()
     rows = Review.objects.order_by("pk").values_list("language", "scores__basis")
     assert [(language, basis and "kept") for language, basis in rows] == [
