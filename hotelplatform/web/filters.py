@@ -1,6 +1,8 @@
 """Template filters for every page."""
 
 import datetime as dt
+from collections.abc import Iterable
+from typing import Any
 
 from django.template import Library
 from django.utils import dateformat
@@ -19,7 +21,7 @@ def translated(text: str) -> str:
 
 @register.filter
 def percent(share: float | None) -> str:
-    """Whole, but only none is 0% and only all is 100%."""
+    """Format a share as a whole percentage, but never round it to 0% or to 100%."""
     if not isinstance(share, int | float):
         return "–"
     if 0 < share < 0.005 or 0.995 <= share < 1:
@@ -29,8 +31,13 @@ def percent(share: float | None) -> str:
 
 @register.filter
 def points(change: float) -> str:
-    """A change in a share, in percentage points."""
+    """Format a change in a share as signed percentage points."""
     return f"{100 * change:+.1f}".replace("-", "−") if round(100 * change, 1) else "0.0"
+
+
+@register.filter
+def in_state(rows: Iterable[Any], state: str) -> list[Any]:
+    return [row for row in rows if row.state == state]
 
 
 @register.filter

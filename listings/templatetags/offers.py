@@ -1,4 +1,4 @@
-"""Puts offers on pages. The hotel page needs these, as `reviews` may not import `listings`."""
+"""Template tags that show offers: their positions, advice, amenity names and chart points."""
 
 from functools import cache
 from typing import Any
@@ -13,6 +13,7 @@ from hotelplatform.web.filters import percent, translated
 from listings.positioning.comparables import our_amenities
 from listings.positioning.landscape import Landscape, Point
 from listings.positioning.positions import Position, hotel_positioning
+from mlcore.messages import Message
 
 register = Library()
 
@@ -24,10 +25,10 @@ def positions_at(hotel: Hotel) -> list[Position]:
 
 @register.filter
 def advice(text: str) -> str:
-    """A driver or a suggestion, which may end in an amenity's name."""
-    verb, _, name = text.partition(": ")
-    if name in _chinese_names():
-        return translated(f"{verb}: {amenity_name(name)}")
+    """Translate a driver or a suggestion, and the name of the amenity in it, if it has one."""
+    if isinstance(text, Message) and "amenity" in text.values:
+        values = text.values | {"amenity": amenity_name(text.values["amenity"])}
+        text = Message(text.template, **values)
     return translated(text)
 
 
@@ -38,12 +39,12 @@ def amenity_name(english: str) -> str:
 
 @register.simple_tag
 def market_points(landscape: Landscape) -> dict[str, Any]:
-    """For the plot and the map."""
+    """Return the points and labels of the market's plot and map."""
     return {
         "points": list(map(_point, landscape.shown)),
         "medians": [landscape.whole.visit, landscape.whole.rating],
         "names": {
-            "visit": _("Chance of a review"),
+            "visit": _("Chance of a review in a year"),
             "rating": _("Chance of a high rating"),
             "market": _("Market"),
             "own": _("Your offers"),
@@ -57,15 +58,16 @@ def _point(point: Point) -> dict[str, Any]:
         lines.append(_("%(price)s a night") % {"price": f"{point.price:,.0f}"})
     if point.visit is not None or point.rating is not None:
         chances = {"visit": percent(point.visit), "rating": percent(point.rating)}
-        lines.append(_("Review %(visit)s, high rating %(rating)s") % chances)
+        lines.append(_("Chance of a review %(visit)s, of a high rating %(rating)s") % chances)
     return {
         "lines": lines,
         "place": [point.longitude, point.latitude],
-        "chances": [one and round(one, 3) for one in (point.visit, point.rating)],
+        "chances": [chance and round(chance, 3) for chance in (point.visit, point.rating)],
         "address": reverse("offer", args=[point.pk]) if point.hotel else None,
     }
 
 
 @cache
 def _chinese_names() -> dict[str, str]:
-    return {one.en: one.zh or one.en for one in our_amenities().classes.values()}
+    amenities = our_amenities().classes.values()
+    return {amenity.en: amenity.zh or amenity.en for amenity in amenities}

@@ -1,4 +1,4 @@
-"""What the headline figures count, in the same words on pages and in the workbook."""
+"""Explains what the headline figures count, in the same words on pages and in the workbook."""
 
 from django.utils.translation import gettext as _
 

@@ -1,4 +1,4 @@
-"""What pages call aspects, topics, urgent matters, splits and languages."""
+"""Gives aspects, topics, urgent matters and languages the translated names that pages show."""
 
 from django.utils.translation import get_language_info, gettext
 from django.utils.translation import gettext_lazy as _
@@ -67,11 +67,12 @@ NAMES = {
 
 
 def name_of(key: str) -> str:
-    """A topic that the user added to the vocabulary is called as they wrote it."""
+    """Return a key's name. A topic that users added to the vocabulary keeps their spelling."""
     return str(NAMES.get(key, key.replace("_", " ")))
 
 
 def value_name(value: str, split: str) -> str:
+    """Return the name of a review's language, source, trip type or room type."""
     if value in ("", UNSTATED):
         return gettext("No text") if split == "language" else gettext("Not stated")
     if split != "language":

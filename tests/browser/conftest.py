@@ -1,4 +1,4 @@
-"""Headless Chromium on a live server. Any console error fails the test."""
+"""Runs headless Chromium against a live server. Any console error fails the test."""
 
 import shutil
 
@@ -26,12 +26,12 @@ def chromium():
 
 @pytest.fixture
 def page(chromium, live_server, transactional_db, org):
-    """Logged in through the form, as an owner."""
+    """Yield a page that has logged in through the form, as an owner."""
     context = chromium.new_context(base_url=live_server.url, locale="en-GB")
     page, errors = context.new_page(), []
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("request", lambda one: one.url.startswith(live_server.url) or errors.append(one.url))
+    page.on("request", lambda sent: sent.url.startswith(live_server.url) or errors.append(sent.url))
     page.goto("/")
     page.get_by_label("Username").fill("ana")
     page.get_by_label("Password").fill(add_member(org, "ana", "owner"))
@@ -44,14 +44,14 @@ def page(chromium, live_server, transactional_db, org):
 
 @pytest.fixture
 def check(page):
-    """No serious axe finding, and no sideways scrolling, on a desktop and on a phone."""
+    """Return a check for serious axe findings and sideways scrolling, on a desktop and a phone."""
 
     def check():
         for width in (360, 1280):
             page.set_viewport_size({"width": width, "height": 800})
             found = Axe().run(page).response["violations"]
-            serious = [one for one in found if one["impact"] in ("serious", "critical")]
-            assert [(one["id"], one["nodes"][0]["html"]) for one in serious] == [], page.url
+            serious = [finding for finding in found if finding["impact"] in ("serious", "critical")]
+            assert [(rule["id"], rule["nodes"][0]["html"]) for rule in serious] == [], page.url
             assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
 
     return check

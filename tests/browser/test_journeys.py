@@ -46,6 +46,11 @@ def test_first_login_and_upload_to_dashboard(page, check, drain):
 def test_a_number_opens_its_quotes(page, check, org):
     hotel = add_drop(org, "Inn", "2024-01-15", "2024-06-15")
     page.goto(f"/hotels/{hotel.pk}/")
+    fine_print = page.locator(".tiles .fine-print").first
+    expect(fine_print).to_be_hidden()
+    page.locator(".method summary").click()
+    expect(fine_print).to_be_visible()
+    check()
     page.locator(".aspects tr", has_text="Cleanliness").get_by_role("link", name="13%").click()
     expect(page.locator("h2")).to_contain_text("20 reviews")
     expect(page.locator("mark")).to_have_text(["Bad dirt."] * 20)
@@ -65,7 +70,7 @@ def test_period_comparison(page, check, org):
         page.locator(f"[name={name}]").fill(day)
     button(page, "Apply").click()
     expect(page).to_have_url(re.compile("before_start=2023-12-01"))
-    expect(page.locator(".verdict h2")).not_to_have_text("A real drop")
+    expect(page.locator(".verdict h2")).not_to_contain_text("A real drop")
     for tab in ("Fix first", "Compare", "Report"):
         link(page, tab).click()
         check()
@@ -114,7 +119,8 @@ def test_what_if_and_tooltips(page, check, market, run, drain):
     expect(page).to_have_url(f"/offers/{offer.pk}/")
 
     page.get_by_label("Minimum nights").fill("14")
-    expect(page.locator("#effect tbody tr").first.locator("b")).to_have_text(re.compile("^−"))
+    expect(page.locator("#effect tbody tr").first.locator("b")).to_contain_text("−")
+    expect(page.locator("#effect strong")).to_contain_text("This edit")
     check()
     page.get_by_label("Price a night").fill("-1")
     expect(page.locator("#effect")).to_contain_text("Price a night: Ensure")

@@ -124,7 +124,7 @@ def test_the_workbook_says_why_it_is_too_early(org, browser):
     cells = {label: rest for label, *rest in sheet.to_python()}
     verdict, _, reason, *_ = cells["Against the 11 months before"]
     assert (verdict, cells["Whole change"][2] < 0) == ("Too early to say", True)
-    assert "leaves out zero, but only just" in reason
+    assert "could still be chance" in reason
 
 
 def test_the_api_keeps_a_rating_of_zero(org, partner):

@@ -12,8 +12,8 @@ from reviews.models import Review, Score
 from reviews.results.filters import ReviewFilter
 from tests.figures import add, add_drop
 
-FIGURE = re.compile(r'<b><a href="([^"]+)">[^<]+</a></b> <small>.*?<span>([\d,]+) (?:of|rating)')
-TOPIC = re.compile(r'<a class="(?:worse|better)" href="([^"]+)"[^>]*>[−+](\d+)</a>')
+FIGURE = re.compile(r'<b><a href="([^"]+)">.*?"(?:few|fine-print)">([\d,]+) (?:of|rating)')
+TOPIC = re.compile(r'<a class="(?:worse|better)"\s+href="([^"]+)"[^>]*>[−+](\d+)</a>')
 
 
 @pytest.fixture
