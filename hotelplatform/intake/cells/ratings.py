@@ -25,6 +25,7 @@ _BUBBLES = re.compile(r"(?:ui_bubble_rating )?bubble_([1-5][05])")
 _DOUBLED = re.compile(r"(?<![\d.,])(\d+(?:[.,]\d+)?)\s+\1(?![\d.,])")  # Once for screen readers.
 _OUT_OF = "/|out of|of|von|sur|de|su|van|av|из|z"
 _RATING = re.compile(
+    r"(?!#)"  # A spreadsheet's error, such as #DIV/0!, is no rating of 0.
     r"[^\d<>−-]{0,20}?(?<![.,])(?P<number>\d+(?:[.,]\d+)?)\s*(?P<stars>stars?\b|星|★)?\s*"
     rf"(?:(?:{_OUT_OF})\s*(?P<scale>\d+)(?:[.,]0)?|(?P<percent>%))?"
     r"(?![-月]|[./] ?[^\W\d])\D*"  # A spreadsheet turns 4/5 into 5-Apr, and 8.5 into 08. Mai.

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
@@ -77,19 +77,11 @@ class Table:
             )
         self.digest = digest_of(self.header)
         self._remembered = remembered
-        earlier = {
-            name: header
-            for name, header in remembered.get(self.digest, {}).items()
-            if name in layout.headers
-        }
-        if recalled := [
-            f"{name}={header}" for name, header in earlier.items() if name not in options.columns
-        ]:
+        recalled = remembered.get(self.digest, {})
+        earlier = {name: header for name, header in recalled.items() if name in layout.headers}
+        if pairs := _pairs(earlier, lambda name, header: name not in options.columns):
             self.notes.append(
-                Message(
-                    "Columns as chosen before for this header: {columns}.",
-                    columns=", ".join(recalled),
-                )
+                Message("Columns as chosen before for this header: {columns}.", columns=pairs)
             )
         self.chosen = earlier | dict(options.columns)
         self._positions: dict[str, list[int]] = {}
@@ -134,14 +126,8 @@ class Table:
             and not self.export_format.is_ours
         ):
             self._other_rows = OtherRows(self.sample, self._positions)
-        if guessed := [
-            f"{name}={header}"
-            for name, header in self.columns.items()
-            if self._is_guessed(name, header)
-        ]:
-            self.notes.append(
-                Message("Columns chosen by their values: {columns}.", columns=", ".join(guessed))
-            )
+        if pairs := _pairs(self.columns, self._is_guessed):
+            self.notes.append(Message("Columns chosen by their values: {columns}.", columns=pairs))
         if self._labels:
             self.notes.append(
                 Message(
@@ -204,11 +190,7 @@ class Table:
             and not self.part.is_sheet
         )
         lists = [at for name, at in first if name in self.layout.lists]
-        needed = (
-            max(at for positions in self._positions.values() for at in positions) + 1
-            if first
-            else 0
-        )
+        needed = max((at + 1 for _, at in first + spare), default=0)
         self.left_out.clear()
         for count, (number, cells) in enumerate(self._records(lists)):
             if count == limits.MAX_ROWS:
@@ -258,15 +240,11 @@ class Table:
         if self.layout.reads_values:
             rows = [row for row in rows if all(row) or not has_summary_label(row)] or rows
         self.sample = columns_of(self.header, rows, self._labels)
-        named = {
-            name: header
-            for name, header in self.export_format.columns.items()
-            if name in self.layout.headers
-        }
         taken = {header_key(header) for header in self.chosen.values()}
         named = {
             name: [header for header in headers if header_key(header) not in taken]
-            for name, headers in named.items()
+            for name, headers in self.export_format.columns.items()
+            if name in self.layout.headers
         }
         named |= {name: [header] if header else [] for name, header in self.chosen.items()}
         taken |= {header_key(header) for headers in named.values() for header in headers}
@@ -323,6 +301,10 @@ class Table:
             )
         *firsts, last = self.layout.essential
         return self.lacks(_either([", ".join(firsts), last]), _advice_to_name(firsts[0]))
+
+
+def _pairs(columns: Mapping[str, str], is_wanted: Callable[[str, str], bool]) -> str:
+    return ", ".join("=".join(pair) for pair in columns.items() if is_wanted(*pair))
 
 
 def _advice_to_name(field: str) -> Message:

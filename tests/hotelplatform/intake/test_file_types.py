@@ -31,9 +31,11 @@ BY_HOTEL = [
         "name": name,
         "id": 1,
         "rating": 3,
-        "reviews": [{k: v for k, v in one.items() if k != "hotel"} for one in some],
+        "reviews": [
+            {key: value for key, value in review.items() if key != "hotel"} for review in reviews
+        ],
     }
-    for name, some in (("湖景酒店", OBJECTS[:2]), ("Old Inn", OBJECTS[2:]))
+    for name, reviews in (("湖景酒店", OBJECTS[:2]), ("Old Inn", OBJECTS[2:]))
 ]
 FORMS = {
     "big5": CSV.encode("big5"),
@@ -53,15 +55,17 @@ FORMS = {
     "wrapped": json.dumps(
         {"status": "ok", "filters": [{"id": 1}], "data": {"items": OBJECTS}}, indent=1
     ),
-    "a page a line": "".join(json.dumps({"reviews": [one]}) + "\n" for one in OBJECTS),
-    "objects in a row": "".join(json.dumps(one, indent=1) for one in OBJECTS),
+    "a page a line": "".join(json.dumps({"reviews": [review]}) + "\n" for review in OBJECTS),
+    "objects in a row": "".join(json.dumps(review, indent=1) for review in OBJECTS),
     "lists side by side": json.dumps({"page 1": OBJECTS[:1], "page 2": OBJECTS[1:]}),
     "under their hotels": json.dumps(BY_HOTEL),
     "with replies": json.dumps(
-        [one | {"replies": [{"id": 9, "text": "Thanks"}]} for one in OBJECTS]
+        [review | {"replies": [{"id": 9, "text": "Thanks"}]} for review in OBJECTS]
     ),
     "beside replies": json.dumps({"reviews": OBJECTS, "responses": [OBJECTS[0] | {"id": 9}]}),
-    "texts in lists": json.dumps([one | {"text": one["text"].split("\n")} for one in OBJECTS]),
+    "texts in lists": json.dumps(
+        [review | {"text": review["text"].split("\n")} for review in OBJECTS]
+    ),
     "zip in a zip": zipped({"a.zip": zipped({"a.csv": CSV})}),
     "zip": zipped(
         {
@@ -95,9 +99,9 @@ def test_naming_a_hotel_does_not_merge_sheets_that_name_theirs(import_reviews, e
 
 def test_a_damaged_json_line_costs_only_itself(import_reviews):
     report = import_reviews(
-        '{"id": 1, "hot\n' + "".join(json.dumps(one) + "\n" for one in OBJECTS) + "7\n"
+        '{"id": 1, "hot\n' + "".join(json.dumps(review) + "\n" for review in OBJECTS) + "7\n"
     )
-    assert (report["created"], [one["row"] for one in report["problems"]]) == (3, [1, 5])
+    assert (report["created"], [problem["row"] for problem in report["problems"]]) == (3, [1, 5])
 
 
 def test_the_encoding_is_told_from_text_far_into_the_file(import_reviews, exported, monkeypatch):

@@ -81,7 +81,7 @@ def test_from_upload_through_a_correction_to_undo(browser, upload, drain, import
     assert browser.get(page).context["file_import"].totals == totals
     assert not kept.exists()
     hotel = f"/hotels/{Score.objects.get().review.hotel_id}/"
-    for text in (shown.text, *(browser.get(one).text for one in (page, "/imports/", "/", hotel))):
+    for text in (shown.text, *(browser.get(path).text for path in (page, "/imports/", "/", hotel))):
         assert "&lt;img" in text
         assert MARKUP not in text
     assert browser.get(page + "rejected/").getvalue().decode("utf-8-sig").splitlines() == [
@@ -174,13 +174,13 @@ def test_undoing_listings_keeps_own_offers(import_listings, run):
 
 def test_an_upload_that_is_discarded_or_abandoned_is_deleted(browser, upload):
     previews = [upload(MANY) for _ in range(3)]
-    _, abandoned, _ = orders = list(Import.objects.order_by("pk"))
+    _, abandoned, _ = file_imports = list(Import.objects.order_by("pk"))
     browser.post(previews[0], {"discard": ""})
     Import.objects.filter(pk=abandoned.pk).update(
         created_at=abandoned.created_at - dt.timedelta(days=2)
     )
     start_night_if_due()
-    assert [Path(one.upload.path).exists() for one in orders] == [False, False, True]
+    assert [Path(kept.upload.path).exists() for kept in file_imports] == [False, False, True]
     assert Import.objects.count() == 1
 
 

@@ -150,7 +150,9 @@ def test_each_site_in_a_file_has_its_own_scale(import_reviews, exported):
 )
 def test_a_doubtful_scale_is_asked(import_reviews, header, ratings):
     with pytest.raises(CommandError, match="--scale"):
-        import_reviews([{"hotel": "Inn", "text": "Hm", header: one} for one in ratings.split()])
+        import_reviews(
+            [{"hotel": "Inn", "text": "Hm", header: rating} for rating in ratings.split()]
+        )
 
 
 def test_columns_that_only_sound_like_sub_ratings_are_left(import_reviews, exported):
@@ -256,9 +258,9 @@ def test_real_listings(import_listings, lines, name, rows, has):
     assert [field for field in fields if any(row[field] for row in found)] == has.split()
     assert all(row["id"].isdecimal() and (row["rating"] or 1) <= 5 for row in found)
     assert all(
-        statistics.median(some) > 4.5
-        for some in [[r["rating"] for r in found if r["rating"]]]
-        if some
+        statistics.median(ratings) > 4.5
+        for ratings in [[r["rating"] for r in found if r["rating"]]]
+        if ratings
     )
 
 

@@ -45,3 +45,15 @@ def test_turkish_in_its_windows_encoding(import_reviews, exported):
     text = "Kahvaltı soğuktu ama çalışanlar yardımseverdi."
     import_reviews(table(hotel=["Yıldız Otel"], text=[text]).encode("cp1254"))
     assert [(row["hotel"], row["text"]) for row in exported()] == [("Yıldız Otel", text)]
+
+
+def test_a_spreadsheets_error_is_no_rating(import_reviews, exported):
+    report = import_reviews(table(hotel=INN, text=TEXTS, rating=["#DIV/0!", 9, 8, 10]))
+    assert [row["rating"] for row in exported()] == [None, 9, 8, 10]
+    assert "#DIV/0!" in report["problems"][0]["reason"]
+
+
+def test_equal_ratings_that_state_their_scale_are_the_guests(import_reviews, exported):
+    parts = {"staff": [1] * 4, "food": [1, 2.5] * 2}
+    import_reviews(table(hotel=INN, text=TEXTS, rating=["7.125/10"] * 4, **parts))
+    assert {(row["rating"], row["scale"]) for row in exported()} == {(7.125, 10)}
