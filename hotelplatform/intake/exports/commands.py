@@ -1,6 +1,5 @@
 """Gives the export commands their common options and output."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.core.management import CommandParser
 from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.intake.exports.writers import CONTENT_TYPES, Export, written
 from mlcore.errors import UserError
+from mlcore.files import atomic_write
 
 
 def add_export_options(parser: CommandParser) -> None:
@@ -26,11 +26,5 @@ def print_export(command: PlatformCommand, export: Export, given: dict[str, Any]
         for block in written(export, form):
             command.stdout.write(block.decode(), ending="")
         return
-    # An earlier export stays whole until this one is.
-    partial = output.with_name(f".{output.name}.{os.getpid()}")
-    try:
-        with partial.open("wb") as file:
-            file.writelines(written(export, form))
-        partial.replace(output)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomic_write(output, mode=0o666) as file:
+        file.writelines(written(export, form))
