@@ -9,6 +9,10 @@ from typing import Any, NamedTuple
 _ESCAPED_AGAIN = re.compile("&(?:amp;)+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,500}>")
 
+COUNTER = re.compile(r"\D{0,20}(\d{1,7})")  # Such as 17 or R-0017.
+# An id is a counter from a file whose ids run 1, 2, 3, any other counter, or neither.
+ROW_NUMBER, SERIAL, OPAQUE = "row number", "serial", "opaque"
+ID_KINDS = ("", ROW_NUMBER, SERIAL, OPAQUE)
 DETAIL_FIELDS = ("title", "rating", "trip_type", "room_type", "sub_ratings")
 Details = tuple[str, ...]  # A blank one is not stated, and so contradicts nothing.
 
@@ -17,11 +21,16 @@ class Traits(NamedTuple):
     """Traits tell what a review says without its words, so they can outlast its deletion."""
 
     id_key: str  # Blank if it has no id.
+    id_kind: str  # One of ID_KINDS.
     source: str
     date: str
     wording: str  # Blank for a bare rating.
     rating: float | None
     details: Details
+
+    @property
+    def is_row_number(self) -> bool:
+        return self.id_kind == ROW_NUMBER
 
     def identity(self, hotel: int) -> str:
         return f"{hotel}:{self.id_key}" if self.id_key else ""
@@ -31,13 +40,15 @@ class Traits(NamedTuple):
         content = f"{hotel} {self.date} {self.wording or self.rating} {self.source}"
         return int.from_bytes(_short_hash(content), signed=True)
 
-    def may_be(self, details: Details, has_id: bool) -> bool:
+    def may_be(self, details: Details, id_kind: str) -> bool:
         """Say whether it may be a look-alike that was not matched with it by its id."""
         differ = any(
             ours and theirs and ours != theirs
             for ours, theirs in zip(self.details, details, strict=True)
         )
-        return not differ and not (has_id and self.id_key)
+        kinds = {self.id_kind, id_kind}
+        # Two ids tell reviews apart, but for a row number. A serial number may continue those.
+        return not differ and ("" in kinds or (ROW_NUMBER in kinds and SERIAL not in kinds))
 
 
 def traits_of(values: Mapping[str, Any]) -> Traits:
@@ -46,12 +57,19 @@ def traits_of(values: Mapping[str, Any]) -> Traits:
     rating = values.get("rating")
     return Traits(
         id_key=_short_hash(f"{external_id}\x00{source}").hex() if external_id else "",
+        id_kind=id_kind_of(external_id, values.get("id_is_row_number")),
         source=source,
         date=str(values.get("date") or values.get("stay_date") or ""),
         wording=_wording("\x00".join(body) if any(body) else values.get("title", "")),
         rating=None if rating is None else float(rating),
         details=details_of(*map(values.get, DETAIL_FIELDS)),
     )
+
+
+def id_kind_of(external_id: str | None, is_row_number: bool | None) -> str:
+    if not external_id:
+        return ""
+    return ROW_NUMBER if is_row_number else SERIAL if COUNTER.fullmatch(external_id) else OPAQUE
 
 
 def details_of(

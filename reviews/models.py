@@ -28,6 +28,7 @@ class Review(Imported):
     identity = models.CharField(max_length=32, blank=True)
     fingerprint = models.BigIntegerField(default=0)
     external_id = models.CharField(max_length=MAX_LABEL, blank=True)
+    id_is_row_number = models.BooleanField(default=False)  # Its file's ids ran 1, 2, 3.
     source = models.CharField(max_length=MAX_LABEL, blank=True)
     listing = models.CharField(max_length=MAX_LABEL, blank=True)  # Its id in a market's file.
     title = models.TextField(blank=True)

@@ -14,7 +14,7 @@ from hotelplatform.intake.models import Change, Import
 from reviews.changes import announce
 from reviews.hooks import AFTER_ERASING
 from reviews.models import Erased, Review
-from reviews.storing.import_traces import forget_hotel
+from reviews.storing.import_traces import forget_hotel, forget_review
 
 BATCH = 2000
 
@@ -27,6 +27,7 @@ def erase_review(review: Review) -> None:
     for current in Review.objects.filter(pk=review.pk):
         erased = Erased(organisation=organisation, listing=current.listing, marks=current.traits)
         erased.move_to(current.hotel)
+        forget_review(current)
     delete_reviews(organisation, [review.pk])
     _wipe_copies(organisation)
 

@@ -15,7 +15,7 @@ from reviews.changes import announce, score_soon
 from reviews.identity import traits_of
 from reviews.models import SCORED_FIELDS, TEXT_FIELDS, Review
 from reviews.storing.look_alikes import newest_review_id
-from reviews.storing.matching import Incoming, Match, Matcher, Origin
+from reviews.storing.matching import ID_FIELDS, Incoming, Match, Matcher, Origin
 
 DELETED = "deleted"  # The outcome of a review that was deleted for good, and so stays out.
 
@@ -44,6 +44,8 @@ def store_reviews(
     for index, match in enumerate(matches):
         first = new.get(match.identity)
         earlier = vars(match.review) if match.review else first.values if first else {}
+        if match.takes_id_from:
+            match.takes_id_from.change({"external_id": "", "id_is_row_number": False})
         if match.is_deleted:
             outcomes.append(DELETED)
         elif _is_empty(match.values) and _is_empty(earlier | match.values):
@@ -97,6 +99,10 @@ def _is_empty(values: dict[str, Any]) -> bool:
 
 
 def _as_update(review: Review, values: dict[str, Any]) -> dict[str, Any]:
+    if values.get("id_is_row_number") and review.external_id:  # The stored id is no worse.
+        values = {name: value for name, value in values.items() if name not in ID_FIELDS}
+    elif values.get("external_id", review.external_id) != review.external_id:
+        values = {"id_is_row_number": False} | values
     if review.sub_ratings and values.get("scale") is None:  # They need it without a rating too.
         values = values | {"scale": review.scale}
     if values.get("is_translation") and review.language:  # The guest's own words stay.

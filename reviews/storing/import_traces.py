@@ -1,4 +1,4 @@
-"""Takes a deleted hotel's name and its guests' words out of the record of an import."""
+"""Takes what was deleted, a hotel or a guest's words, out of the record of past imports."""
 
 from collections.abc import Collection
 from functools import cache
@@ -7,6 +7,8 @@ from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import find_hotel
 from hotelplatform.intake.imports.rejected import drop_rejected_rows
 from hotelplatform.intake.models import Import
+from reviews.identity import traits_of
+from reviews.models import TEXT_FIELDS, Review
 
 
 def forget_hotel(file_import: Import, keys: Collection[str], *, was_filled: bool = False) -> None:
@@ -31,3 +33,20 @@ def forget_hotel(file_import: Import, keys: Collection[str], *, was_filled: bool
         file_import.notes = [note for note in file_import.notes if file_import.target not in note]
         file_import.target = ""
         file_import.save(update_fields=["notes", "target"])
+
+
+def forget_review(review: Review) -> None:
+    """Drop the rejected rows that have the review's words, as one that was later mended has."""
+    if not (wording := review.traits.wording):
+        return
+
+    def has_its_words(row: dict[str, str]) -> bool:
+        is_same = traits_of({name: row.get(name, "") for name in TEXT_FIELDS}).wording == wording
+        return is_same and find_hotel(review.organisation, row.get("hotel", "")) in (
+            None,
+            review.hotel,
+        )
+
+    imports = Import.objects.of(review.organisation).filter(kind="reviews")
+    for file_import in imports.exclude(rejected_rows="").iterator():
+        drop_rejected_rows(file_import, has_its_words)

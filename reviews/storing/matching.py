@@ -4,25 +4,24 @@ An id decides first, unless what the rows say shows that it now names another re
 with no usable id is matched by its source, date and words.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from hotelplatform.common.bulk import listed
 from reviews.identity import Traits, traits_of
 from reviews.models import Erased, Review
 from reviews.storing.first_erasures import FirstErasures
+from reviews.storing.gaps import Gaps
 from reviews.storing.look_alikes import Key, LookAlikes
+from reviews.storing.row_numbers import Pair, count_rows, still_name_the_same_reviews
 
 Incoming = tuple[int, dict[str, Any]]  # A hotel's id, and the values that were given.
 
-_COUNTER = re.compile(r"\D{0,20}\d{1,7}")  # Such as 17 or R-0017.
-ENOUGH_STRANGERS = 3
-STRANGER_SHARE = 1 / 3
+ID_FIELDS = ("external_id", "id_is_row_number")
 
 
 class Origin(Enum):
@@ -39,14 +38,15 @@ class Match:
     identity: str
     review: Review | None = None
     is_deleted: bool = False
+    takes_id_from: Review | None = None  # Another review, whose row number equals this real id.
 
     @property
     def is_new(self) -> bool:
         return not (self.review or self.is_deleted)
 
     def drop_id(self) -> None:
-        self.values = {name: value for name, value in self.values.items() if name != "external_id"}
-        self.traits, self.identity = self.traits._replace(id_key=""), ""
+        self.values = {name: value for name, value in self.values.items() if name not in ID_FIELDS}
+        self.traits, self.identity = self.traits._replace(id_key="", id_kind=""), ""
 
 
 class Matcher:
@@ -54,13 +54,22 @@ class Matcher:
 
     def __init__(self, origin: Origin) -> None:
         self.origin = origin
-        self.ids_number_rows = False
-        self._look_alikes, self._first_erasures = LookAlikes(), FirstErasures()
+        self.ids_number_rows = False  # It is set once they name other reviews than before.
+        self._ids_count_up: bool | None = None if origin is Origin.FILE else False
+        # A partner's review may have come by file before. Its own look-alikes are all separate.
+        from_files = Q(last_import__isnull=False) if origin is Origin.PARTNER else Q()
+        self._look_alikes, self._first_erasures = LookAlikes(from_files), FirstErasures()
+        self._gaps = Gaps()
 
     def match(self, incoming: Sequence[Incoming]) -> list[Match]:
         """Match one batch. Call it under the organisation's lock."""
+        if self._ids_count_up is None:
+            ids = (values["external_id"] for _, values in incoming if "external_id" in values)
+            self._ids_count_up = count_rows(ids)
         matches = []
         for hotel, values in incoming:
+            if self._ids_count_up and "external_id" in values:
+                values = values | {"id_is_row_number": True}
             traits = traits_of(values)
             matches.append(Match(hotel, values, traits, traits.identity(hotel)))
         self._match_ids(matches)
@@ -68,11 +77,10 @@ class Matcher:
         for match in matches:
             if self._first_erasures.hold(match.hotel, match.values) and match.is_new:
                 match.is_deleted = True
-        unmatched = [match for match in matches if match.is_new]
         if self.origin is Origin.PARTNER:
-            _match_erasures(unmatched)
-        else:
-            self._match_contents(unmatched)
+            _match_erasures([match for match in matches if match.is_new])
+        is_file = self.origin is not Origin.PARTNER
+        self._match_contents([m for m in matches if m.is_new and (is_file or m.identity)])
         return matches
 
     def set_aside(self, reviews: Sequence[int]) -> None:
@@ -80,58 +88,86 @@ class Matcher:
         self._look_alikes.taken.update(reviews)
 
     def _match_ids(self, matches: list[Match]) -> None:
-        identities = listed([match.identity for match in matches if match.identity])
-        known: dict[str, Review | Erased] = {}
-        for model in () if self.ids_number_rows else (Erased, Review):
-            known |= {row.identity: row for row in model.objects.filter(identity__in=identities)}
-        found = [
-            (match, row, traits)
-            for match in matches
-            if (row := known.get(match.identity)) and (traits := _traits_of(row, match))
+        found = [] if self.ids_number_rows else self._with_same_ids(matches)
+        doubtful = [
+            Pair(match.hotel, match.traits, old, not match.values.get("date_is_month"))
+            for match, _, old in found
+            if match.traits.is_row_number and not match.values.get("is_translation")
         ]
-        if self.origin is Origin.FILE and _number_rows([(new, old) for new, _, old in found]):
+        if self.ids_number_rows or not still_name_the_same_reviews(doubtful):
             self.ids_number_rows = True
-        if self.ids_number_rows:
             for match in matches:
                 match.drop_id()
             return
-        for match, row, traits in found:
-            if isinstance(row, Erased) and not _is_counter(match):
-                match.is_deleted = True
-            elif self._is_another_review(match, traits):
+        for match, row, old in found:
+            is_erased = isinstance(row, Erased)
+            # A guest may rewrite a review that was deleted here, and it still stays out.
+            if (is_erased and not old.is_row_number) or not self._is_another_review(match, old):
+                match.review, match.is_deleted = row if isinstance(row, Review) else None, is_erased
+                self._look_alikes.taken.add(-row.pk if is_erased else row.pk)
+            elif (
+                not old.is_row_number
+                or match.traits.is_row_number
+                or self.origin is Origin.OTHER_HOTEL
+            ):
                 match.drop_id()
-                continue
-            elif isinstance(row, Erased):
-                match.is_deleted = True
-            else:
-                match.review = row
-            self._look_alikes.taken.add(-row.pk if match.is_deleted else row.pk)
+            elif isinstance(row, Review):
+                match.takes_id_from = row
+
+    def _with_same_ids(self, matches: list[Match]) -> list[tuple[Match, Review | Erased, Traits]]:
+        self._gaps.load({match.hotel for match in matches})
+        # An earlier import of the same reviews may have named no source.
+        unsourced = {
+            match.identity: traits_of(match.values | {"source": ""})
+            for match in matches
+            if match.identity and match.traits.source and match.hotel in self._gaps.unsourced
+        }
+        sought = [match.identity for match in matches if match.identity]
+        sought += [
+            unsourced[m.identity].identity(m.hotel) for m in matches if m.identity in unsourced
+        ]
+        known: dict[str, Review | Erased] = {}
+        for model in (Erased, Review):
+            known |= {
+                row.identity: row for row in model.objects.filter(identity__in=listed(sought))
+            }
+        found = []
+        for match in matches:
+            row, before = known.get(match.identity), unsourced.get(match.identity)
+            if before and not row and (row := known.get(before.identity(match.hotel))):
+                if row.fingerprint == before.fingerprint(match.hotel):
+                    found.append((match, row, match.traits))
+            elif row and (old := _traits_of(row, match)):
+                found.append((match, row, old))
+        return found
 
     def _is_another_review(self, match: Match, old: Traits) -> bool:
         new = match.traits
         if self.origin is Origin.OTHER_HOTEL:
             return new.fingerprint(0) != old.fingerprint(0)
-        is_reworded = _differ(new.wording, old.wording) and not match.values.get("is_translation")
-        return self.origin is Origin.FILE and is_reworded and _differ(new.date, old.date)
+        if match.values.get("is_translation") or not _differ(new.date, old.date):
+            return False
+        if new.is_row_number or old.is_row_number:
+            return not new.wording or new.wording != old.wording
+        return self.origin is Origin.FILE and _differ(new.wording, old.wording)
 
     def _match_contents(self, matches: list[Match]) -> None:
         if not matches:
             return
-        sought = [(match, match.traits.fingerprint(match.hotel)) for match in matches]
-        undated = Review.objects.filter(hotel__in={match.hotel for match in matches}, date=None)
-        if undated.exists():
-            # An earlier import of the same reviews may have had no dates.
-            sought += [
-                (match, match.traits._replace(date="").fingerprint(match.hotel))
-                for match in matches
-                if match.traits.date and match.traits.wording
-            ]
-        self._look_alikes.load({fingerprint for _, fingerprint in sought})
+        self._gaps.load({match.hotel for match in matches})
+        sought = [(match, match.traits) for match in matches]
+        sought += [
+            (match, sparser)
+            for match in matches
+            for sparser in self._gaps.sparser_forms(match.hotel, match.values, match.traits)
+        ]
+        keyed = [(match, traits, traits.fingerprint(match.hotel)) for match, traits in sought]
+        self._look_alikes.load({fingerprint for *_, fingerprint in keyed})
         taken: dict[int, tuple[Match, Key]] = {}
         for exactly in (True, False):
-            for match, fingerprint in sought:
+            for match, traits, fingerprint in keyed:
                 if id(match) not in taken and (
-                    key := self._look_alikes.take(fingerprint, match.traits, exactly=exactly)
+                    key := self._look_alikes.take(fingerprint, traits, exactly=exactly)
                 ):
                     taken[id(match)] = match, key
         reviews = Review.objects.in_bulk([key for _, key in taken.values() if key > 0])
@@ -152,33 +188,9 @@ def _match_erasures(matches: list[Match]) -> None:
     for erased in Erased.objects.filter(~is_common, fingerprint__in=fingerprints):
         for match, fingerprint in zip(matches, fingerprints, strict=True):
             if fingerprint == erased.fingerprint and (old := erased.traits):
-                match.is_deleted |= match.traits.may_be(old.details, bool(old.id_key))
+                match.is_deleted |= match.traits.may_be(old.details, old.id_kind)
 
 
-def _number_rows(pairs: list[tuple[Match, Traits]]) -> bool:
-    """Say whether a batch's ids only count its rows, from what was stored under the same ids."""
-    pairs = [(match, old) for match, old in pairs if _is_counter(match)]
-    stored_wordings = {old.wording for _, old in pairs}
-    strangers, is_any_redated = 0, False
-    for match, old in pairs:
-        new = match.traits
-        if match.values.get("is_translation") or (new.wording and new.wording == old.wording):
-            continue
-        is_redated, is_rerated = _differ(new.date, old.date), _differ(new.rating, old.rating)
-        is_reworded = _differ(new.wording, old.wording)
-        # An edit keeps its date, and does not take another stored review's words.
-        has_moved = is_reworded and (new.wording in stored_wordings or not new.date)
-        if is_redated or is_rerated or has_moved:
-            strangers += 1
-            is_any_redated |= is_redated and (is_rerated or new.wording != old.wording)
-    is_plain = is_any_redated or strangers >= ENOUGH_STRANGERS
-    return is_plain and strangers >= STRANGER_SHARE * len(pairs)
-
-
-def _is_counter(match: Match) -> bool:
-    return bool(_COUNTER.fullmatch(match.values["external_id"]))
-
-
-def _differ(new: object, old: object) -> bool:
+def _differ(new: str, old: str) -> bool:
     """Say whether both are stated and are not equal."""
-    return new not in ("", None) and old not in ("", None) and new != old
+    return bool(new and old) and new != old

@@ -18,7 +18,8 @@ from reviews.storing.matching import Match, Matcher, Origin
 
 # What the copy that stays takes from the other one, where it has none of its own.
 FILLED_IN = (
-    *(("external_id",), ("listing",), ("reply",), ("trip_type",), ("room_type",)),
+    *(("title",), ("listing",), ("reply",), ("trip_type",), ("room_type",)),
+    ("external_id", "id_is_row_number"),
     *(("rating", "scale"), ("sub_ratings", "scale")),
     *(("date", "date_is_month"), ("stay_date", "stay_date_is_month")),
 )
