@@ -1,4 +1,4 @@
-"""Runs the commands of docs/api.md against a real server."""
+"""Runs the commands of docs/using/api.md against a real server."""
 
 import json
 import re
@@ -10,7 +10,7 @@ import standardwebhooks
 
 from tests.receiver import Receiver
 
-DOCS = Path(__file__).parents[2] / "docs/api.md"
+DOCS = Path(__file__).parents[2] / "docs/using/api.md"
 
 
 def test_the_walk_through(installation):
@@ -39,9 +39,9 @@ def test_the_walk_through(installation):
         json.loads, result.stdout.splitlines()
     )
     assert (hotel["id"], review["status"], upload["status"]) == (1, "pending", "importing")
-    assert [one["outcome"] for one in batch["results"]] == ["created", "rejected"]
-    assert [one["language"] for one in analysis["results"]] == ["zh", "en"]
+    assert [item["outcome"] for item in batch["results"]] == ["created", "rejected"]
+    assert [text["language"] for text in analysis["results"]] == ["zh", "en"]
     assert (sentiment["overall"]["positive"], sentiment["overall"]["negative"]) == (1, 1)
-    assert [one["external_id"] for one in scored["results"]] == ["r2"]
+    assert [row["external_id"] for row in scored["results"]] == ["r2"]
     _, headers, body = receiver.received[0]
     assert standardwebhooks.Webhook(webhook["secret"]).verify(body, headers) in events["results"]
