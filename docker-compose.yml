@@ -61,7 +61,7 @@ services:
   gpu-worker:
     <<: *worker
     profiles: [gpu]
-    command: worker --name worker  # It scores and trains, with a process for each card.
+    command: worker --name worker  # It scores and trains, with a process for each GPU.
     environment:
       <<: *environment
       HOTELPLATFORM_DEVICE: cuda
@@ -74,6 +74,7 @@ services:
           devices:
             - {driver: nvidia, count: all, capabilities: [gpu]}
 
+  # It keeps the schedule, and serves the network queue: mail and webhooks.
   beat:
     <<: *worker
     command: beat

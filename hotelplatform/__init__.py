@@ -1,1 +1,1 @@
-"""Settings, and the small apps that reviews and listings both stand on."""
+"""Holds the settings, and the small apps that reviews and listings both stand on."""

@@ -1,3 +1,5 @@
+"""Runs the `hotelplatform` command, and turns an expected failure into one line."""
+
 import io
 import os
 import sys

@@ -1,4 +1,4 @@
-"""All settings. docs/operations.md describes the environment variables."""
+"""Defines all settings. docs/operations.md describes the environment variables."""
 
 import ipaddress
 import sys

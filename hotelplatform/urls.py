@@ -1,3 +1,5 @@
+"""Joins every app's pages and API routes into one site."""
+
 from django.urls import include, path
 
 from hotelplatform.api.urls import docs

@@ -1,3 +1,5 @@
+"""Provides the WSGI application that gunicorn serves."""
+
 import os
 import re
 from typing import Any

@@ -1,1 +1,1 @@
-"""Organisations, their members and their API keys."""
+"""Manages organisations, their members and their API keys."""

@@ -1,4 +1,4 @@
-"""Who a page is for. Every page of an organisation goes through one of these three guards."""
+"""Decides who may open a page. Every page of an organisation uses one of these three guards."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,22 +14,24 @@ from hotelplatform.accounts.models import Member
 from mlcore.errors import UserError
 
 View = Callable[..., HttpResponseBase]
-ORGANISATION = "organisation"  # The one in use: its key in the session, in forms and in links.
+ORGANISATION = "organisation"  # This key names the one in use, in sessions, forms and links.
 
 
 def memberships(request: HttpRequest) -> list[Member]:
-    """The user's memberships, the one in use first."""
+    """Return the user's memberships, with the one in use first."""
     if not (hasattr(request, "user") and request.user.is_authenticated):
         return []
     if "_memberships" not in vars(request):
         members = Member.objects.filter(user=request.user).select_related("organisation")
         vars(request)["_memberships"] = list(members.order_by("pk"))
     chosen = request.session.get(ORGANISATION)
-    return sorted(vars(request)["_memberships"], key=lambda one: one.organisation.slug != chosen)
+    return sorted(
+        vars(request)["_memberships"], key=lambda member: member.organisation.slug != chosen
+    )
 
 
 def switch_to(request: HttpRequest, slug: str | None) -> bool:
-    if is_theirs := any(one.organisation.slug == slug for one in memberships(request)):
+    if is_theirs := any(member.organisation.slug == slug for member in memberships(request)):
         request.session[ORGANISATION] = slug
     return is_theirs
 

@@ -1,4 +1,4 @@
-"""Where our logins depart from django-allauth's."""
+"""Changes django-allauth's logins: no sign-up, any letter case, and safe reset links."""
 
 import logging
 from typing import Any
@@ -38,7 +38,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return reverse("profile")
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        """On our own address: whoever asks for a reset chooses the request's Host header."""
+        """Build the link on our own address, since whoever asks can forge the Host header."""
         user, _, token = key.partition("-")
         return settings.SITE_URL + reverse("account_reset_password_from_key", args=[user, token])
 

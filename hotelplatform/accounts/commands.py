@@ -1,3 +1,5 @@
+"""Provides the base of the commands that take `--org`."""
+
 from typing import Any
 
 from django.core.management import CommandParser

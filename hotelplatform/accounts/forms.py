@@ -1,13 +1,14 @@
+"""Defines the forms for logging in, and for managing an organisation, its members and keys."""
+
 from typing import Any
 
 from allauth.account import forms as allauth_forms
 from django import forms
-from django.apps import apps
 from django.contrib.auth.forms import UserCreationForm
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.keys import MAX_DAYS
-from hotelplatform.accounts.models import Organisation, Role, User
+from hotelplatform.accounts.models import ApiKey, Organisation, Role, User
 from hotelplatform.web.pages import Form
 
 
@@ -71,12 +72,12 @@ class KeyForm(Form):
 
     def __init__(self, organisation: Organisation, data: Any) -> None:
         super().__init__(data)
-        hotels = apps.get_model("hotels.Hotel").objects.of(organisation).order_by("name")
+        hotels = ApiKey.hotels.field.related_model.objects.of(organisation).order_by("name")
         self.fields["hotels"].choices = hotels.values_list("pk", "name")  # type: ignore[attr-defined]
 
 
 class DeletionForm(Form):
-    """Typing the name shows that one means it, and means this one."""
+    """Asks for the name of what is to be deleted, so that no one deletes by a slip."""
 
     name = forms.CharField(label=_("Type its name to confirm"), max_length=1000)
 

@@ -1,4 +1,4 @@
-"""What deleting an organisation asks of the other apps."""
+"""Lets other apps say what deleting an organisation must remove, and in which order."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -24,7 +24,7 @@ def create_api_key(
     hotels: Collection[int] = (),
     days: int | None = None,
 ) -> str:
-    """Return the key; only its digest and first characters are stored. No `hotels` means all."""
+    """Return a new key, of which only a hash is stored. With no `hotels`, it reaches all."""
     if days is not None and not 1 <= days <= MAX_DAYS:
         raise UserError("A key can last from 1 to {limit:,} days.", limit=MAX_DAYS)
     secret = f"hp_{secrets.token_urlsafe(32)}"

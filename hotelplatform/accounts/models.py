@@ -1,3 +1,5 @@
+"""Defines users, organisations and keys, and `Owned`, the base of every row of an organisation."""
+
 from typing import Self, TypeVar
 
 from django.contrib.auth.models import AbstractUser
@@ -9,7 +11,7 @@ Row = TypeVar("Row", bound=models.Model)
 
 
 class User(AbstractUser):
-    language = models.CharField(max_length=10, default="en")  # Of their mail.
+    language = models.CharField(max_length=10, default="en")  # Their mail is written in it.
 
 
 class Organisation(models.Model):
@@ -17,7 +19,7 @@ class Organisation(models.Model):
     name = models.CharField(max_length=200)
     is_synthetic = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
-    last_event = models.BigIntegerField(default=0)  # Its number. See events/feed.py.
+    last_event = models.BigIntegerField(default=0)  # The number of its newest event.
 
     def lock(self) -> None:
         """Hold the organisation's write lock until the transaction ends.
@@ -33,7 +35,7 @@ class OwnedQuerySet(models.QuerySet[Row]):
 
 
 class Owned(models.Model):
-    """A row of one organisation. Reach it with `objects.of(organisation)`."""
+    """Belongs to one organisation. Reach such rows with `objects.of(organisation)`."""
 
     organisation = models.ForeignKey(Organisation, models.CASCADE)
 
@@ -69,7 +71,7 @@ class Member(Owned):
 
 
 class Invitation(Owned):
-    """A link that lets one person join."""
+    """Lets one person join, through a secret link."""
 
     by = models.ForeignKey(Member, models.CASCADE)
     name = models.CharField(max_length=200, blank=True)  # Whom it is for, as a reminder.
@@ -100,7 +102,7 @@ class ApiKey(Owned):
 
 
 class Submission(models.Model):
-    """A form that was sent. It has no answer while its view runs. See submissions.py."""
+    """Records that a form was sent, and its answer once there is one. See submissions.py."""
 
     digest = models.CharField(max_length=64, unique=True)
     sent_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,3 +1,5 @@
+"""Finds organisations, members, invitations and API keys."""
+
 import hashlib
 
 from django.db.models import QuerySet

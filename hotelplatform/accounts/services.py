@@ -37,7 +37,7 @@ def add_member(organisation: Organisation, username: str, role: str) -> str | No
 
 
 def reset_login(user: User) -> str:
-    """A new password, and no second factor."""
+    """Give the user a new password, which is returned, and turn two-factor login off."""
     password = secrets.token_urlsafe(15)
     user.set_password(password)
     user.save()
@@ -80,7 +80,7 @@ def invite(by: Member, role: str, name: str = "") -> str:
 
 @transaction.atomic
 def accept_invitation(invitation: Invitation, user: User) -> None:
-    """`user` may be new. A member keeps their role, and leaves the link for whom it was meant."""
+    """Add the user, who may be new. A member keeps their role and does not use the link up."""
     organisation = invitation.organisation
     organisation.lock()
     if user.pk and Member.objects.of(organisation).filter(user=user).exists():

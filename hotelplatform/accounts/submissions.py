@@ -73,7 +73,7 @@ def _is_form(request: HttpRequest) -> bool:
 
 
 def _was_accepted(response: HttpResponse) -> bool:
-    """Any other answer is a refusal or changed nothing, so its request may run again."""
+    """Say whether the form took effect. If it did not, its request may run again."""
     is_redirect = isinstance(response, HttpResponseRedirect)
     return isinstance(response, SecretPage) or (is_redirect and not leads_to_login(response))
 
@@ -113,9 +113,9 @@ def _answer(request: HttpRequest, response: HttpResponse) -> dict[str, Any]:
 
 
 def _replay(request: HttpRequest, answer: dict[str, Any]) -> HttpResponse:
-    """After a double click the browser has dropped the first answer, so it needs all of it.
+    """Repeat the whole answer after a double click, since the browser has dropped the first.
 
-    Any other repeat is only led to the result, and sees no secret and gets no session.
+    Any other repeat is only led to the result. It sees no secret and gets no session.
     """
     is_recent = timezone.now().timestamp() - answer["at"] < DOUBLE_CLICK.total_seconds()
     if not (is_recent and answer["browser"] == _browser(request)):

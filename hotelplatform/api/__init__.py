@@ -1,1 +1,1 @@
-"""What all API views share: keys, limits, strict input, errors, paging and safe retries."""
+"""Gives all API views their keys, limits, strict input, errors, paging and safe retries."""

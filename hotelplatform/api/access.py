@@ -1,4 +1,4 @@
-"""Every API view needs a key."""
+"""Checks that an API request has a valid key, and that the key allows the request."""
 
 from typing import Any
 

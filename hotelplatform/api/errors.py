@@ -1,4 +1,4 @@
-"""Every error of the API is a problem document, as in RFC 9457."""
+"""Turns every error of the API into a problem document, as RFC 9457 defines it."""
 
 import logging
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class Problem(APIException):
 
 
 class BadParameters(ValidationError):
-    """In the query string, where a plain ValidationError is about the body."""
+    """Reports errors in the query string. A plain ValidationError is about the body."""
 
 
 def problem(status: int, code: str, detail: str, errors: Any = ()) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def problem_response(status: int, code: str, detail: str) -> HttpResponse:
 
 
 def problem_of(error: UserError | APIException, within: str = "") -> dict[str, Any]:
-    """`within` is a JSON Pointer to the part of the body that was being checked."""
+    """Describe the error. `within` is a JSON Pointer to the part of the body being checked."""
     if isinstance(error, UserError):
         if not error.field:
             return problem(400, "refused", str(error))
@@ -111,5 +111,5 @@ def _flattened(detail: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, 
 
 
 def _printable(text: str) -> str:
-    """A message can repeat its input, which can be huge or hold half a character."""
+    """Shorten and repair a message, whose quoted input can be huge or hold half a character."""
     return text[:500].encode(errors="replace").decode()

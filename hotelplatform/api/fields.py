@@ -1,4 +1,4 @@
-"""The parts that the API's inputs and outputs are made of."""
+"""Defines the strict fields and base serializers of the API's inputs and outputs."""
 
 import math
 from collections.abc import Callable
@@ -30,7 +30,7 @@ class Input(Output):
 
 
 class Text(serializers.CharField):
-    """Cleaned as a file's cell is, so that both ways give one result."""
+    """Cleans its text as a file's cell is cleaned, so that both ways give one result."""
 
     clean: Callable[[str], str] = staticmethod(clean_text)
 
@@ -55,7 +55,7 @@ class ExactId(Label):
 
 
 class OutsideId(ExactId):
-    """One that files give too, where a spreadsheet may have written 1234 as 1,234 or 1234.0."""
+    """Takes an id that files give too, where 1234 may be written as 1,234 or 1234.0."""
 
     clean = staticmethod(clean_id)
 
@@ -73,11 +73,11 @@ class Number(serializers.FloatField):
 
 
 class Flag(serializers.BooleanField):
-    default_empty_html = empty  # An empty body is no unticked box.
+    default_empty_html = empty  # Or DRF would read an empty body as false.
 
 
 class Items(serializers.ListField):
-    """It checks the length before the items, so that a huge list is refused at once."""
+    """Checks the length before the items, so that a huge list is refused at once."""
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, list) and self.max_length and len(data) > self.max_length:
@@ -86,8 +86,12 @@ class Items(serializers.ListField):
 
 
 class PageQuery(Input):
-    cursor = serializers.CharField(required=False, help_text="From the last page's `next`.")
-    limit = Id(default=DEFAULT_PAGE, help_text=f"A page has {MAX_PAGE:,} at most.")
+    cursor = serializers.CharField(
+        required=False, help_text="Where to go on. The previous page's `next` link holds it."
+    )
+    limit = Id(
+        default=DEFAULT_PAGE, help_text=f"The number of results on a page, {MAX_PAGE:,} at most."
+    )
 
 
 def texts(**options: Any) -> serializers.ListField:

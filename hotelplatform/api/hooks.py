@@ -1,4 +1,4 @@
-"""What the API asks of the apps above it."""
+"""Lets higher apps answer the questions that checking an API key raises."""
 
 from collections.abc import Callable, Iterable
 

@@ -23,14 +23,14 @@ from hotelplatform.api.models import Answer
 from hotelplatform.common.encryption import decrypt, encrypt, is_encrypted
 
 HEADER = "Idempotency-Key"
-FORM = r"^[ -~]{1,255}$"
+KEY_PATTERN = r"^[ -~]{1,255}$"
 KEPT_FOR = dt.timedelta(hours=24)
 PATIENCE = dt.timedelta(minutes=2)  # Then a request in flight is taken to have died.
 
 
 def begin(key: ApiKey, request: Request) -> Answer:
-    """An answer that is finished, to replay; or one that this request must now finish."""
-    if not re.fullmatch(FORM, token := request.headers[HEADER]):
+    """Return a finished answer to replay, or a new one that this request must finish."""
+    if not re.fullmatch(KEY_PATTERN, token := request.headers[HEADER]):
         raise Problem(400, "bad_idempotency_key", f"{HEADER} takes 1 to 255 ASCII characters.")
     fingerprint, now = _fingerprint(request), timezone.now()
     same = Answer.objects.filter(key=key, token=token)
@@ -52,7 +52,7 @@ def begin(key: ApiKey, request: Request) -> Answer:
 
 
 def finish(answer: Answer, response: Response, review: int | None) -> None:
-    """In the transaction of the request's writes, which it undoes if a retry has taken over."""
+    """Store the answer in the request's transaction, or fail it if a retry has taken over."""
     assert transaction.get_connection().in_atomic_block
     body = JSONRenderer().render(response.data).decode()
     if "secret" in (response.data or ()):
@@ -62,7 +62,7 @@ def finish(answer: Answer, response: Response, review: int | None) -> None:
 
 
 def abandon(answer: Answer) -> None:
-    """A request that failed wrote nothing, so its key can be used again."""
+    """Free the Idempotency-Key of a request that failed, and so wrote nothing."""
     _unfinished(answer).delete()
 
 
@@ -91,7 +91,7 @@ def _in_flight() -> Problem:
 
 
 def _fingerprint(request: Request) -> str:
-    """Of what was sent, however it was spaced, ordered or divided into parts."""
+    """Hash what was sent, however it was spaced, ordered or divided into parts."""
 
     def file_digest(file: "UploadedFile[bytes]") -> list[Any]:
         digest = hashlib.sha256()

@@ -7,16 +7,16 @@ from hotelplatform.accounts.models import ApiKey, Owned
 
 
 class Answer(Owned):
-    """The reply to a request with an Idempotency-Key. It has no status while that is in flight."""
+    """Keeps the reply to a request with an Idempotency-Key. It has no status until that ends."""
 
     key = models.ForeignKey(ApiKey, models.CASCADE, db_index=False)
     token = models.CharField(max_length=255)
-    fingerprint = models.CharField(max_length=64)  # Of the path and the body.
+    fingerprint = models.CharField(max_length=64)  # A hash of the path and the body.
     attempt = models.UUIDField(default=uuid.uuid4)
     started_at = models.DateTimeField(default=timezone.now, db_index=True)
     status = models.PositiveSmallIntegerField(null=True)
     body = models.TextField(blank=True)
-    review = models.BigIntegerField(null=True, db_index=True)  # Whose words the body holds.
+    review = models.BigIntegerField(null=True, db_index=True)  # The review that the body quotes.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "token"], name="one_answer")]

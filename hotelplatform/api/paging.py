@@ -1,3 +1,5 @@
+"""Divides the API's lists into pages."""
+
 import re
 from typing import Any
 
@@ -10,7 +12,7 @@ from hotelplatform.api.fields import DEFAULT_PAGE, MAX_PAGE
 
 
 class Paging(CursorPagination):
-    """By id. Rows are added under their organisation's lock, so none appears behind a cursor."""
+    """Pages by id. Rows are added under their organisation's lock, so a cursor misses none."""
 
     ordering = "id"
     page_size = DEFAULT_PAGE

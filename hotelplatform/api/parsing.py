@@ -35,7 +35,7 @@ class LimitedJSONParser(BaseParser):
             raise ParseError(f"The body is not JSON in UTF-8: {error}") from None
         level = [parsed]
         for _ in range(MAX_DEPTH):
-            inner = (one.values() if isinstance(one, dict) else one for one in _nested(level))
+            inner = (node.values() if isinstance(node, dict) else node for node in _nested(level))
             level = [value for values in inner for value in values]
         if _nested(level):
             raise ParseError(TOO_DEEP)
@@ -43,7 +43,7 @@ class LimitedJSONParser(BaseParser):
 
 
 class OneFormat(DefaultContentNegotiation):
-    """Each route has one format, so Accept has nothing to choose."""
+    """Ignores the Accept header, since each route has one format."""
 
     def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type

@@ -25,7 +25,7 @@ class Usage:
 
     @property
     def headers(self) -> dict[str, str]:
-        """As in draft-ietf-httpapi-ratelimit-headers."""
+        """Return the headers that draft-ietf-httpapi-ratelimit-headers defines."""
         remaining = max(settings.API_RATE - self.spent, 0)
         return {
             "RateLimit-Policy": f'"key";q={settings.API_RATE};w={WINDOW}',
@@ -35,7 +35,7 @@ class Usage:
 
 @transaction.atomic
 def spend(key: ApiKey, units: int = 1) -> Usage:
-    """The UPDATE locks the row until the count has been read."""
+    """Count requests against the key. The UPDATE locks the row until the count is read."""
     window, elapsed = divmod(int(time.time()), WINDOW)
     row = ApiKey.objects.filter(pk=key.pk)
     row.update(

@@ -26,25 +26,27 @@ WITH_BODY = {
 }
 WITH_IDEMPOTENCY = {
     409: "A request with this Idempotency-Key is in flight.",
-    410: "The review was deleted for good.",
+    410: "The review was permanently deleted.",
     422: "This Idempotency-Key came with another request.",
 }
 
 
 class FieldErrorSerializer(Output):
-    pointer = serializers.CharField(required=False, help_text="A JSON Pointer into the body.")
-    parameter = serializers.CharField(required=False, help_text="Or a query parameter's name.")
+    pointer = serializers.CharField(required=False, help_text="A JSON Pointer to the field.")
+    parameter = serializers.CharField(
+        required=False, help_text="The name of the query parameter at fault."
+    )
     code = serializers.CharField()
     detail = serializers.CharField()
 
 
 class ProblemSerializer(Output):
-    """As in RFC 9457."""
+    """Describes an error, as RFC 9457 defines it."""
 
     type = serializers.CharField()
     title = serializers.CharField()
     status = serializers.IntegerField()
-    code = serializers.CharField(help_text="For programs. Unlike `detail`, it does not change.")
+    code = serializers.CharField(help_text="A name for programs to test. It never changes.")
     detail = serializers.CharField()
     errors = FieldErrorSerializer(many=True)  # type: ignore[assignment]
 
@@ -72,7 +74,7 @@ class Schema(AutoSchema):
         retry = OpenApiParameter(
             idempotency.HEADER,
             location=OpenApiParameter.HEADER,
-            pattern=idempotency.FORM,
+            pattern=idempotency.KEY_PATTERN,
             description="Any unique text. For a day, a repeat gets the first answer again.",
         )
         return [rate, retry] if self._writes else [rate]
@@ -90,7 +92,7 @@ class Schema(AutoSchema):
 
 
 def close_inputs(result: dict[str, Any], **context: Any) -> dict[str, Any]:
-    """Inputs refuse unknown fields, and the document should say so."""
+    """State in the document that inputs refuse unknown fields."""
     for name, schema in result["components"]["schemas"].items():
         if name.endswith("Request"):
             schema["additionalProperties"] = False

@@ -1,4 +1,4 @@
-"""The key's own route, the OpenAPI document, and the page that shows it."""
+"""Serves the key's own route, the OpenAPI document, and the page that shows it."""
 
 from functools import cache
 from typing import Any
@@ -24,7 +24,7 @@ class KeySerializer(Output):
     organisation = serializers.CharField()
     can_write = serializers.BooleanField()
     hotels = serializers.ListField(
-        child=serializers.IntegerField(), allow_null=True, help_text="Null for all."
+        child=serializers.IntegerField(), allow_null=True, help_text="Null means all hotels."
     )
     expires_at = serializers.DateTimeField(allow_null=True)
 
@@ -32,7 +32,7 @@ class KeySerializer(Output):
 class Key(ApiView):
     @operation("get_key", KeySerializer)
     def get(self, request: Request) -> Response:
-        """What this key may do."""
+        """Get what this API key may do."""
         about = {"organisation": self.organisation.slug, "hotels": self.hotel_ids}
         return Response(KeySerializer(vars(self.key) | about).data)
 
@@ -40,13 +40,13 @@ class Key(ApiView):
 class OpenApi(ApiView):
     @operation("get_schema", OpenApiTypes.OBJECT)
     def get(self, request: Request) -> Response:
-        """This document."""
+        """Get this OpenAPI document."""
         return Response(_document())
 
 
 @login_not_required
 def docs(request: HttpRequest) -> HttpResponse:
-    """Open to all, since partners have no login. It holds no data."""
+    """Show the API's reference to anyone, since partners have no login. It holds no data."""
     if "json" in request.GET:
         return JsonResponse(_document())
     response = render(request, "api/docs.html")

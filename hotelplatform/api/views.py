@@ -1,4 +1,4 @@
-"""The base of every API view, and the decorator that both documents and checks an operation."""
+"""Provides the base of every API view, and `operation`, which documents and checks a method."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -51,11 +51,11 @@ class ApiView(GenericAPIView[Any]):
 
     @cached_property
     def hotel_ids(self) -> list[int] | None:
-        """None for all."""
+        """Return the hotels that the key is limited to, or None if it reaches all."""
         return list(self.key.hotels.values_list("pk", flat=True)) if self.key.is_limited else None
 
     def reachable(self, rows: QuerySet[Any], hotel: str = "hotel") -> QuerySet[Any]:
-        """Those of the key's organisation and hotels. `hotel` is the field that names theirs."""
+        """Keep the rows that the key may reach. `hotel` is the field that holds a row's hotel."""
         rows = rows.filter(organisation=self.organisation)
         return rows if self.hotel_ids is None else rows.filter(**{f"{hotel}__in": self.hotel_ids})
 
@@ -66,18 +66,18 @@ class ApiView(GenericAPIView[Any]):
         return get_object_or_404(self.hotels(), pk=pk)
 
     def others_listings(self, ids: Iterable[str]) -> set[str]:
-        """A listing's id steers reviews, so a key must not use one that is beyond its hotels."""
+        """Return the listing ids that other hotels own. Using one would send reviews to them."""
         if self.hotel_ids is None:
             return set()
         hooks = CLAIMED_ELSEWHERE.values()
         return set().union(*(hook(self.organisation, self.hotel_ids, ids) for hook in hooks))
 
-    def listed(self, rows: QuerySet[Any], shape: Any, **context: Any) -> Response:
+    def listed(self, rows: QuerySet[Any], serializer: Any, **context: Any) -> Response:
         page = self.paginate_queryset(rows)
-        return self.get_paginated_response(shape(page, many=True, context=context).data)
+        return self.get_paginated_response(serializer(page, many=True, context=context).data)
 
     def once(self, write: Callable[[], Response], *, of_review: bool = False) -> Response:
-        """Every POST that writes does it through this."""
+        """Do the writes of a POST, and store its answer for repeats, in one transaction."""
         with transaction.atomic():
             self.organisation.lock()
             response = write()
@@ -111,7 +111,7 @@ def operation(
     example: Any = None,
     reply: Any = None,
 ) -> Callable[[Handler], Handler]:
-    """`example` is a body and `reply` an answer, for the schema."""
+    """Check the query and body of a method, and add it to the schema with its examples."""
     examples: Sequence[OpenApiExample] = [
         OpenApiExample("Example", value, request_only=is_body, response_only=not is_body)
         for value, is_body in ((example, True), (reply, False))
@@ -153,12 +153,12 @@ def operation(
     return decorate
 
 
-def _checked_query(shape: type[Input], request: Request) -> dict[str, Any]:
+def _checked_query(serializer: type[Input], request: Request) -> dict[str, Any]:
     if repeated := [name for name, values in request.query_params.lists() if len(values) > 1]:
         raise BadParameters({name: ["Give it once."] for name in repeated})
     # A blank filter is no filter. But a blank id is a slip, and must not match everything.
     given = request.query_params.dict().items()
-    form = shape(data={name: value for name, value in given if value or name in IDENTIFYING})
+    form = serializer(data={name: value for name, value in given if value or name in IDENTIFYING})
     if not form.is_valid():
         raise BadParameters(form.errors)
     return dict(form.validated_data)

@@ -1,4 +1,4 @@
-"""The form of a backup: a zip of a manifest, each table's rows as JSON Lines, and files.
+"""Defines the form of a backup: a zip of a manifest, each table's rows as JSON Lines, and files.
 
 The manifest names the migrations that the rows fit. A later release builds that schema, loads the
 rows, and migrates on.
@@ -16,10 +16,10 @@ from mlcore.errors import UserError
 FORMAT = 1
 MANIFEST = "manifest.json"
 FILES = "files/"
-LOOSE_FILES = ("vocabulary.toml",)  # Of the data folder, beside those that rows name.
+LOOSE_FILES = ("vocabulary.toml",)  # These are backed up though no row names them.
 WORK_FOLDERS = ("training", "experiments")  # Unfinished work, which is left out.
 LEFT_OUT = ("django_session",)  # They are signed with the secret key, which stays behind.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError)  # What reading raises.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError)  # A bad zip raises these.
 
 
 def table_entry(table: str) -> str:
@@ -29,8 +29,8 @@ def table_entry(table: str) -> str:
 def models_at(loader: MigrationLoader, migrations: list[tuple[str, str]]) -> list[Any]:
     if unknown := set(migrations) - set(loader.graph.nodes):
         raise UserError(
-            "This data is from a newer release: it has {unknown}. Upgrade.",
-            unknown=".".join(min(unknown)),
+            "This data is from a newer release: it has {migration}. Upgrade.",
+            migration=".".join(min(unknown)),
         )
     apps = loader.project_state(migrations).apps
     models = apps.get_models(include_auto_created=True)

@@ -61,8 +61,9 @@ def restore(path: Path, options: RestoreOptions) -> dict[str, int]:
         raise
     except DatabaseError as error:  # Its message could quote a row.
         raise UserError(
-            f"The database is damaged, or refuses these rows ({type(error).__name__}). "
-            + USE_AN_EMPTY_ONE
+            "The database is damaged, or refuses these rows ({error}). {advice}",
+            error=type(error).__name__,
+            advice=USE_AN_EMPTY_ONE,
         ) from error
 
 
@@ -106,8 +107,8 @@ def _replace_all(
     models = archive.models_at(loader, migrations)
     if set(loader.applied_migrations) - set(loader.graph.nodes):
         raise UserError(
-            "The database is of a newer release. {use_an_empty_one}",
-            use_an_empty_one=USE_AN_EMPTY_ONE,
+            "The database is of a newer release. {advice}",
+            advice=USE_AN_EMPTY_ONE,
         )
     was_in_use = _holds_data()
     old_models = archive.models_at(loader, sorted(loader.applied_migrations))
@@ -151,25 +152,25 @@ def _keys_to_adopt(models: list[Any], options: RestoreOptions) -> list[bytes]:
     if not (all(opened) or options.accepts_unreadable_secrets):
         raise UserError(
             "This backup's two-factor and webhook secrets were encrypted with another key than "
-            "{value}. Nothing was changed. Give --key-file the file encryption_key from the "
+            "{key_file}. Nothing was changed. Give --key-file the file encryption_key from the "
             "data folder that the backup was made from. If that is lost, add --forget-secrets, "
             "{cost_of_forgetting}.",
-            value=options.key_file or settings.KEY_FILE,
+            key_file=options.key_file or settings.KEY_FILE,
             cost_of_forgetting=COST_OF_FORGETTING,
         )
     return keys if any(opened) else []
 
 
 def _latest_of(migrations: list[tuple[str, str]], loader: MigrationLoader) -> list[Any]:
-    """Each app's last. Naming an earlier one too would ask to migrate back to it."""
+    """Return each app's last migration. Naming an earlier one would migrate back to it."""
     latest: dict[str, tuple[str, str]] = {}
-    for migration in sorted(migrations, key=lambda one: len(loader.graph.forwards_plan(one))):
+    for migration in sorted(migrations, key=lambda key: len(loader.graph.forwards_plan(key))):
         latest[migration[0]] = migration
     return list(latest.values())
 
 
 def _drop_tables(models: list[Any]) -> None:
-    """Ours only: the database may hold others."""
+    """Drop our own tables, and leave any others that the database holds."""
     ours = {model._meta.db_table for model in models} | {*archive.LEFT_OUT, "django_migrations"}
     cascade = " CASCADE" * (connection.vendor == "postgresql")
     with connection.cursor() as cursor:

@@ -26,10 +26,10 @@ ORGANISATIONS = "accounts_organisation"
 
 
 def back_up(path: Path) -> dict[str, int]:
-    """The file appears only once it is whole, and only its owner can read it."""
+    """Write a backup that only its owner can read, and return its counts of rows and files."""
     earlier = _organisations_in(path)
     if not path.parent.is_dir():
-        raise UserError("There is no folder {parent}.", parent=path.parent)
+        raise UserError("There is no folder {folder}.", folder=path.parent)
     with atomic_write(path) as file:
         with _snapshot(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out:
             counts, lacking = _write(out)
@@ -45,10 +45,10 @@ def back_up(path: Path) -> dict[str, int]:
         if lacking:
             draft.replace(kept := path.with_name(f"{path.name}.incomplete"))
             raise UserError(
-                "{lacking} is missing or damaged in {media_root}. Is HOTELPLATFORM_DATA right? "
+                "{file} is missing or damaged in {folder}. Is HOTELPLATFORM_DATA right? "
                 "All the rest is in {kept}.",
-                lacking=min(lacking),
-                media_root=settings.MEDIA_ROOT,
+                file=min(lacking),
+                folder=settings.MEDIA_ROOT,
                 kept=kept,
             )
     return counts
@@ -92,7 +92,7 @@ def _snapshot() -> Iterator[None]:
 
 
 def _write(out: zipfile.ZipFile) -> tuple[dict[str, int], list[str]]:
-    """The counts, and the model files that are not as their rows say."""
+    """Write the backup. Return its counts, and the model files that are missing or damaged."""
     loader = MigrationLoader(connection)
     if not (migrations := sorted(loader.applied_migrations)):
         raise UserError("The database is empty. Check HOTELPLATFORM_DATA and DATABASE_URL.")

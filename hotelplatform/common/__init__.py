@@ -1,1 +1,1 @@
-"""Small helpers that any app may use."""
+"""Holds small helpers that any app may use. They know no app."""

@@ -13,7 +13,7 @@ def listed(values: Collection[int] | Collection[str]) -> Any:
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """The values must be prepared for the database."""
+    """Insert rows whose values are already prepared for the database."""
     database = connections[DEFAULT_DB_ALIAS]
     quote = database.ops.quote_name
     target = f"{quote(table)} ({', '.join(map(quote, columns))})"
@@ -37,9 +37,10 @@ def update_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]
 
 
 def refresh_statistics(table: str) -> None:
-    """Or Postgres takes a new organisation for tiny, and reads all its rows at each look-up.
+    """Have Postgres measure the table again, so that it plans well for a fast-growing organisation.
 
-    Autovacuum comes too late: it waits until a tenth of the whole table has changed.
+    Otherwise it reads all of that organisation's rows at each look-up. Autovacuum comes too late:
+    it waits until a tenth of the whole table has changed.
     """
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor == "postgresql":

@@ -12,12 +12,12 @@ _ID_AS_NUMBER = re.compile(
 
 
 def clean_text(value: str) -> str:
-    """Prose as its writer typed it, without a site's HTML or Excel's code for a line end."""
+    """Return prose as it was typed, without a site's HTML or Excel's code for a line end."""
     return clean_lines(without_markup(value))
 
 
 def clean_lines(value: str) -> str:
-    """One kind of line end, and no NUL, which Postgres refuses."""
+    """Use one kind of line end, and remove NUL, which Postgres refuses."""
     return value.replace("\x00", "").replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
@@ -44,7 +44,7 @@ def required_name(value: str, what: str, limit: int) -> str:
 
 
 def clean_id(value: str) -> str:
-    """pandas saves the id 11 as 11.0, and a spreadsheet may put marks between its thousands."""
+    """Undo the formatting of an id as a number, such as 11.0 from pandas or 1,234 from Excel."""
     name = clean_name(value)
     number = _ID_AS_NUMBER.fullmatch(name)
     return re.sub(r"\D", "", number[1]) if number else name

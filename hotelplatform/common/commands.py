@@ -1,4 +1,4 @@
-"""The base of our commands: results go to stdout, progress to stderr, a failure is one line."""
+"""Provides the base of our commands: results go to stdout, and a failure is one line."""
 
 from contextlib import nullcontext
 from typing import Any

@@ -11,7 +11,7 @@ SUBFOLDERS = ("experiments", "models", "rejected", "spotlight", "training", "upl
 
 
 def prepare_data_folder(folder: Path) -> None:
-    """Make it and its subfolders. An existing folder may have other uses, and keeps its mode."""
+    """Make the folder and its subfolders. An existing folder keeps its mode."""
     folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
     for name in SUBFOLDERS:
         with suppress(OSError):  # A read-only folder still serves the commands that only read.
@@ -26,7 +26,7 @@ def make_private(path: Path) -> None:
 
 
 class PrivateSQLiteConnection(sqlite3.Connection):
-    """SQLite would create its file for all to read. Its other files take that file's mode."""
+    """Creates the database as a private file. Its log files then take the same mode."""
 
     def __init__(self, database: str | Path, *arguments: Any, **options: Any) -> None:
         if not str(database).startswith((":memory:", "file:")):

@@ -33,7 +33,8 @@ def decrypt(stored: str, keys: Sequence[bytes] = ()) -> str:
         return cipher.decrypt(stored.removeprefix(PREFIX)).decode()
     except InvalidToken:
         raise WrongKeyError(
-            f"A stored secret was encrypted with another key than {settings.KEY_FILE}."
+            "A stored secret was encrypted with another key than {key_file}.",
+            key_file=settings.KEY_FILE,
         ) from None
 
 
@@ -56,7 +57,7 @@ def read_keys(path: Path) -> list[bytes]:
 
 
 def adopt_keys(keys: Sequence[bytes]) -> None:
-    """Encrypt with these from now on. The present keys stay, for the backups made with them."""
+    """Encrypt with these keys from now on. The present keys stay, for older backups."""
     path = settings.KEY_FILE.resolve()
     with atomic_write(path) as file:
         file.write(b"\n".join(dict.fromkeys([*keys, *read_keys(path)])))

@@ -1,4 +1,4 @@
-"""What any app may register in its `AppConfig.ready`, for the platform to run or to look after."""
+"""Lists what apps register in `AppConfig.ready` for the platform to run or look after."""
 
 from collections.abc import Callable
 

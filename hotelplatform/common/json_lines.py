@@ -1,3 +1,5 @@
+"""Writes a value as one line of JSON Lines."""
+
 import json
 
 

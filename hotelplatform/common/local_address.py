@@ -1,4 +1,4 @@
-"""The server's loopback address, kept in the data folder for workers that run apart from it."""
+"""Keeps the server's loopback address in the data folder, for workers that run apart from it."""
 
 from pathlib import Path
 

@@ -14,7 +14,7 @@ class PrivateFormatter(logging.Formatter):
         return SECRET_PATHS.sub(r"\1...", super().format(record))
 
     def formatException(self, ei: Any) -> str:
-        """Where it happened and its kind, but not its message, which can quote the data."""
+        """Give the traceback and the error's type, but not its message, which can quote data."""
         error, parts = ei[1], list[str]()
         while error and len(parts) < 5:
             reason = f": {error.strerror}" if isinstance(error, OSError) and error.strerror else ""

@@ -1,4 +1,4 @@
-"""Model fields that store a message as its template and values, and give a `Message` back."""
+"""Defines model fields that store a `Message` as its template and values."""
 
 import json
 from typing import Any

@@ -1,11 +1,11 @@
-"""How an app describes what it owes to other servers, such as mail or webhooks."""
+"""Lets an app describe what it owes to other servers, such as mail or webhooks."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 
 class Outbox(ABC):
-    """Work for the network queue that users do not follow as a run. Register it in `OUTBOXES`.
+    """Holds network work that users do not follow as a run. Register it in `OUTBOXES`.
 
     The queue leases each receiver to one thread at a time, so a slow receiver delays no other.
     """

@@ -48,5 +48,5 @@ def _cases(letter: str) -> str:
 
 
 def _glob(letters: str) -> str:
-    """The pattern that matches any one of these letters."""
+    """Return the pattern that matches any one of these letters."""
     return f"[{letters}]" if len(letters) > 1 or letters in "*?[" else letters

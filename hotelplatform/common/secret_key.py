@@ -1,3 +1,5 @@
+"""Makes a random key on first use, and keeps it in a private file."""
+
 import secrets
 from contextlib import suppress
 from pathlib import Path

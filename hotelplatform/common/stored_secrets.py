@@ -28,7 +28,7 @@ def holds_secrets(model: Any) -> bool:
 
 
 def stored_secrets(models: Iterable[Any]) -> Iterator[StoredSecret]:
-    """Yield each one that is a column's whole value, or a value of its JSON object."""
+    """Yield each secret that is a column's whole value, or a value of its JSON object."""
     for model in filter(holds_secrets, models):
         column = SECRET_COLUMNS[model._meta.label]
         rows = model._base_manager.filter(**{f"{column}__icontains": PREFIX})
@@ -56,7 +56,7 @@ def require_readable_secrets() -> None:
 
 @transaction.atomic
 def forget_unreadable_secrets() -> dict[str, int]:
-    """Delete their rows, and return how many there were of each kind."""
+    """Delete the rows whose secret cannot be read, and count them by model."""
     secrets = unreadable_secrets(apps.get_models())
     for secret in secrets:
         secret.model._base_manager.filter(pk=secret.pk).delete()

@@ -1,1 +1,1 @@
-"""What has happened in an organisation, as a feed and as webhooks."""
+"""Tells partners what has happened, through a feed of events and through webhooks."""

@@ -1,3 +1,5 @@
+"""Serves the API for reading the event feed and for managing webhooks."""
+
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -9,8 +11,7 @@ from hotelplatform.api.errors import Problem
 from hotelplatform.api.fields import PageQuery
 from hotelplatform.api.schema import ProblemSerializer
 from hotelplatform.api.views import ApiView, operation
-from hotelplatform.events import feed, webhooks
-from hotelplatform.events import serializers as shapes
+from hotelplatform.events import feed, serializers, webhooks
 from hotelplatform.events.models import Webhook
 
 SCORED = {"hotel": 1, "reviews": [7, 8], "model_version": "sentiment-0123456789ab"}
@@ -20,12 +21,12 @@ EVENT = {"id": 12, "type": "reviews.scored", "timestamp": "2026-05-01T02:00:07Z"
 class Feed(ApiView):
     @operation(
         "list_events",
-        {200: shapes.FeedSerializer, (410, "application/problem+json"): ProblemSerializer},
-        query=shapes.FeedQuery,
+        {200: serializers.FeedSerializer, (410, "application/problem+json"): ProblemSerializer},
+        query=serializers.FeedQuery,
         reply={"results": [EVENT], "next": None, "cursor": 12, "newest": 12},
     )
     def get(self, request: Request) -> Response:
-        """What has happened, in order. Events are kept for 30 days; an older cursor is a 410."""
+        """List what has happened, in order. Events are kept 30 days; an older cursor gets 410."""
         oldest, newest = feed.extent_of(self.organisation)
         after, limit = self.filters.get("after", oldest), self.filters["limit"]
         events = feed.visible_to(self.key).filter(number__gt=after, number__lte=newest)
@@ -50,20 +51,20 @@ class Feed(ApiView):
 
 class WebhookView(ApiView):
     def webhook(self, pk: int) -> Webhook:
-        """A key has only its own: another partner's address and log are not its business."""
+        """Find one of this key's webhooks. Other keys' addresses and logs are hidden from it."""
         return get_object_or_404(self.key.webhooks, pk=pk)
 
 
 class WebhookList(WebhookView):
-    @operation("list_webhooks", shapes.WebhookSerializer(many=True), query=PageQuery)
+    @operation("list_webhooks", serializers.WebhookSerializer(many=True), query=PageQuery)
     def get(self, request: Request) -> Response:
-        """This key's webhooks."""
-        return self.listed(self.key.webhooks.all(), shapes.WebhookSerializer)
+        """List this key's webhooks."""
+        return self.listed(self.key.webhooks.all(), serializers.WebhookSerializer)
 
     @operation(
         "create_webhook",
-        {201: shapes.CreatedWebhookSerializer},
-        body=shapes.NewWebhookSerializer,
+        {201: serializers.CreatedWebhookSerializer},
+        body=serializers.NewWebhookSerializer,
         example={"url": "https://example.com/hooks", "types": ["reviews.scored"]},
     )
     def post(self, request: Request) -> Response:
@@ -71,28 +72,31 @@ class WebhookList(WebhookView):
 
         def create() -> Response:
             webhook = webhooks.create_webhook(self.key, **self.given)
-            return Response(shapes.CreatedWebhookSerializer(webhook).data, 201)
+            return Response(serializers.CreatedWebhookSerializer(webhook).data, 201)
 
         return self.once(create)
 
 
 class WebhookDetail(WebhookView):
-    @operation("get_webhook", shapes.WebhookSerializer)
+    @operation("get_webhook", serializers.WebhookSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(shapes.WebhookSerializer(self.webhook(pk)).data)
+        """Get a webhook."""
+        return Response(serializers.WebhookSerializer(self.webhook(pk)).data)
 
     @operation(
         "change_webhook",
-        shapes.WebhookSerializer,
-        body=shapes.WebhookChangeSerializer,
+        serializers.WebhookSerializer,
+        body=serializers.WebhookChangeSerializer,
         example={"enabled": True},
     )
     def patch(self, request: Request, pk: int) -> Response:
+        """Change a webhook's URL or event types, or turn it on or off."""
         webhooks.change_webhook(webhook := self.webhook(pk), self.given)
-        return Response(shapes.WebhookSerializer(webhook).data)
+        return Response(serializers.WebhookSerializer(webhook).data)
 
     @operation("delete_webhook", {204: None})
     def delete(self, request: Request, pk: int) -> Response:
+        """Delete a webhook and its delivery log."""
         with transaction.atomic():
             self.organisation.lock()  # Or an event could queue a delivery for it meanwhile.
             self.webhook(pk).delete()
@@ -100,21 +104,21 @@ class WebhookDetail(WebhookView):
 
 
 class Deliveries(WebhookView):
-    @operation("list_deliveries", shapes.DeliverySerializer(many=True), query=PageQuery)
+    @operation("list_deliveries", serializers.DeliverySerializer(many=True), query=PageQuery)
     def get(self, request: Request, pk: int) -> Response:
-        """The delivery log, for as long as its events are kept."""
+        """List a webhook's deliveries and their attempts, for as long as the events are kept."""
         log = self.webhook(pk).deliveries.select_related("event")
-        return self.listed(log, shapes.DeliverySerializer)
+        return self.listed(log, serializers.DeliverySerializer)
 
 
 class Replay(WebhookView):
-    @operation("replay_delivery", {202: shapes.DeliverySerializer})
+    @operation("replay_delivery", {202: serializers.DeliverySerializer})
     def post(self, request: Request, pk: int, delivery: int) -> Response:
-        """Send it again, with the same `webhook-id`."""
+        """Send a delivery again, with the same `webhook-id`."""
 
         def replay() -> Response:
             webhooks.replay(found := get_object_or_404(self.webhook(pk).deliveries, pk=delivery))
-            return Response(shapes.DeliverySerializer(found).data, 202)
+            return Response(serializers.DeliverySerializer(found).data, 202)
 
         return self.once(replay)
 

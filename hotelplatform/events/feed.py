@@ -23,15 +23,17 @@ BATCH = 2000
 
 @transaction.atomic
 def emit(organisation: Organisation, type: str, payloads: Sequence[dict[str, Any]]) -> None:
-    """Call it in the transaction of the change. A payload's `hotel` decides who may see it."""
+    """Add events, in the transaction of the change. A payload's `hotel` decides who sees it."""
     if not payloads:
         return
     row = Organisation.objects.filter(pk=organisation.pk)
     row.update(last_event=F("last_event") + len(payloads))
     first = row.values_list("last_event", flat=True).get() - len(payloads) + 1
     Event.objects.bulk_create(
-        Event(organisation=organisation, number=n, type=type, hotel=data.get("hotel"), data=data)
-        for n, data in enumerate(payloads, first)
+        Event(
+            organisation=organisation, number=number, type=type, hotel=data.get("hotel"), data=data
+        )
+        for number, data in enumerate(payloads, first)
     )
     for webhook in live_webhooks().filter(organisation=organisation).select_related("key"):
         if type in webhook.types:
@@ -45,7 +47,7 @@ def emit(organisation: Organisation, type: str, payloads: Sequence[dict[str, Any
 def emit_for_reviews(
     organisation: Organisation, type: str, reviews: Iterable[tuple[int, int]], **more: Any
 ) -> None:
-    """`reviews` are pairs of a hotel's id and a review's. Each hotel gets its own events."""
+    """Add events for each hotel. `reviews` are pairs of a hotel's id and a review's id."""
     by_hotel = defaultdict(list)
     for hotel, review in sorted(reviews):
         by_hotel[hotel].append(review)
@@ -71,14 +73,14 @@ def live_webhooks() -> QuerySet[Webhook]:
 
 
 def extent_of(organisation: Organisation) -> tuple[int, int]:
-    """The lowest and the highest cursor from which the feed is whole."""
+    """Return the lowest and the highest cursor from which the feed is whole."""
     newest = Organisation.objects.values_list("last_event", flat=True).get(pk=organisation.pk)
     numbers = Event.objects.of(organisation).order_by("number").values_list("number", flat=True)
     return min((numbers.first() or newest + 1) - 1, newest), newest
 
 
 def delete_old_events() -> None:
-    """From the front, so that what is left has no hole."""
+    """Delete old events from the front of each feed, so that what is left has no hole."""
     old = Event.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
     for row in old.values("organisation").annotate(last=Max("number")):
         front = Event.objects.filter(organisation=row["organisation"], number__lte=row["last"])

@@ -29,7 +29,7 @@ class Event(Owned):
 
 
 class Webhook(Owned):
-    """An address that is sent the events which its key may read, while that key works."""
+    """Names an address that is sent the events which its key may read, while that key works."""
 
     key = models.ForeignKey(ApiKey, models.CASCADE, related_name="webhooks")
     url = models.CharField(max_length=MAX_URL)
@@ -42,7 +42,7 @@ class Webhook(Owned):
 
 
 class Delivery(Owned):
-    """An event that is owed to a webhook. It is written with the event, and stays as the log."""
+    """Records that an event is owed to a webhook, and then stays as the log of attempts."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
     event = models.ForeignKey(Event, models.CASCADE)

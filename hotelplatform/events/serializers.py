@@ -1,3 +1,5 @@
+"""Defines how events, webhooks and deliveries appear in the API."""
+
 from typing import Any
 
 from drf_spectacular.utils import OpenApiResponse, OpenApiWebhook, extend_schema
@@ -12,14 +14,16 @@ USUAL_TYPES = [Event.Type.REVIEWS_SCORED, Event.Type.ALERT_RAISED, Event.Type.RU
 
 
 class EventDataSerializer(Output):
-    hotel = serializers.IntegerField(required=False, help_text="Unless it is about them all.")
+    hotel = serializers.IntegerField(
+        required=False, help_text="It is absent if the event is about all hotels."
+    )
     reviews = serializers.ListField(child=serializers.IntegerField(), required=False)
-    model_version = serializers.CharField(required=False, help_text="On `reviews.scored`.")
+    model_version = serializers.CharField(required=False, help_text="Only `reviews.scored` has it.")
     languages = serializers.ListField(child=serializers.CharField(), required=False)
     alert = serializers.IntegerField(required=False)
     run = serializers.IntegerField(required=False)
-    kind = serializers.CharField(required=False, help_text="The alert's or the run's.")
-    state = serializers.CharField(required=False, help_text="The run's.")
+    kind = serializers.CharField(required=False, help_text="The kind of the alert or of the run.")
+    state = serializers.CharField(required=False, help_text="The state in which the run ended.")
 
 
 class EventSerializer(Output):
@@ -30,7 +34,11 @@ class EventSerializer(Output):
 
 
 class FeedQuery(Input):
-    after = Id(min_value=0, required=False, help_text="A `cursor`. Without it, from the oldest.")
+    after = Id(
+        min_value=0,
+        required=False,
+        help_text="The `cursor` of an earlier reply. Without it, the oldest event comes first.",
+    )
     limit = serializers.IntegerField(min_value=1, max_value=MAX_PAGE, default=DEFAULT_PAGE)
     type = serializers.ChoiceField(TYPES, required=False)
 
@@ -48,7 +56,7 @@ def _types(**options: Any) -> Items:
 
 class NewWebhookSerializer(Input):
     url = serializers.CharField(max_length=MAX_URL)
-    types = _types(default=[one.value for one in USUAL_TYPES])
+    types = _types(default=[kind.value for kind in USUAL_TYPES])
 
 
 class WebhookChangeSerializer(Input):

@@ -15,14 +15,15 @@ from urllib.parse import SplitResult, quote, urlsplit
 from django.conf import settings
 
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 TIMEOUT = 15  # Seconds, for a whole attempt.
 PORTS = {"http": 80, "https": 443}
 PUBLIC_IPV6 = ipaddress.ip_network("2000::/3")
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 # Not private by Python's reckoning, yet not the internet: protocol assignments, 6to4, Azure's host.
-INTERNAL = [ipaddress.ip_network(one) for one in ("192.0.0.0/24", "2002::/16", "168.63.129.16")]
-PRIVATE = "Its address is in a private network, which this server does not allow."
+INTERNAL = [ipaddress.ip_network(block) for block in ("192.0.0.0/24", "2002::/16", "168.63.129.16")]
+PRIVATE = Message("Its address is in a private network, which this server does not allow.")
 
 
 def is_allowed(address: str) -> bool:
@@ -36,7 +37,7 @@ def is_allowed(address: str) -> bool:
 
 
 def check_url(url: str) -> None:
-    """What can be told without a lookup. `post` checks the address that a name leads to."""
+    """Refuse a URL that is plainly bad. `post` checks the address that its name leads to."""
     try:
         parts = urlsplit(url)
         host = (parts.hostname or "").encode("idna").decode()
@@ -51,7 +52,7 @@ def check_url(url: str) -> None:
 
 
 def post(url: str, body: bytes, headers: dict[str, str]) -> tuple[int, str]:
-    """The reply's status and its Retry-After. It raises UserError if there is no reply."""
+    """Return the reply's status and Retry-After, or raise UserError if there is no reply."""
     parts = urlsplit(url)
     target = quote(parts.path or "/", "/%:@!$&'()*+,;=~")
     target += f"?{quote(parts.query, '/%:@!$&()*+,;=?~[]')}" if parts.query else ""

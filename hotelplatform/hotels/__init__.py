@@ -1,1 +1,1 @@
-"""The property that reviews and offers belong to."""
+"""Manages hotels, the properties that reviews and offers belong to."""

@@ -8,7 +8,7 @@ from hotelplatform.hotels.names import name_key
 
 
 def create_hotels(organisation: Organisation, names: Sequence[str]) -> list[Hotel]:
-    """Call it under the organisation's lock, with clean names that find no hotel."""
+    """Create hotels for clean names that find none. Call it under the organisation's lock."""
     by_key: dict[str, Hotel] = {}
     for name in names:
         by_key.setdefault(name_key(name), Hotel(organisation=organisation, name=name))

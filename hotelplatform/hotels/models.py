@@ -7,7 +7,7 @@ MAX_NAME = 200
 
 class Hotel(Owned):
     name = models.CharField(max_length=MAX_NAME)
-    external_id = models.CharField(max_length=MAX_NAME, blank=True)  # A partner's own.
+    external_id = models.CharField(max_length=MAX_NAME, blank=True)  # A partner's id for it.
     is_competitor = models.BooleanField(default=False)  # Compared with, but never alerted on.
     revision = models.BigIntegerField(default=0)  # Goes up whenever its figures may have changed.
     # The revision and the models with which a worker last found all its reviews scored, and looked
@@ -28,7 +28,7 @@ class Hotel(Owned):
 
 
 class HotelName(Owned):
-    """A name that a hotel has or once had, by which files still find it."""
+    """Records a name that a hotel has or once had, by which files still find it."""
 
     hotel = models.ForeignKey(Hotel, models.SET_NULL, null=True, related_name="names")
     key = models.CharField(max_length=32)  # See names.py.

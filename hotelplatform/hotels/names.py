@@ -15,6 +15,6 @@ def name_key(name: str) -> str:
 
     It is stored, so a change needs a migration.
     """
-    visible = "".join(c for c in _FILLERS.sub("", name) if unicodedata.category(c) != "Cf")
+    visible = "".join(char for char in _FILLERS.sub("", name) if unicodedata.category(char) != "Cf")
     folded = " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
     return hashlib.sha256(_SPACING.sub("", folded).encode(errors="replace")).hexdigest()[:32]

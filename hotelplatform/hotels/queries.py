@@ -1,3 +1,5 @@
+"""Finds hotels by id or by name."""
+
 import datetime as dt
 from collections.abc import Collection
 

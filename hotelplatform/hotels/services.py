@@ -1,3 +1,5 @@
+"""Creates and changes hotels, and remembers every name that each has had."""
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,12 +12,13 @@ from hotelplatform.hotels.models import MAX_NAME, Hotel, HotelName
 from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import find_hotel
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 
 @transaction.atomic
 def get_or_create_hotel(organisation: Organisation, name: str) -> tuple[Hotel, bool]:
     organisation.lock()
-    name = required_name(name, "hotel's name", MAX_NAME)
+    name = required_name(name, Message("hotel's name"), MAX_NAME)
     if hotel := find_hotel(organisation, name):
         return hotel, False
     hotel = Hotel.objects.create(organisation=organisation, name=name)
@@ -30,7 +33,7 @@ def save_hotel(hotel: Hotel, values: dict[str, Any]) -> None:
     if hotel.pk:
         hotel.refresh_from_db()
     if "name" in values:
-        values = values | {"name": required_name(values["name"], "hotel's name", MAX_NAME)}
+        values = values | {"name": required_name(values["name"], Message("hotel's name"), MAX_NAME)}
     is_renamed = values.get("name", hotel.name) != hotel.name
     if is_renamed and _hotel_called(hotel.organisation, values["name"]) not in (None, hotel):
         raise UserError("Another hotel has this name.").about("name")
@@ -70,7 +73,7 @@ def remember_name(hotel: Hotel, name: str) -> None:
 
 
 def mark_changed(hotels: Iterable[int]) -> None:
-    """Call it under the organisation's lock, in the transaction that changed their reviews."""
+    """Note that the hotels' reviews changed. Call it in that transaction, under the lock."""
     Hotel.objects.filter(pk__in=set(hotels)).update(revision=F("revision") + 1)
 
 

@@ -1,3 +1,5 @@
+"""Serves the page that adds or edits a hotel."""
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

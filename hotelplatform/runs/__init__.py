@@ -1,1 +1,1 @@
-"""Background work, its progress and the nightly schedule."""
+"""Does background work and keeps the nightly schedule. Start with jobs.py."""

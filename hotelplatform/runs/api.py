@@ -1,4 +1,4 @@
-"""The API for listing, starting and cancelling runs."""
+"""Serves the API for listing, starting and cancelling runs."""
 
 from django.shortcuts import get_object_or_404
 from django.urls import path

@@ -1,4 +1,4 @@
-"""The base classes of background work.
+"""Defines the base classes of background work.
 
 A run is one request to do a job. Workers do it in chunks, each of which calls one step: a method of
 the job, with the chunk's payload as its arguments. To add a job, subclass `Job` in your folder's
@@ -42,7 +42,7 @@ class PlannedChunk:
 
 
 class Job(ABC):
-    """A kind of work. A step may return how many items it did, and must be harmless to repeat."""
+    """Describes a kind of work. A step may return its count of items, and is safe to repeat."""
 
     label: ClassVar["StrOrPromise"]
     queue: ClassVar[str]
@@ -67,7 +67,7 @@ class Job(ABC):
 
 
 class ScoringJob(Job):
-    """A job that finds its own work with `plan`, and so runs every night."""
+    """Finds its own work with `plan`, and so runs every night."""
 
     queue = SCORING
     can_set_aside: ClassVar[bool] = False

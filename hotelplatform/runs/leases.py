@@ -1,4 +1,4 @@
-"""Leases, by which the workers of every queue share work and take over from one that has died.
+"""Leases let the workers of every queue share work, and take over from one that has died.
 
 A worker claims a row and renews its heartbeat while it works. If the heartbeat stops, another
 worker claims the row. The count of attempts tells the first worker that the row is no longer its.

@@ -19,7 +19,7 @@ class Night(models.Model):
 
 
 class Run(Owned):
-    """One request to do a job, with its progress and its outcome."""
+    """Records one request to do a job, with its progress and its outcome."""
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Queued")
@@ -64,7 +64,7 @@ class LeasedQuerySet(models.QuerySet[Row]):
 
 
 class Leased(models.Model):
-    """Work that one worker holds at a time, as leases.py describes. It is deleted once done."""
+    """Stands for work that one worker holds at a time (see leases.py), and is deleted once done."""
 
     attempts = models.PositiveSmallIntegerField(default=0)
     heartbeat = models.DateTimeField(null=True)
@@ -77,7 +77,7 @@ class Leased(models.Model):
 
 
 class Chunk(Leased):
-    """A piece of a run that is still to do: a step of its job, and that step's arguments."""
+    """Holds a piece of a run that is still to do: a step of its job, and its arguments."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="chunks")
     queue = models.CharField(max_length=10)
@@ -89,7 +89,7 @@ class Chunk(Leased):
 
 
 class Call(Leased):
-    """A turn on the network queue to send one receiver what an `Outbox` owes it."""
+    """Stands for a turn on the network queue to send one receiver what an `Outbox` owes it."""
 
     outbox = models.CharField(max_length=30)
     receiver = models.BigIntegerField()

@@ -23,7 +23,7 @@ class TurnOver(Exception):
 
 @dataclass
 class Turn:
-    """One stretch of a worker's time on a chunk."""
+    """Times one stretch of a worker's work on a chunk."""
 
     chunk: Chunk
     may_end_early: bool

@@ -1,4 +1,4 @@
-"""The page that lists runs, and its buttons."""
+"""Serves the page that lists runs, and its buttons."""
 
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse

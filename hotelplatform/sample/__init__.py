@@ -1,1 +1,1 @@
-"""The synthetic sample that the demo shows."""
+"""Makes the synthetic sample that the demo shows."""

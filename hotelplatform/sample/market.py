@@ -1,4 +1,4 @@
-"""A synthetic market in Inside Airbnb's columns. Outcomes follow care and price, with noise."""
+"""Makes a synthetic market in Inside Airbnb's columns. Outcomes follow care, price and noise."""
 
 import random
 from collections.abc import Iterator

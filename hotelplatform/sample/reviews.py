@@ -1,4 +1,4 @@
-"""Synthetic reviews: model-written phrases, combined by a seeded generator."""
+"""Makes synthetic reviews by combining model-written phrases with a seeded generator."""
 
 import datetime as dt
 import json
@@ -20,7 +20,7 @@ URGENT = {"en": "We found bedbugs in the mattress.", "zh": "卫生间里有蟑�
 
 @dataclass(frozen=True)
 class Story:
-    """Each pair is for the earlier days, and for the recent ones."""
+    """Describes a hotel's guests. Each pair is for the earlier days and for the recent ones."""
 
     happy: tuple[float, float]  # Of the kind site's guests. The harsh site has fewer.
     harsh: tuple[float, float]  # The share of guests from the harsh site.
@@ -37,7 +37,7 @@ HOTELS = {
 
 
 def sample_reviews(per_hotel: int = REVIEWS_PER_HOTEL) -> Iterator[dict[str, Any]]:
-    """They end today, so that the newest raise alerts."""
+    """Yield reviews up to today, so that the newest raise alerts."""
     phrases = json.loads(Path(__file__).with_name("phrases.json").read_text("utf-8"))
     rng, today = random.Random(0), dt.date.today()  # noqa: DTZ011
     for hotel, story in HOTELS.items():

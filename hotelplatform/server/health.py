@@ -1,4 +1,4 @@
-"""What a load balancer and Prometheus ask."""
+"""Answers the health probes of a load balancer, and the scrapes of Prometheus."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Prometheus metrics, read from the database at each scrape, so every process gives the same."""
+"""Reads Prometheus metrics from the database at each scrape, so that all processes agree."""
 
 from collections.abc import Iterator
 

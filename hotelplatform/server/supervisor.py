@@ -68,7 +68,7 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
             *("--graceful-timeout", str(STOP_SECONDS // 2)),
             "--no-control-socket",  # Nothing uses it, and its thread can deadlock a forked worker.
             shared=[listener.fileno()],
-            HOTELPLATFORM_DEVICE="cpu",  # A card's memory is for the workers.
+            HOTELPLATFORM_DEVICE="cpu",  # A GPU's memory is for the workers.
         )
         children.append(web)
         children += [Child("hotelplatform", *command) for command in commands]
@@ -83,18 +83,18 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
         raise UserError("The web server stopped. Its log is above.")
 
 
-def work_on_gpus(cards: Sequence[str], name: str, queues: Sequence[str]) -> None:
-    """One worker for each, which sees no other."""
+def work_on_gpus(gpus: Sequence[str], name: str, queues: Sequence[str]) -> None:
+    """Run one worker for each GPU. It sees no other GPU."""
     options = [f"--queue={queue}" for queue in queues]
     with _supervising() as children:
-        for at, card in enumerate(cards):
+        for at, gpu in enumerate(gpus):
             command = [
                 "hotelplatform",
                 "worker",
                 *options,
                 f"--name={name}{f'-{at}' if at else ''}",
             ]
-            children.append(Child(*command, CUDA_VISIBLE_DEVICES=card))
+            children.append(Child(*command, CUDA_VISIBLE_DEVICES=gpu))
         while True:
             time.sleep(RESTART_SECONDS)
             for child in children:

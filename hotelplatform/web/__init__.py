@@ -1,1 +1,1 @@
-"""What all pages share: forms, middleware, template tags and translation."""
+"""Holds what all pages share: forms, middleware, template tags and translation."""

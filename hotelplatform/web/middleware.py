@@ -1,3 +1,5 @@
+"""Sets every response's security and cache headers, and adjusts Django's redirects."""
+
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -38,7 +40,7 @@ def content_security_policy(handler: Handler) -> Handler:
 
 
 def never_stored(handler: Handler) -> Handler:
-    """From a browser's cache, Back would show a corrected label or a deleted review."""
+    """Forbid caching, or Back would show a label since corrected or a review since deleted."""
 
     def uncached(request: HttpRequest) -> HttpResponse:
         response = handler(request)
@@ -53,7 +55,7 @@ def leads_to_login(response: HttpResponse) -> bool:
 
 
 def whole_page_login(handler: Handler) -> Handler:
-    """Once a session has ended, htmx would put the login page inside the one that is open."""
+    """Reload the page once its session has ended, or htmx would put the login page inside it."""
 
     def reloading(request: HttpRequest) -> HttpResponse:
         response = handler(request)

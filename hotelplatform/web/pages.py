@@ -1,4 +1,4 @@
-"""What the views of all pages share."""
+"""Helps the views of all pages with forms, refusals, paging and redirects."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from hotelplatform.web.filters import translated
 from mlcore.errors import UserError
+from mlcore.messages import joined
 
 
 class Form(forms.Form):
@@ -21,10 +22,11 @@ class Form(forms.Form):
         self.label_suffix = ""
 
     def checked(self) -> dict[str, Any]:
-        """The values of a form that no page shows again, such as a URL's filters."""
+        """Return the values, or raise UserError. This suits a form that no page shows again."""
         if not self.is_valid():
             name, [first, *_] = next(iter(self.errors.items()))
-            raise UserError(f"{self[name].label}: {first}" if name in self.fields else str(first))
+            label = [str(self[name].label)] if name in self.fields else []
+            raise UserError(joined([*label, str(first)], ": "))
         return self.cleaned_data
 
     @contextmanager
@@ -49,7 +51,7 @@ def paged(request: HttpRequest, rows: Any, size: int = 50) -> "Page[Any]":
 
 @contextmanager
 def refusal_shown(request: HttpRequest) -> Iterator[None]:
-    """On the next page."""
+    """Catch a UserError, and show its message on the next page."""
     try:
         yield
     except UserError as error:

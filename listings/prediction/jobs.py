@@ -1,4 +1,4 @@
-"""The jobs that train a market's model and score its listings."""
+"""Defines the jobs that train a market's model and score its listings."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -27,7 +27,7 @@ LISTED = 20
 
 
 class AlertOutbox(Outbox):
-    """Its receivers are the organisations that have alerts to mail."""
+    """Treats each organisation that has alerts to mail as one receiver."""
 
     def due_receivers(self) -> Iterable[int]:
         due = Alert.objects.filter(mail_due_at__lte=timezone.now())

@@ -1,4 +1,4 @@
-"""The job that scores an organisation's reviews, and then checks the hotels that they are about."""
+"""Defines the job that scores an organisation's reviews, and then checks their hotels."""
 
 import datetime as dt
 

@@ -1,4 +1,4 @@
-"""The job that trains an organisation's own sentiment model."""
+"""Defines the job that trains an organisation's own sentiment model."""
 
 from django.utils.translation import gettext_lazy as _
 

@@ -86,7 +86,9 @@ class Drill:
         """All different, and all recent, so that each urgent one raises an alert."""
         today, samples = str(dt.datetime.now(dt.UTC).date()), cycle(sample_reviews())
         plain = (
-            one for one in samples if "bedbugs" not in one["text"] and "蟑螂" not in one["text"]
+            review
+            for review in samples
+            if "bedbugs" not in review["text"] and "蟑螂" not in review["text"]
         )
         rows = [
             {
@@ -137,7 +139,7 @@ class Drill:
         self.settle()
         assert sum(run["state"] != "done" for run in self.all("runs/")) == failures
         stored = self.all("reviews/")
-        assert Counter(one["status"] for one in stored) == Counter(
+        assert Counter(review["status"] for review in stored) == Counter(
             scored=reviews - failed, failed=failed
         )
         written = Counter(
@@ -146,9 +148,13 @@ class Drill:
             for pk in event["data"]["reviews"]
         )
         assert set(written.values()) == {1}
-        assert all(written[one["id"], one["model_version"]] for one in stored if one["sentiment"])
-        alerted = sorted(one["review"] for one in self.all("alerts/") if one["review"])
-        assert alerted == [one["id"] for one in stored if one["urgent"]]
+        assert all(
+            written[review["id"], review["model_version"]]
+            for review in stored
+            if review["sentiment"]
+        )
+        alerted = sorted(alert["review"] for alert in self.all("alerts/") if alert["review"])
+        assert alerted == [review["id"] for review in stored if review["urgent"]]
         assert len(alerted) >= reviews // URGENT_EVERY
         assert len(self.all("events/?type=alert.raised")) == len(self.all("alerts/"))
         return stored

@@ -33,7 +33,9 @@ def test_kill_9_of_a_worker(site, drill):
     os.killpg(group, signal.SIGKILL)
     drill.release()
     drill.check()
-    site.workers = [one for one in site.workers if one.pid != group] + [site.start("worker")]
+    site.workers = [worker for worker in site.workers if worker.pid != group] + [
+        site.start("worker")
+    ]
 
 
 def test_kill_9_of_the_embedded_server(site, tmp_path):
@@ -59,7 +61,7 @@ def test_kill_9_of_the_embedded_server(site, tmp_path):
 
 def test_sigterm_stops_a_worker_at_once_and_costs_its_chunk_no_attempt(site, drill):
     group = os.getpgid(drill.catch("training", lambda: train(drill, "--background")))
-    for worker in sorted(site.workers, key=lambda one: one.pid == group):
+    for worker in sorted(site.workers, key=lambda worker: worker.pid == group):
         worker.terminate()
         worker.wait(60)
     until(lambda: is_gone(group), 60)
@@ -159,16 +161,18 @@ def test_two_beats_and_a_missed_night(site, drill):
 def test_reviews_edited_and_deleted_while_their_chunk_runs(site, drill):
     drill.catch("scoring", drill.start_scoring)
     until(lambda: len(drill.all("reviews/?status=pending")) <= 500)
-    edited, deleted = [one for one in drill.all("reviews/?status=pending") if not one["urgent"]][
-        1:3
-    ]
+    edited, deleted = [
+        review for review in drill.all("reviews/?status=pending") if not review["urgent"]
+    ][1:3]
     text = "Now it says: my wallet was stolen from the room."
     drill.api(
         "reviews/", {"hotel": edited["hotel"], "external_id": edited["external_id"], "text": text}
     )
     drill.api(f"reviews/{deleted['id']}/", method="DELETE")
     drill.release()
-    [after] = [one for one in drill.check(reviews=REVIEWS - 1) if one["id"] == edited["id"]]
+    [after] = [
+        review for review in drill.check(reviews=REVIEWS - 1) if review["id"] == edited["id"]
+    ]
     assert [flag["matter"] for flag in after["urgent"]] == ["theft"]
 
 
@@ -177,12 +181,14 @@ def test_the_model_switched_while_a_chunk_runs(drill):
     drill.catch("scoring", drill.start_scoring)
     drill.run("activate_sentiment", version)
     drill.release()
-    assert {one["model_version"] for one in drill.check() if one["language"] == "en"} == {version}
+    assert {review["model_version"] for review in drill.check() if review["language"] == "en"} == {
+        version
+    }
 
 
 def test_an_input_that_crashes_the_model(drill):
     drill.start_scoring(texts={701: CRASHES})
-    [failed] = [one for one in drill.check(failed=1) if one["error"]]
+    [failed] = [review for review in drill.check(failed=1) if review["error"]]
     assert (failed["text"], failed["error"]) == (
         CRASHES,
         "The model stopped on it with IndexError.",
@@ -191,7 +197,7 @@ def test_an_input_that_crashes_the_model(drill):
 
 def test_an_input_that_kills_its_worker(drill):
     drill.start_scoring(texts={701: KILLS})
-    [failed] = [one for one in drill.check(failed=1) if one["error"]]
+    [failed] = [review for review in drill.check(failed=1) if review["error"]]
     assert (failed["text"], "dying" in failed["error"]) == (KILLS, True)
 
 
@@ -209,9 +215,9 @@ def test_a_full_disk_while_a_model_is_saved(site, drill):
     assert "disk is full" in run["error"]
     assert set((site.folder / "data/models").iterdir()) == files
     drill.start_scoring()
-    assert {one["model_version"] for one in drill.check(failures=1) if one["language"] == "en"} == {
-        active
-    }
+    assert {
+        review["model_version"] for review in drill.check(failures=1) if review["language"] == "en"
+    } == {active}
 
 
 def test_a_damaged_model_file(site, drill):

@@ -24,7 +24,11 @@ def test_import_score_and_read_through_a_real_worker(cluster):
     assert cluster.post_and_await_score(key, "Filthy, noisy and rude. Avoid!") == "negative"
     cluster.run("score")
     reviews = cluster.api(key, "reviews/")["results"]
-    assert [one["sentiment"]["label"] for one in reviews] == ["positive", "negative", "negative"]
+    assert [review["sentiment"]["label"] for review in reviews] == [
+        "positive",
+        "negative",
+        "negative",
+    ]
 
     (cluster.folder / "more.csv").write_text("hotel,text\nInn,Perfect in every way.\n")
     cluster.run("import_reviews", "more.csv", "--org=acme")

@@ -1,1 +1,1 @@
-"""The pages of a person, of an organisation, and of its members and keys."""
+"""Serves the pages of a person, of an organisation, and of its members and keys."""

@@ -1,3 +1,5 @@
+"""Serves the page on which an owner creates and revokes API keys."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST

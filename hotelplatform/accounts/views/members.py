@@ -1,3 +1,5 @@
+"""Serves the pages for inviting and managing members, and for accepting an invitation."""
+
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse

@@ -1,3 +1,5 @@
+"""Serves the pages on which an owner renames or deletes the organisation."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

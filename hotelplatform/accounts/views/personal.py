@@ -1,3 +1,5 @@
+"""Serves a user's own settings: their profile, language and organisation in use."""
+
 from allauth.account.decorators import reauthentication_required
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
@@ -36,15 +38,18 @@ def set_language(request: HttpRequest) -> HttpResponse:
 
 @reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
 def profile(request: HttpRequest) -> HttpResponse:
-    """Saving asks for the password again, since the address can reset it."""
+    """Show the profile. Saving it asks for the password, since the address can reset that."""
     user, mine = request.user, memberships(request)[:1]
     assert isinstance(user, User)
-    initial = {"email": user.email, "wants_alert_mail": any(one.wants_alert_mail for one in mine)}
+    initial = {
+        "email": user.email,
+        "wants_alert_mail": any(member.wants_alert_mail for member in mine),
+    }
     form = ProfileForm(posted(request), initial=initial)
     if form.is_valid():
         set_email(user, form.cleaned_data["email"])
         User.objects.filter(pk=user.pk).update(language=request.LANGUAGE_CODE)
-        Member.objects.filter(pk__in=[one.pk for one in mine]).update(
+        Member.objects.filter(pk__in=[member.pk for member in mine]).update(
             wants_alert_mail=form.cleaned_data["wants_alert_mail"]
         )
         messages.success(request, _("Saved."))

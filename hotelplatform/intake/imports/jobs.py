@@ -1,4 +1,4 @@
-"""The jobs that import an uploaded file and undo an import."""
+"""Defines the jobs that import an uploaded file and undo an import."""
 
 from functools import partial
 

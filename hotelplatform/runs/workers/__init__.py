@@ -1,1 +1,1 @@
-"""What worker processes do: claim chunks, finish runs, call other servers, keep the schedule."""
+"""Holds what workers do: claim chunks, finish runs, call other servers and keep the schedule."""

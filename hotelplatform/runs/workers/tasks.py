@@ -1,4 +1,4 @@
-"""The Celery tasks. Each one looks in the database for what there is to do."""
+"""Defines the Celery tasks. Each one looks in the database for what there is to do."""
 
 import logging
 from collections.abc import Callable

@@ -150,7 +150,9 @@ def test_every_route_and_method_is_listed(ids):
     assert {f"api:{name}" for name, _ in ROUTES} == {n for n in route_names() if n[:4] == "api:"}
     for route in ROUTES:
         view = resolve(url_of(route, ids)).func.view_class
-        methods = {one for one in ("get", "post", "put", "patch", "delete") if hasattr(view, one)}
+        methods = {
+            method for method in ("get", "post", "put", "patch", "delete") if hasattr(view, method)
+        }
         assert methods == {method for name, method in ROUTES if name == route[0]}
 
 
@@ -221,7 +223,7 @@ def test_foreign_ids_in_filters_and_bodies(org, rival, ids, other_hotel, client_
     assert client.post("offers/", {"hotel": own, **taken}).status_code == 404
     batch = [{"hotel": ids["hotel"], "text": "A"}, {"hotel_external_id": "H1", "text": "B"}]
     results = client.post("reviews/batch/", {"reviews": batch}).json()["results"]
-    assert [one["error"]["status"] for one in results] == [404, 404]
+    assert [result["error"]["status"] for result in results] == [404, 404]
     assert Review.objects.count() == 1
 
 
@@ -232,8 +234,8 @@ def test_an_offer_shows_a_limited_key_no_other_hotels_words(org, api, ids, other
     client = client_for(org, hotels=[other_hotel])
     claim = {"market": ids["market"], "listing": "8"}
     [offer] = client.post(f"hotels/{other_hotel}/offers/", claim).json()["offers"]
-    seen = [one.get(f"offers/{offer['id']}/").json()["experience"] for one in (client, api)]
-    assert [one["reviews"] for one in seen] == [0, 3]
+    seen = [caller.get(f"offers/{offer['id']}/").json()["experience"] for caller in (client, api)]
+    assert [review["reviews"] for review in seen] == [0, 3]
     assert client.post(f"offers/{offer['id']}/comparables/", {"add": ["plan"]}).status_code == 400
 
 

@@ -28,7 +28,7 @@ def test_the_feed_tells_a_reviews_life(api, inn, drain):
     review = api.post("reviews/", body).json()["id"]
     drain()
     events, cursor = read(api, limit=2)
-    assert [(one["id"], one["type"], one["data"].get("reviews")) for one in events] == [
+    assert [(event["id"], event["type"], event["data"].get("reviews")) for event in events] == [
         (1, "reviews.changed", [review]),
         (2, "reviews.scored", [review]),
         (3, "alert.raised", [review]),
@@ -41,8 +41,8 @@ def test_the_feed_tells_a_reviews_life(api, inn, drain):
     api.post("reviews/", body)
     assert read(api, cursor) == ([], cursor)
     api.delete(f"hotels/{inn}/")
-    assert [one["type"] for one in read(api, cursor)[0]] == ["reviews.deleted", "hotel.deleted"]
-    assert [one["id"] for one in read(api, type="alert.raised", limit=1)[0]] == [3]
+    assert [event["type"] for event in read(api, cursor)[0]] == ["reviews.deleted", "hotel.deleted"]
+    assert [event["id"] for event in read(api, type="alert.raised", limit=1)[0]] == [3]
 
 
 def test_an_import_and_its_undoing_are_told(api, import_reviews, run):
@@ -50,7 +50,10 @@ def test_an_import_and_its_undoing_are_told(api, import_reviews, run):
     ids = sorted(Review.objects.values_list("pk", flat=True))
     run("undo_import", Review.objects.first().last_import_id, "--org=acme")
     for kind in ("reviews.changed", "reviews.deleted"):
-        assert sorted(pk for one in read(api, type=kind)[0] for pk in one["data"]["reviews"]) == ids
+        assert (
+            sorted(pk for event in read(api, type=kind)[0] for pk in event["data"]["reviews"])
+            == ids
+        )
     assert len(read(api, type="hotel.deleted")[0]) == 2
 
 
@@ -76,7 +79,7 @@ def test_a_slow_or_failed_transaction_leaves_no_gap(transactional_db, org, api):
         resume.set()
     assert early == []
     events = read(api, cursor)[0]
-    assert [(one["id"], one["data"]["kind"]) for one in events] == [(1, "slow"), (2, "quick")]
+    assert [(event["id"], event["data"]["kind"]) for event in events] == [(1, "slow"), (2, "quick")]
 
 
 def test_a_cursor_that_the_feed_no_longer_reaches_is_refused(org, api):
@@ -90,7 +93,7 @@ def test_a_cursor_that_the_feed_no_longer_reaches_is_refused(org, api):
         200,
         410,
     ]
-    assert [one["id"] for one in read(api)[0]] == [3]
+    assert [event["id"] for event in read(api)[0]] == [3]
     Event.objects.all().delete()
     assert (api.get("events/?after=2").status_code, read(api)) == (410, ([], 3))
 
@@ -101,7 +104,7 @@ def test_a_limited_key_hears_of_its_hotels_end_and_of_a_new_model(org, api, inn,
     activate(org, register(org, "sentiment", "1", b"", {}), ["en"])
     roll_back(org)
     api.delete(f"hotels/{inn}/")
-    assert [one["type"] for one in read(limited)[0]] == [
+    assert [event["type"] for event in read(limited)[0]] == [
         *("reviews.changed", "model.activated", "model.activated"),
         *("reviews.deleted", "hotel.deleted"),
     ]

@@ -39,7 +39,7 @@ def test_50000_reviews_from_four_threads_with_repeats(
             try:
                 with urllib.request.urlopen(request, timeout=300) as response:
                     statuses[response.headers["Idempotent-Replayed"]] += 1
-                    return [one["id"] for one in json.load(response)["results"]]
+                    return [item["id"] for item in json.load(response)["results"]]
             except urllib.error.HTTPError as error:
                 assert error.code == 409
                 time.sleep(0.1)

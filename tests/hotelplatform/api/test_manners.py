@@ -64,7 +64,7 @@ def test_an_error_points_to_each_field(api, inn):
     ],
 )
 def test_pointers(api, path, body, pointer):
-    assert [one["pointer"] for one in api.post(path, body).json()["errors"]] == [pointer]
+    assert [error["pointer"] for error in api.post(path, body).json()["errors"]] == [pointer]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def clock(monkeypatch, settings):
 def test_the_rate_limit_is_exact_across_threads(transactional_db, org, api, client_for, clock):
     with ThreadPoolExecutor(8) as pool:
         responses = list(pool.map(in_thread(lambda _: api.get("key/")), range(40)))
-    left = sorted(one["RateLimit"] for one in responses if one.status_code == 200)
+    left = sorted(response["RateLimit"] for response in responses if response.status_code == 200)
     assert left == sorted(f'"key";r={number};t=15' for number in range(20))
     refused = api.get("key/")
     assert (refused.status_code, refused["Retry-After"]) == (429, "15")

@@ -9,7 +9,7 @@ from tests.figures import add, add_drop
 
 def outcomes(api, *reviews):
     results = api.post("reviews/batch/", {"reviews": reviews}).json()["results"]
-    return [one["outcome"] for one in results], results
+    return [result["outcome"] for result in results], results
 
 
 def test_a_hotel_goes_by_the_partners_own_id(org, api):
@@ -20,7 +20,9 @@ def test_a_hotel_goes_by_the_partners_own_id(org, api):
     assert api.post("hotels/", {"name": "Lodge"}).json()["external_id"] == "7"
     [error] = api.post("hotels/", {"name": "Lodge", "external_id": "8"}).json()["errors"]
     assert error["pointer"] == "/name"
-    assert [one["name"] for one in api.get("hotels/?external_id=7").json()["results"]] == ["Lodge"]
+    assert [hotel["name"] for hotel in api.get("hotels/?external_id=7").json()["results"]] == [
+        "Lodge"
+    ]
     assert api.patch(f"hotels/{imported.pk}/", {"external_id": None}).json()["external_id"] is None
 
 
@@ -40,7 +42,7 @@ def test_a_batch_has_a_result_for_each_item_in_order(api, inn):
     assert (
         " ".join(found) == "rejected created rejected rejected updated unchanged rejected updated"
     )
-    pointers = [one["error"]["errors"][0]["pointer"] for one in results if one["error"]]
+    pointers = [result["error"]["errors"][0]["pointer"] for result in results if result["error"]]
     assert pointers == ["/reviews/0/text", "/reviews/2/rating", "/reviews/3", "/reviews/6/text"]
     stored = api.get(f"reviews/{results[1]['id']}/").json()
     assert (stored["text"], stored["reply"]) == ("Second", "Thanks")
@@ -56,12 +58,12 @@ def test_alike_reviews_with_no_id_are_all_kept_and_import_back(api, inn, run, im
 
 def test_paging_is_stable_while_rows_come_and_go(api, inn):
     def push(count):
-        return [one["id"] for one in outcomes(api, *[{"hotel": inn, "text": "A"}] * count)[1]]
+        return [result["id"] for result in outcomes(api, *[{"hotel": inn, "text": "A"}] * count)[1]]
 
     pushed, seen, following = push(5), [], "reviews/?limit=2"
     while following:
         page = api.get(following).json()
-        seen, following = seen + [one["id"] for one in page["results"]], page["next"]
+        seen, following = seen + [item["id"] for item in page["results"]], page["next"]
         if len(seen) == 2:
             api.delete(f"reviews/{seen[0]}/")
             pushed += push(3)
@@ -86,7 +88,9 @@ def test_filters(org, api, inn):
         "status=no_text": bare["id"],
         f"ids=0,{bugs.pk}": bugs.pk,
     }.items():
-        assert [one["id"] for one in api.get(f"reviews/?{query}").json()["results"]] == [pk], query
+        assert [review["id"] for review in api.get(f"reviews/?{query}").json()["results"]] == [
+            pk
+        ], query
 
 
 def test_a_hotels_figures_name_their_model_and_time(org, api):
@@ -96,10 +100,10 @@ def test_a_hotels_figures_name_their_model_and_time(org, api):
         for name in ("sentiment", "aspects", "trend", "comparison")
     }
     newest = Score.objects.latest("created_at")
-    for one in found.values():
-        assert one["model_version"] == newest.model_version.name
-        assert one["scored_at"] == newest.created_at.isoformat().replace("+00:00", "Z")
-    assert [one["positive_share"] for one in found["trend"]["months"]] == [0.95, 0.6]
+    for item in found.values():
+        assert item["model_version"] == newest.model_version.name
+        assert item["scored_at"] == newest.created_at.isoformat().replace("+00:00", "Z")
+    assert [month["positive_share"] for month in found["trend"]["months"]] == [0.95, 0.6]
     assert found["aspects"]["aspects"][0]["topics"][0]["complaints"]["hits"] == 20
     assert found["aspects"]["fix_first"][0]["cost"]["value"] == pytest.approx(4 * 20 / 150)
     comparison = found["comparison"]
@@ -119,16 +123,16 @@ def test_analysis_is_in_order_with_offsets_in_the_stated_unit(api, unit, encodin
     texts = ["  😀 Hello.\r\nWe found bedbugs in the bed.", " ", "早餐不错。卫生间里有蟑螂"]
     found = api.post("analyze/", {"texts": texts, "offset_unit": unit}).json()
     assert found["offset_unit"] == unit
-    assert [(one["status"], one["language"]) for one in found["results"]] == [
+    assert [(item["status"], item["language"]) for item in found["results"]] == [
         ("scored", "en"),
         ("no_text", None),
         ("scored", "zh"),
     ]
     for text, result in zip(texts[::2], found["results"][::2], strict=True):
         assert result["urgent"][0]["start"] > 0
-        for one in (*result["aspects"], *result["topics"], *result["urgent"]):
-            cut = text.encode(encoding)[width * one["start"] : width * one["end"]]
-            assert cut.decode(encoding) == one["quote"]
+        for item in (*result["aspects"], *result["topics"], *result["urgent"]):
+            cut = text.encode(encoding)[width * item["start"] : width * item["end"]]
+            assert cut.decode(encoding) == item["quote"]
     assert not Review.objects.exists()
 
 

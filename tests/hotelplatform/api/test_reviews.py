@@ -63,7 +63,7 @@ def test_reviews_are_paged_and_filtered(org, hotel, partner):
     api = partner(org)
     first = api.get("/api/v1/reviews/", {"hotel": hotel.pk, "limit": 4}).json()
     last = api.get(first["next"]).json()
-    assert [one["status"] for one in last["results"]] == ["pending", "no_text"]
+    assert [item["status"] for item in last["results"]] == ["pending", "no_text"]
     assert last["next"] is None
     [negative] = api.get("/api/v1/reviews/?sentiment=negative").json()["results"]
     assert negative["sentiment"] == {"label": "negative", "positive": 0.2}

@@ -27,10 +27,10 @@ def test_the_schema_is_valid_with_no_warning(tmp_path):
     schema = json.loads(path.read_text())
     assert schema["openapi"] == "3.1.0"
     bodies = [
-        one["requestBody"]["content"].get("application/json")
+        path["requestBody"]["content"].get("application/json")
         for methods in schema["paths"].values()
-        for one in methods.values()
-        if "requestBody" in one
+        for path in methods.values()
+        if "requestBody" in path
     ]
     assert len(bodies) > 10
     assert all(body["examples"] for body in bodies if body)

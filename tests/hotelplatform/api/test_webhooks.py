@@ -71,11 +71,11 @@ def test_the_official_library_verifies_each_kind_of_delivery(api, inn, hook, rec
     verifier = standardwebhooks.Webhook(hook["secret"])
     events = [verifier.verify(body, headers) for _, headers, body in receiver.received]
     assert events == api.get("events/?after=1").json()["results"]
-    assert [one["type"] for one in events] == ["reviews.scored", "alert.raised", "run.finished"]
+    assert [event["type"] for event in events] == ["reviews.scored", "alert.raised", "run.finished"]
     _, headers, body = receiver.received[0]
     with pytest.raises(standardwebhooks.WebhookVerificationError):
         verifier.verify(body + b" ", headers)
-    assert [one["status"] for one in log()] == ["delivered"] * 3
+    assert [delivery["status"] for delivery in log()] == ["delivered"] * 3
     assert hook["secret"] not in api.get("webhooks/").text
 
 
@@ -87,7 +87,7 @@ def test_retries_keep_their_id_and_a_redirect_is_not_followed(org, api, hook, re
     assert Webhook.objects.get().free_at > timezone.now() + dt.timedelta(minutes=9)
     deliver(later=True), deliver(later=True)
     first = log()[0]
-    assert [one["status"] for one in first["attempts"]] == [503, 307, 204]
+    assert [attempt["status"] for attempt in first["attempts"]] == [503, 307, 204]
     api.post(f"webhooks/{hook['id']}/deliveries/{first['id']}/replay/")
     deliver()
     assert {path for path, *_ in receiver.received} == {"/hook"}

@@ -32,10 +32,10 @@ def scrape(client, settings):
     def scrape():
         text = client.get("/metrics", headers={"Authorization": "Bearer token"}).text
         return {
-            one.name.removeprefix("hotelplatform_"): one.value
+            sample.name.removeprefix("hotelplatform_"): sample.value
             for family in text_string_to_metric_families(text)
-            for one in family.samples
-            if one.labels.get("kind") in (None, "score_reviews")
+            for sample in family.samples
+            if sample.labels.get("kind") in (None, "score_reviews")
         }
 
     return scrape
@@ -72,7 +72,7 @@ def test_a_night_whose_run_the_next_takes_over_is_no_success(org, scrape):
 def test_only_probes_answer_under_any_host_name(db, client, settings):
     settings.METRICS_TOKEN, headers = "token", {"Host": "web:8000", "Authorization": "Bearer token"}
     paths = ("/healthz", "/readyz", "/metrics", "/login/")
-    assert [client.get(one, headers=headers).status_code for one in paths] == [200, 200, 200, 400]
+    assert [client.get(path, headers=headers).status_code for path in paths] == [200, 200, 200, 400]
 
 
 def test_readiness_names_what_is_missing(db, client, monkeypatch, settings, tmp_path):
@@ -140,7 +140,9 @@ def test_a_review_that_crashes_the_model_is_set_aside(
 
     monkeypatch.setattr(chunks.bundled_model(), "predict", fragile)
     run("score"), run("score")
-    failed = {one["text"]: one["error"] for one in exported() if one["status"] == "failed"}
+    failed = {
+        review["text"]: review["error"] for review in exported() if review["status"] == "failed"
+    }
     assert failed == dict.fromkeys(poison, "The model stopped on it with IndexError.")
     assert Score.objects.count() == 7
     assert (

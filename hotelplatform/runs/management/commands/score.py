@@ -8,7 +8,7 @@ from hotelplatform.runs.jobs import scoring_jobs
 
 
 class Command(PlatformCommand):
-    help = "The nightly job, now: score all that is unscored, and return when done."
+    help = "Do the nightly job now: score all that is unscored, and return when done."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--json", action="store_true")

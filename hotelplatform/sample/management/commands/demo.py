@@ -62,7 +62,7 @@ class Command(Serve):
 
 
 def _demo_organisation() -> Organisation:
-    """The demo resets its user's password, so it must not take over a real user."""
+    """Return the demo's organisation, but never a real one, whose password would be reset."""
     organisation = Organisation.objects.filter(slug=NAME).first()
     elsewhere = Member.objects.filter(user__username=NAME).exclude(organisation__slug=NAME)
     if (organisation and not organisation.is_synthetic) or elsewhere.exists():

@@ -26,8 +26,8 @@ class Command(PlatformCommand):
     def handle(self, queue: list[str] | None, name: str, **options: Any) -> None:
         queues = queue or QUEUES
         logging.getLogger("hotelplatform").setLevel(logging.INFO)
-        if wanted_device() == "cuda" and len(cards := visible_gpus()) > 1:
-            work_on_gpus(cards, name, queues)
+        if wanted_device() == "cuda" and len(gpus := visible_gpus()) > 1:
+            work_on_gpus(gpus, name, queues)
         elif settings.REDIS_URL:
             connection.close()  # The forked child must open its own.
             served = ",".join([*queues, SCHEDULE_QUEUE])
