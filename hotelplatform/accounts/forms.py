@@ -72,8 +72,10 @@ class KeyForm(Form):
 
     def __init__(self, organisation: Organisation, data: Any) -> None:
         super().__init__(data)
-        hotels = ApiKey.hotels.field.related_model.objects.of(organisation).order_by("name")
-        self.fields["hotels"].choices = hotels.values_list("pk", "name")  # type: ignore[attr-defined]
+        hotels = ApiKey.hotels.field.related_model._default_manager.filter(
+            organisation=organisation
+        )
+        self.fields["hotels"].choices = hotels.order_by("name").values_list("pk", "name")  # type: ignore[attr-defined]
 
 
 class DeletionForm(Form):

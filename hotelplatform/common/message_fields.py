@@ -8,7 +8,7 @@ from django.db import models
 from mlcore.messages import from_json, to_json
 
 
-class MessageField(models.TextField):  # type: ignore[type-arg]
+class MessageField(models.TextField):
     """Holds one message, or the empty string."""
 
     def get_prep_value(self, value: Any) -> Any:
@@ -21,7 +21,7 @@ class MessageField(models.TextField):  # type: ignore[type-arg]
         return from_json(value)
 
 
-class MessagesField(models.JSONField):  # type: ignore[type-arg]
+class MessagesField(models.JSONField):
     """Holds JSON that may have messages anywhere within it."""
 
     def get_prep_value(self, value: Any) -> Any:

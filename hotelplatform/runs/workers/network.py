@@ -26,11 +26,12 @@ MAX_THREADS = 16
 RETRY_DELAY = dt.timedelta(minutes=1)
 
 Work = Callable[[], None]
+Finder = Callable[[], Iterator[Work]]
 
 
 def network_tasks() -> list[Work]:
     """Return the periodic tasks that start the queue's work as it falls due."""
-    finders = [claim_chunks, *(partial(claim_calls, name) for name in OUTBOXES)]
+    finders: list[Finder] = [claim_chunks, *(partial(claim_calls, name) for name in OUTBOXES)]
     return [partial(_start, find, []) for find in finders]
 
 
@@ -64,7 +65,7 @@ def _make(call: Call) -> None:
         held(call).delete()
 
 
-def _start(find: Callable[[], Iterator[Work]], threads: list[threading.Thread]) -> None:
+def _start(find: Finder, threads: list[threading.Thread]) -> None:
     threads[:] = [thread for thread in threads if thread.is_alive()]
     for work in islice(find(), MAX_THREADS - len(threads)):
         thread = threading.Thread(target=_run, args=[work], daemon=True)
