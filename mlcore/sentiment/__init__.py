@@ -1,1 +1,1 @@
-"""Review polarity and aspect opinions from one encoder pass."""
+"""Reads the polarity of reviews, and what each of their clauses says."""

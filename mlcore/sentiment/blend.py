@@ -18,7 +18,7 @@ class Blend:
     def fit(
         cls, rows: Sequence[Sequence[float]], positive: Sequence[bool], expected: Sequence[float]
     ) -> Self:
-        """Logistic regression, drawn toward the `expected` weights when the rarer class is small.
+        """Fit a logistic regression, drawn toward the `expected` weights if one class is small.
 
         The rows must be of reviews that none of the models trained on.
         """
@@ -36,4 +36,6 @@ class Blend:
         return cls(weights, bias)
 
     def __call__(self, row: Sequence[float]) -> float:
-        return self.bias + sum(w * odds for w, odds in zip(self.weights, row, strict=True))
+        return self.bias + sum(
+            weight * odds for weight, odds in zip(self.weights, row, strict=True)
+        )

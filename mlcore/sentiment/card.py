@@ -1,4 +1,4 @@
-"""The files of a sentiment model, readable without torch."""
+"""Names the files of the bundled sentiment model, and reads its model card without torch."""
 
 import json
 from pathlib import Path
@@ -11,5 +11,5 @@ WEIGHTS_FILE = "weights.safetensors"
 
 
 def read_model_card(folder: Path) -> dict[str, Any]:
-    card: dict[str, Any] = json.loads((folder / MODEL_CARD_FILE).read_text("utf-8"))
-    return card
+    model_card: dict[str, Any] = json.loads((folder / MODEL_CARD_FILE).read_text("utf-8"))
+    return model_card

@@ -1,7 +1,6 @@
-"""The figures of a model card."""
+"""Measures polarity for a model card, and says whether one model beats another."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,43 +9,40 @@ import numpy as np
 from mlcore.sentiment.results import POLARITIES
 from mlcore.statistics.intervals import wilson
 
-ONE_SIDED_Z = 1.645  # 95%.
+ONE_SIDED_Z = 1.645  # For 95% confidence.
+_FIGURES = ("precision", "recall", "f1")
 
 
 def polarity_metrics(positive: Sequence[bool], log_odds: Sequence[float]) -> dict[str, Any]:
-    """At even prior odds. Precision, recall and F1 are the means over both classes."""
-    name = dict(zip((True, False), POLARITIES, strict=True))
-    counts = Counter((name[p], name[odds >= 0]) for p, odds in zip(positive, log_odds, strict=True))
-    confusion = {real: {said: counts[real, said] for said in POLARITIES} for real in POLARITIES}
-    classes = {}
-    for label in POLARITIES:
-        hits, real = confusion[label][label], sum(confusion[label].values())
-        said = sum(row[label] for row in confusion.values())
-        classes[label] = {
-            "precision": round(hits / max(said, 1), 4),
-            "recall": round(hits / max(real, 1), 4),
-            "f1": round(2 * hits / max(real + said, 1), 4),
-        }
-    right = sum(counts[label, label] for label in POLARITIES)
+    """Measure at even prior odds. Precision, recall and F1 are the means over both classes."""
+    # scikit-learn is slow to import, and the pages that import this module do not measure.
+    from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
+
+    said, labels = np.array(log_odds) >= 0, [True, False]
+    counts = confusion_matrix(positive, said, labels=labels)
+    scores = precision_recall_fscore_support(positive, said, labels=labels, zero_division=0)
+    by_class = np.round(scores[: len(_FIGURES)], 4)
+    right = int(counts.trace())
     return {
         "count": len(positive),
         "accuracy": round(right / len(positive), 4),
         "interval": list(wilson(right, len(positive))),
-        **{
-            figure: round(sum(one[figure] for one in classes.values()) / 2, 5)
-            for figure in ("precision", "recall", "f1")
-        },
+        **_named(_FIGURES, by_class.mean(1).round(5).tolist()),
         "log_loss": round(float(sum(map(np.mean, _losses_by_class(positive, log_odds)))) / 2, 5),
-        "classes": classes,
-        "confusion": confusion,
+        "classes": _named(POLARITIES, [_named(_FIGURES, row) for row in by_class.T.tolist()]),
+        "confusion": _named(POLARITIES, [_named(POLARITIES, row) for row in counts.tolist()]),
     }
 
 
+def _named(names: Sequence[str], values: Sequence[Any]) -> dict[str, Any]:
+    return dict(zip(names, values, strict=True))
+
+
 def beats(positive: Sequence[bool], challenger: Sequence[float], holder: Sequence[float]) -> bool:
-    """No worse in balanced accuracy, and better in balanced log loss by more than luck."""
+    """Say whether it is no worse in balanced accuracy, and better in log loss beyond luck."""
     new, old = (_losses_by_class(positive, odds) for odds in (challenger, holder))
     gains = [before - after for before, after in zip(old, new, strict=True)]
-    error = math.sqrt(sum(some.var(ddof=1) / len(some) for some in gains))
+    error = math.sqrt(sum(gain.var(ddof=1) / len(gain) for gain in gains))
     recalls = [polarity_metrics(positive, odds)["recall"] for odds in (challenger, holder)]
     return bool(recalls[0] >= recalls[1] and sum(map(np.mean, gains)) > ONE_SIDED_Z * error)
 

@@ -1,4 +1,4 @@
-"""A linear model over the TF-IDF of words and word pairs; in Chinese, of characters."""
+"""Scores polarity linearly from the TF-IDF of words and word pairs, or of Chinese characters."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ _UNITS = re.compile(rf"[{HAN}]|[^\W{HAN}]+|\S")
 
 
 def hashed_ngrams(text: str) -> np.ndarray:
-    """Stored models hold these hashes, so a change here needs a new file format."""
+    """Hash the n-grams. Stored models hold these hashes, so a change needs a new file format."""
     singles = np.array(list(map(_hash, _UNITS.findall(text))), dtype=np.uint32)
     pairs = singles[:-1] * np.uint32(1_000_003) + singles[1:]
     return np.unique(np.concatenate([singles, pairs])).view(np.int32)
@@ -50,7 +50,7 @@ class Ngrams(torch.nn.Module):
         return cls(torch.tensor(hashes[kept]), idf, torch.zeros(len(idf)))
 
     def features(self, text: str) -> tuple[torch.Tensor, torch.Tensor]:
-        """The places of the text's known n-grams, and their values."""
+        """Return the places of the text's known n-grams, and their values."""
         hashes = torch.from_numpy(hashed_ngrams(text)).to(self.hashes.device)
         places = torch.searchsorted(self.hashes, hashes).clamp(max=len(self.hashes) - 1)
         places = places[self.hashes[places] == hashes]
@@ -58,13 +58,13 @@ class Ngrams(torch.nn.Module):
 
     def forward(self, features: Sequence[tuple[torch.Tensor, torch.Tensor]]) -> torch.Tensor:
         places, values = (torch.cat(column) for column in zip(*features, strict=True))
-        sizes = [len(some) for some, _ in features]
+        sizes = [len(text_places) for text_places, _ in features]
         return torch.stack([terms.sum() for terms in (self.weight[places] * values).split(sizes)])
 
     def log_odds(self, texts: Sequence[str]) -> list[float]:
-        """As `forward` gives them. On such short arrays, torch's own cost would be most of it."""
+        """Give what `forward` would, with numpy, which is far quicker on such short arrays."""
         known, idf, weight = (
-            t.detach().cpu().numpy() for t in (self.hashes, self.idf, self.weight)
+            tensor.detach().cpu().numpy() for tensor in (self.hashes, self.idf, self.weight)
         )
         results = []
         for hashes in map(hashed_ngrams, texts):

@@ -10,14 +10,14 @@ LOWEST, HIGHEST = 0.1, 0.9
 
 
 def prior_from(positive: int, rated: int) -> float:
-    """An organisation's own share of positive ratings, once it has enough of them."""
+    """Return an organisation's own share of positive ratings, once it has enough of them."""
     if rated < MIN_RATINGS:
         return DEFAULT_PRIOR
     return min(max(round(positive / rated, 2), LOWEST), HIGHEST)
 
 
 def positive_from(prior: float) -> float:
-    """The log-odds at which a review is as likely positive as negative."""
+    """Return the log-odds at which a review is as likely positive as negative."""
     return -math.log(prior / (1 - prior))
 
 

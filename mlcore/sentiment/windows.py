@@ -24,6 +24,7 @@ class Document:
     clauses: list[Span]
 
     def tokens_in(self, span: Span) -> slice:
+        """Return the tokens that end within a span of characters."""
         return slice(*np.searchsorted(self.token_ends, span, side="right").tolist())
 
 
@@ -49,7 +50,7 @@ def to_documents(encoder: Encoder, readings: Sequence[Reading]) -> list[Document
 
 
 def _unshouted(text: str) -> str:
-    """The encoder knows few words in capitals. Each letter here has a one-letter lower case."""
+    """Lower words in capitals, which the encoder hardly knows, keeping every offset."""
     return _CAPITALS.sub(lambda found: found[0].lower(), text)
 
 

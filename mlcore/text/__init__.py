@@ -1,1 +1,1 @@
-"""Plain-text helpers. Nothing here imports torch."""
+"""Cleans and cuts the text of reviews. Nothing here imports torch."""

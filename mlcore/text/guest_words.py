@@ -8,7 +8,7 @@ from mlcore.text.translations import without_translation
 
 
 def guest_words(text: str, *, in_box: bool = False) -> str:
-    """`text` with all else blanked out, so that offsets into one hold for the other.
+    """Blank out all but the guest's own words, so that offsets into `text` still hold.
 
     `in_box` says that it answers "What did you like?" or "What did you dislike?".
     Sub-scores count only where the guest gave nothing else.

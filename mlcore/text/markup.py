@@ -1,4 +1,4 @@
-"""The HTML that review sites leave in a text. Whatever only looks like HTML stays."""
+"""Removes the HTML that review sites leave in a text. Whatever only looks like HTML stays."""
 
 import html
 import re
@@ -19,13 +19,13 @@ _EXCEL_RETURN = "_x000D_"
 
 
 def without_markup(text: str) -> str:
-    """Entities become their characters, and tags that break a line become a line end."""
+    """Turn entities into their characters, and tags that break a line into a line end."""
     text = _unescaped(text.replace(_EXCEL_RETURN, "\r"))
     return _STYLE.sub("", _BREAKS.sub("\n", text)) if "<" in text else text
 
 
 def markup_blanked(text: str) -> str:
-    """The same words, padded with spaces so that offsets into `text` hold."""
+    """Remove the markup, padding with spaces so that offsets into `text` still hold."""
     text = text.replace(_EXCEL_RETURN, "\n".ljust(len(_EXCEL_RETURN)))
     if "&" in text:
         text = _REST_OF_WORD.sub(lambda word: _unescaped(word[0]).ljust(len(word[0])), text)

@@ -54,7 +54,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def is_placeholder(text: str, *, in_box: bool = False) -> bool:
-    """A text with no letters is one too."""
+    """Say whether a text has no letters, or only stands in for a missing review."""
     letters = "".join(word[0] for word in islice(_LETTERS.finditer(text), _LONGEST)).lower()
     return bool(
         not letters

@@ -1,4 +1,4 @@
-"""A review as a model reads it."""
+"""Joins a review's title, text and liked and disliked boxes into what a model reads."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ CUES = {"": "", "liked": "Good:", "disliked": "Bad:"}
 
 
 def join_parts(parts: Mapping[str, str]) -> str:
-    """A line each. An opinion's offsets count characters in this."""
+    """Put each part on a line. The offsets of a finding count characters in the result."""
     return "\n".join(filter(None, parts.values()))
 
 
@@ -25,7 +25,7 @@ class Reading:
 
     @classmethod
     def of(cls, parts: Mapping[str, str]) -> Self:
-        """The joined parts, with all but the guest's own words blanked. Boxes must come last."""
+        """Join the parts and blank all but the guest's own words. Boxes must come last."""
         words, boxes, offset = {}, [], 0
         for name, part in parts.items():
             if part:
@@ -36,12 +36,12 @@ class Reading:
         return cls(join_parts(words), tuple(boxes))
 
     def sections(self) -> list[tuple[Span, str]]:
-        """The text before any box, which has no name, and then each box."""
+        """Return the span of the text before any box, with no name, and then of each box."""
         marks = [(0, ""), *self.boxes, (len(self.words), "")]
         return [((start, end), box) for (start, box), (end, _) in pairwise(marks)]
 
     @property
     def cued(self) -> str:
-        """As one string, for a model that needs no offsets."""
+        """Give one string with a cue before each box, for a model that needs no offsets."""
         parts = ((CUES[box], self.words[start:end]) for (start, end), box in self.sections())
         return "".join(f"{cue} {words}" if cue else words for cue, words in parts if words.strip())

@@ -49,7 +49,7 @@ _CHINESE_HEADING = re.compile(
 
 
 def without_reply(text: str) -> str:
-    """A reply runs from its heading to the end of the text."""
+    """Blank out the reply, which runs from its heading to the end of the text."""
     headings = [_HEADING.search(text), _LINE_HEADING.search(f"\n{text}")]
     if "宾馆反馈" in text or "回复" in text:
         headings.append(_CHINESE_HEADING.search(text))

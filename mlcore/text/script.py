@@ -1,4 +1,4 @@
-"""Traditional Chinese characters and their simplified forms, as a table for `str.translate`."""
+"""Maps traditional Chinese characters to simplified ones, as a table for `str.translate`."""
 
 from opencc import OpenCC
 

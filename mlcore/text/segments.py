@@ -24,7 +24,7 @@ _CLAUSES = re.compile(_CLAUSE_END)
 
 
 def blank(match: re.Match[str]) -> str:
-    """White space of the match's length, which ends the sentence before it."""
+    """Return white space of the match's length, which ends the sentence before it."""
     return "\n".ljust(len(match[0]))
 
 
@@ -37,12 +37,12 @@ def sentences(text: str) -> list[Span]:
 
 
 def clauses(text: str) -> list[Span]:
-    """Chinese is also cut at commas and spaces, since guests often write no full stops."""
+    """Cut at sentence ends and at "but". Chinese is also cut at commas and spaces."""
     return _cut(_CLAUSES, text)
 
 
 def trimmed(text: str, span: Span) -> Span:
-    """A clause as it is quoted: without the spaces around it, or the comma that ends it."""
+    """Narrow a clause to its quote, without the spaces around it or the comma that ends it."""
     clause = text[span[0] : span[1]]
     start = span[1] - len(clause.lstrip())
     return start, start + len(clause.strip().rstrip("，,；;").rstrip())

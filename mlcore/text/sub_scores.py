@@ -32,7 +32,7 @@ def without_sub_scores(text: str) -> str:
 
 
 def scores_in_words(text: str) -> str:
-    """Each score as a word, in the same room, since the models cannot read numbers."""
+    """Write each score as a word of the same length, since the models cannot read numbers."""
     usual_scale = 10 if any(_number(score) > 5 for score in _ONE_SCORE.finditer(text)) else 5
 
     def in_words(score: re.Match[str]) -> str:

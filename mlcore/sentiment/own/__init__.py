@@ -1,1 +1,1 @@
-"""Polarity models trained on one's own reviews, among them the four of Wen et al."""
+"""Trains polarity models on an organisation's own reviews, among them those of Wen et al."""

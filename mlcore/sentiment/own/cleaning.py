@@ -1,4 +1,4 @@
-"""The cleaning of Wen et al.: no special symbols, garbled characters or stop words."""
+"""Removes special symbols, garbled characters and stop words from a text, as Wen et al. do."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""The networks of Wen et al.: an encoder, and a head that gives two logits for the softmax."""
+"""Defines the networks of Wen et al.: an encoder, and a head that gives two logits."""
 
 from typing import Any
 
@@ -24,14 +24,14 @@ class Convolutions(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.size = FILTERS * len(FILTER_WIDTHS)
-        self.filters = nn.ModuleList(nn.Conv1d(width, FILTERS, n) for n in FILTER_WIDTHS)
+        self.filters = nn.ModuleList(nn.Conv1d(width, FILTERS, span) for span in FILTER_WIDTHS)
 
     def forward(self, hidden: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         # Padding is zeroed going in and coming out, so that no result depends on its batch.
         channels = (hidden * mask[..., None]).transpose(1, 2)
         peaks = [
-            (convolve(nn.functional.pad(channels, (0, n - 1))).relu() * mask[:, None]).amax(2)
-            for n, convolve in zip(FILTER_WIDTHS, self.filters, strict=True)
+            (convolve(nn.functional.pad(channels, (0, span - 1))).relu() * mask[:, None]).amax(2)
+            for span, convolve in zip(FILTER_WIDTHS, self.filters, strict=True)
         ]
         return torch.cat(peaks, 1)
 
@@ -48,11 +48,15 @@ class Recurrence(nn.Module):
         mirrored = last[:, None] - torch.arange(mask.shape[1], device=mask.device)
         inputs = (hidden, hidden[rows[:, None], mirrored])
         return torch.cat(
-            [lstm(x)[0][rows, last] for lstm, x in zip(self.directions, inputs, strict=True)], 1
+            [
+                lstm(tokens)[0][rows, last]
+                for lstm, tokens in zip(self.directions, inputs, strict=True)
+            ],
+            1,
         )
 
 
-READERS: dict[str, type[FirstToken | Convolutions | Recurrence]] = {
+POOLINGS: dict[str, type[FirstToken | Convolutions | Recurrence]] = {
     "bert": FirstToken,
     "cnn": Convolutions,
     "rnn": Recurrence,
@@ -65,12 +69,12 @@ class PaperNetwork(nn.Module):
         super().__init__()
         encoder.pooler = None
         self.encoder = encoder
-        self.reader = READERS[architecture](encoder.config.hidden_size)
+        self.reader = POOLINGS[architecture](encoder.config.hidden_size)
         self.reads_first_token_only = isinstance(self.reader, FirstToken)
         self.output = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(self.reader.size, 2))
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """The log-odds of positive: the softmax of two logits is the sigmoid of their gap."""
+        """Return the log-odds of positive, which is the gap between the two logits."""
         hidden = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
         logits: torch.Tensor = self.output(self.reader(hidden, mask))
         return logits[:, 1] - logits[:, 0]

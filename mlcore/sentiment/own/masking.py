@@ -1,4 +1,4 @@
-"""Knowledge masking: ERNIE's pretraining task, continued on unlabelled reviews."""
+"""Continues ERNIE's pretraining task, guessing masked words and phrases, on unlabelled reviews."""
 
 import random
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ class _Guesser(torch.nn.Module):
 
 
 def pretrain(encoder: Encoder, texts: list[str], recipe: Recipe, tracker: Tracker) -> Curve:
-    """One pass, in place. `encoder.module` must be a masked language model."""
+    """Train in place for one pass. `encoder.module` must be a masked language model."""
     if encoder.tokenizer.mask_token_id is None:
         raise UserError("This encoder has no [MASK] token, so it cannot take knowledge masking.")
     rng = random.Random(recipe.seed)
@@ -53,7 +53,9 @@ def pretrain(encoder: Encoder, texts: list[str], recipe: Recipe, tracker: Tracke
         shown = [tokens for tokens, _ in step]
         for batch, ids, mask in padded_batches(shown, TRAINING_BUDGETS[device.type], device):
             answers = torch.full_like(ids, NOT_MASKED)
-            answers[mask] = torch.tensor([a for n in batch for a in step[n][1]], device=device)
+            answers[mask] = torch.tensor(
+                [answer for index in batch for answer in step[index][1]], device=device
+            )
             asked = answers != NOT_MASKED
             logits = network(ids, mask, asked)
             yield torch.nn.functional.cross_entropy(logits, answers[asked], reduction="sum") / count

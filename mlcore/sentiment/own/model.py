@@ -1,4 +1,4 @@
-"""A trained polarity model, and its file: a zip of JSON and safetensors."""
+"""Runs an organisation's own polarity model, and keeps it as a zip of JSON and safetensors."""
 
 import io
 import json
@@ -62,7 +62,7 @@ class OwnModel:
         return [[odds] for odds in own]
 
     def log_odds(self, texts: Sequence[str], bundled: Sequence[float]) -> list[float]:
-        """`bundled` holds the bundled model's log-odds; only the blend reads them."""
+        """Score the texts. Only the blend reads `bundled`, the bundled model's log-odds."""
         return [self.blend(row) for row in self.evidence(texts, bundled)]
 
     def to_bytes(self) -> bytes:

@@ -44,22 +44,24 @@ def _cohesive_pairs(corpus: list[list[Unit]], apart: set[Unit]) -> dict[tuple[Un
     pairs = Counter(pair for units in corpus for pair in pairwise(units))
     total = singles.total()
     scores = {
-        (a, b): math.log(count * total / (singles[a] * singles[b])) / math.log(total / count)
-        for (a, b), count in pairs.items()
-        if count >= MIN_COUNT and apart.isdisjoint((a, b))
+        pair: math.log(count * total / math.prod(map(singles.__getitem__, pair)), total / count)
+        for pair, count in pairs.items()
+        if count >= MIN_COUNT and apart.isdisjoint(pair)
     }
     return {pair: score for pair, score in scores.items() if score >= MIN_COHESION}
 
 
 def _join(units: list[Unit], cohesion: dict[tuple[Unit, Unit], float]) -> list[Unit]:
     """Join neighbours, the most cohesive first; a unit joins at most one."""
-    found = [(cohesion[pair], n) for n, pair in enumerate(pairwise(units)) if pair in cohesion]
+    found = [
+        (cohesion[pair], place) for place, pair in enumerate(pairwise(units)) if pair in cohesion
+    ]
     starts: set[int] = set()
-    for _, n in sorted(found, reverse=True):
-        if starts.isdisjoint((n - 1, n + 1)):
-            starts.add(n)
+    for _, place in sorted(found, reverse=True):
+        if starts.isdisjoint((place - 1, place + 1)):
+            starts.add(place)
     return [
-        unit + units[n + 1] if n in starts else unit
-        for n, unit in enumerate(units)
-        if n - 1 not in starts
+        unit + units[place + 1] if place in starts else unit
+        for place, unit in enumerate(units)
+        if place - 1 not in starts
     ]

@@ -1,4 +1,4 @@
-"""The settings of one training. Importing this does not import torch."""
+"""Holds and checks the settings of one training. Importing this does not import torch."""
 
 import math
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ ERNIE = "nghuyong/ernie-3.0-base-zh"
 @dataclass(frozen=True)
 class Recipe:
     architecture: str = "bert"
-    encoder: str = ""  # Blank: chosen by `encoder_for`.
+    encoder: str = ""  # If it is blank, `encoder_for` chooses.
     epochs: int = 3
     batch_size: int = 32
     max_tokens: int = 128
@@ -57,7 +57,7 @@ _LIMITS = {
 
 
 def make_recipe(paper: bool = False, **choices: Any) -> Recipe:
-    """A preset with the user's choices laid over it. None means no choice."""
+    """Lay the user's choices over a preset. None means no choice."""
     given = {name: value for name, value in choices.items() if value is not None}
     needs_encoder = paper or any(name in given for name in _NEED_AN_ENCODER)
     if given.setdefault("architecture", "bert" if needs_encoder else BLEND) == BLEND:
@@ -72,8 +72,8 @@ def make_recipe(paper: bool = False, **choices: Any) -> Recipe:
     for name, (low, high) in _LIMITS.items():
         if not low <= given.get(name, low) <= high:
             raise UserError(
-                "--{value} must be from {low} to {high}.",
-                value=name.replace("_", "-"),
+                "--{option} must be from {low} to {high}.",
+                option=name.replace("_", "-"),
                 low=low,
                 high=high,
             )

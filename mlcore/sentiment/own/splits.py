@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mlcore.errors import UserError
+from mlcore.messages import Message
 from mlcore.text.reading import Reading
 
 MIN_REVIEWS = 150
@@ -39,8 +40,11 @@ class Splits:
     test: list[Labelled]
 
     def languages(self) -> list[str]:
-        """Those with enough of both classes in every split to be judged."""
-        counts = [Counter((r.language, r.positive) for r in some) for some in vars(self).values()]
+        """Name the languages with enough of both classes in every split to be judged."""
+        counts = [
+            Counter((review.language, review.positive) for review in split)
+            for split in vars(self).values()
+        ]
         return [
             language
             for language in sorted({review.language for review in self.test})
@@ -53,12 +57,12 @@ class Splits:
 
 
 def wording(text: str) -> str:
-    """What copies of a text share, whatever their case, spacing and punctuation."""
+    """Return what copies of a text share, whatever their case, spacing and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
 def split_of(text: str) -> str:
-    """The wording alone decides, so a review held out from one version is held out from all."""
+    """Choose by wording alone, so that a review held out from one version is held out from all."""
     place = zlib.crc32(wording(text).encode()) % 100 // HELD_OUT_PERCENT
     return {0: "test", 1: "validation"}.get(place, "train")
 
@@ -68,7 +72,7 @@ def never_held_out(texts: list[str]) -> list[str]:
 
 
 def split_reviews(reviews: Iterable[Labelled]) -> Splits:
-    """Copies count once, with their commoner label; a tie is left out. A correction wins."""
+    """Count copies once, with their corrected or else their commoner label. A tie is left out."""
     copies = defaultdict(list)
     for review in reviews:
         copies[wording(review.cued)].append(review)
@@ -84,8 +88,12 @@ def split_reviews(reviews: Iterable[Labelled]) -> Splits:
 
 
 def _require_enough(splits: Splits) -> None:
-    classes = Counter(review.positive for some in vars(splits).values() for review in some)
-    found = f"{classes[True]:,} positive and {classes[False]:,} negative distinct reviews with text"
+    classes = Counter(review.positive for split in vars(splits).values() for review in split)
+    found = Message(
+        "{positive:,} positive and {negative:,} negative distinct reviews with text",
+        positive=classes[True],
+        negative=classes[False],
+    )
     if len(classes) == 1:
         raise UserError("Cannot train on one class only: there are {found}.", found=found)
     if classes.total() < MIN_REVIEWS or min(classes.values()) < MIN_PER_CLASS:
@@ -99,8 +107,8 @@ def _require_enough(splits: Splits) -> None:
     if not splits.languages():
         raise UserError(
             "Too few reviews to judge a model: of {found}, no one language has "
-            "{min_held_out_per_class} of each class in every split. Add more of the rarer "
+            "{least} of each class in every split. Add more of the rarer "
             "class.",
             found=found,
-            min_held_out_per_class=MIN_HELD_OUT_PER_CLASS,
+            least=MIN_HELD_OUT_PER_CLASS,
         )

@@ -37,7 +37,7 @@ def train(
     unlabelled: Sequence[str],
     tracker: Tracker,
 ) -> tuple[OwnModel, dict[str, Curve]]:
-    """The model and its loss curves. It never reads `splits.test`."""
+    """Return the trained model and its loss curves. This never reads `splits.test`."""
     torch.manual_seed(recipe.seed)
     job = repr((recipe, splits.train, splits.validation, recipe.knowledge_masking and unlabelled))
     tracker = replace(tracker, job=hashlib.sha256(job.encode()).hexdigest())
@@ -93,7 +93,7 @@ def fit_ngrams(ngrams: Ngrams, splits: Splits, recipe: Recipe, tracker: Tracker)
     features = cache(ngrams.to(best_device()).features)
 
     def forward(reviews: list[Labelled]) -> Iterator[tuple[list[int], torch.Tensor]]:
-        yield list(range(len(reviews))), ngrams([features(one.cued) for one in reviews])
+        yield list(range(len(reviews))), ngrams([features(review.cued) for review in reviews])
 
     return _fit(ngrams, forward, splits, recipe, tracker)
 
@@ -117,7 +117,7 @@ def _fit(
 ) -> Curve:
     def losses(reviews: list[Labelled]) -> Iterator[torch.Tensor]:
         for batch, log_odds in forward(reviews):
-            target = log_odds.new_tensor([reviews[n].positive for n in batch])
+            target = log_odds.new_tensor([reviews[index].positive for index in batch])
             yield cross_entropy(log_odds, target, reduction="sum") / len(reviews)
 
     rng = random.Random(recipe.seed)
@@ -139,7 +139,9 @@ def _fit(
 
 
 def _balanced(reviews: list[Labelled], rng: random.Random) -> list[Labelled]:
-    """All of the rarer class and a fresh draw of as many of the other, shuffled."""
-    classes = [[one for one in reviews if one.positive == side] for side in (True, False)]
+    """Shuffle all of the rarer class together with a fresh draw of as many of the other."""
+    classes = [[review for review in reviews if review.positive == side] for side in (True, False)]
     size = min(map(len, classes))
-    return rng.sample([one for some in classes for one in rng.sample(some, size)], 2 * size)
+    return rng.sample(
+        [review for members in classes for review in rng.sample(members, size)], 2 * size
+    )

@@ -170,17 +170,19 @@ def test_copies_count_once_with_their_commoner_label(splits):
 
 
 def test_no_copy_of_a_held_out_review_is_pretrained_on(splits):
-    texts = [some[0].text.upper() for some in (splits.train, splits.validation, splits.test)]
+    texts = [split[0].text.upper() for split in (splits.train, splits.validation, splits.test)]
     assert never_held_out(texts) == texts[:1]
 
 
 def test_metrics_agree_with_scikit_learn():
     rng = random.Random(0)
     truth = [rng.random() < 0.8 for _ in range(200)]
-    odds = [rng.gauss(one - 0.5) for one in truth]
-    said, found = [one >= 0 for one in odds], polarity_metrics(truth, odds)
+    odds = [rng.gauss(positive - 0.5) for positive in truth]
+    said, found = [value >= 0 for value in odds], polarity_metrics(truth, odds)
     expected = reference.precision_recall_fscore_support(truth, said, average="macro")[:3]
-    assert [found[n] for n in ("precision", "recall", "f1")] == pytest.approx(expected, abs=1e-4)
+    assert [found[name] for name in ("precision", "recall", "f1")] == pytest.approx(
+        expected, abs=1e-4
+    )
     assert (
         found["confusion"]["negative"]["positive"] == reference.confusion_matrix(truth, said)[0, 1]
     )
@@ -193,7 +195,7 @@ def test_luck_seldom_beats_an_equally_good_model():
     rng, truth = random.Random(0), [True] * 300 + [False] * 15
 
     def guesses():
-        return [rng.gauss(2 if one else -2, 2) for one in truth]
+        return [rng.gauss(2 if positive else -2, 2) for positive in truth]
 
     assert sum(beats(truth, guesses(), guesses()) for _ in range(200)) < 16
 
@@ -201,7 +203,7 @@ def test_luck_seldom_beats_an_equally_good_model():
 def test_a_blend_moves_from_what_is_expected_only_on_evidence():
     rng = random.Random(0)
     truth = [n % 2 == 0 for n in range(2000)]
-    rows = [[rng.gauss(2 if one else -2, 2), rng.gauss()] for one in truth]
+    rows = [[rng.gauss(2 if positive else -2, 2), rng.gauss()] for positive in truth]
     assert Blend.fit(rows, truth, [0, 1]).weights == pytest.approx([1, 0], abs=0.15)
     assert Blend.fit(rows[:4], truth[:4], [0, 1]).weights[1] > 0.5
 
