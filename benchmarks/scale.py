@@ -22,12 +22,11 @@ MAKE_MODEL = """
 import sys
 from pathlib import Path
 from mlcore.sentiment.build.pipeline import build
-from mlcore.sentiment.build.training import Recipe
 from tests import tiny
 
 folder = Path(sys.argv[1])
 data, encoder = tiny.make_data(folder), tiny.make_encoder(folder / "encoder")
-build(data, tiny.make_labels(data), folder / "model", encoder, Recipe(layers=1, learning_rate=0.01))
+build(data, tiny.make_labels(data), folder / "model", encoder, tiny.RECIPE)
 """
 
 

@@ -15,7 +15,6 @@ from hotelplatform.runs.workers.chunks import work_once
 from hotelplatform.sample.market import sample_listings
 from listings.models import Market
 from mlcore.sentiment.build.pipeline import build
-from mlcore.sentiment.build.training import Recipe
 from tests import tiny
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -31,8 +30,7 @@ def tiny_encoder(tmp_path_factory):
 def tiny_sentiment(tmp_path_factory, tiny_encoder):
     """Trained by the command that builds the bundled model."""
     data, out = tiny.make_data(tmp_path_factory.mktemp("data")), tmp_path_factory.mktemp("model")
-    recipe = Recipe(layers=1, learning_rate=0.01, head_learning_rate=0.01, tokens_per_step=400)
-    build(data, tiny.make_labels(data), out, tiny_encoder, recipe)
+    build(data, tiny.make_labels(data), out, tiny_encoder, tiny.RECIPE)
     return out
 
 

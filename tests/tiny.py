@@ -11,15 +11,86 @@ import torch
 import transformers
 
 from hotelplatform.sample import reviews as sample
-from mlcore.sentiment.build.labels import digest_of
+from mlcore.sentiment.build.labelling.codes import parse_codes
+from mlcore.sentiment.build.marks import digest_of
+from mlcore.sentiment.build.training import Recipe
 from mlcore.sentiment.datasets import SITES
-from mlcore.sentiment.results import ASPECTS
 
 PHRASES = json.loads(Path(sample.__file__).with_name("phrases.json").read_text("utf-8"))
+RECIPE = Recipe(
+    layers=1,
+    polarity_passes=1,
+    reading_passes=18,
+    learning_rate=0.01,
+    head_learning_rate=0.03,
+    tokens_per_step=800,
+    swapped_share=0,  # Among random embeddings, a token's neighbours mean nothing.
+)
+# The labels of the phrases, in the codes of the labelling guide, with a line for each aspect.
+CODES = {
+    "en": {
+        "praise": [
+            "C+, C+, bathroom+C, linen+",
+            "bed+, noise+ sleep+, bed+, M+",
+            "pool+, gym_and_spa+, wifi+ parking+, A+",
+            "breakfast+, restaurant+, breakfast+, F+",
+            "transport+, surroundings+, surroundings+, surroundings+",
+            "room_size+ view+, decor+, R+, balcony+",
+            "staff+, check_in+, staff+, staff+",
+            "price+, price+, price+, price+",
+        ],
+        "complaint": [
+            "room_dirty, bathroom_dirty, room_dirty, room_dirty",
+            "noise_neighbours, bed, noise_equipment, noise",
+            "lift, wifi, pool, gym_or_spa",
+            "breakfast_quality, breakfast_service, restaurant_or_bar, restaurant_or_bar",
+            "location, location, location, location",
+            "room_small, worn, view, worn",
+            "staff_manner, check_in, slow_or_ignored, slow_or_ignored",
+            "too_expensive, billing, too_expensive, billing",
+        ],
+    },
+    "zh": {
+        "praise": [
+            "C+, linen+, bathroom+C, C+",
+            "bed+, noise+, noise+, bed+",
+            "pool+, gym_and_spa+, parking+ wifi+, A+",
+            "breakfast+, F+, restaurant+, breakfast+",
+            "transport+, surroundings+, surroundings+, transport+",
+            "room_size+, view+, decor+, R+",
+            "staff+, check_in+, staff+, S+",
+            "price+, price+, price+, price+",
+        ],
+        "complaint": [
+            "room_dirty, bathroom_dirty, room_dirty, room_dirty",
+            "noise_neighbours, bed, noise_equipment, noise",
+            "lift, wifi, pool, other A-",
+            "breakfast_quality, breakfast_service, restaurant_or_bar, breakfast_quality",
+            "location, location, location, location",
+            "room_small, worn, view, other R-",
+            "staff_manner, check_in, slow_or_ignored, slow_or_ignored",
+            "too_expensive, billing, too_expensive, billing",
+        ],
+    },
+}
+MORE_PHRASES = [
+    ("en", "We found bedbugs in the mattress.", "insects !pests"),
+    ("en", "We found bedbugs in the bed.", "insects !pests"),
+    ("en", "We found bedbugs.", "insects !pests"),
+    ("en", "We found 12 bedbugs.", "insects !pests"),
+    ("en", "Bedbugs everywhere.", "insects !pests"),
+    ("en", "I found a cockroach in the bathroom.", "insects !pests"),
+    ("en", "We saw a cockroach.", "insects !pests"),
+    ("en", "No bedbugs.", "insects+"),
+    ("en", "My wallet was stolen from the room.", "other S- !theft"),
+    ("en", "A stranger came into our room at night.", "other S- !security"),
+    ("zh", "卫生间里有蟑螂", "insects !pests"),
+    ("zh", "有蟑螂", "insects !pests"),
+]
 
 
 def make_encoder(folder, seed=0, kind="bert"):
-    text = json.dumps(PHRASES, ensure_ascii=False).lower()
+    text = json.dumps([PHRASES, MORE_PHRASES], ensure_ascii=False).lower()
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     words += sorted(set(re.findall(r"[a-z]+|\S", text)))
     tokenizer = transformers.BertTokenizer(vocab={word: n for n, word in enumerate(words)})
@@ -41,46 +112,74 @@ def make_encoder(folder, seed=0, kind="bert"):
     return str(folder)
 
 
+def coded_phrases():
+    """Yield each of the sample's phrases with its language and its codes."""
+    for language, phrases in PHRASES.items():
+        for kind, codes in CODES[language].items():
+            for texts, row in zip(phrases[kind], codes, strict=True):
+                for text, code in zip(texts, row.split(", "), strict=True):
+                    yield language, text, code
+        for kind, code in (("opening", "."), ("happy", "O+"), ("unhappy", "O-")):
+            yield from ((language, text, code) for text in phrases[kind])
+    yield from MORE_PHRASES
+
+
+def write_rows(file, rows):
+    file.parent.mkdir(exist_ok=True)
+    with gzip.open(file, "wt", encoding="utf-8", newline="") as out:
+        if ".csv" in file.suffixes:
+            csv.writer(out).writerows(rows)
+        else:
+            out.writelines(json.dumps(row) + "\n" for row in rows)
+
+
 def make_data(folder):
-    (folder / "sentiment").mkdir()
-    (folder / "aspects").mkdir()
     reviews = [
         (review["text"], "negative" if review["rating"] < "3" else "positive")
         for review in random.Random(0).sample(list(sample.sample_reviews()), 600)
     ]
-    sentences = [
-        {"review": aspect, "language": language, "text": text, "labels": [[aspect, polarity]]}
-        for language, phrases in PHRASES.items()
-        for polarity, kind in (("positive", "praise"), ("negative", "complaint"))
-        for aspect, texts in zip(ASPECTS, phrases[kind], strict=True)
-        for text in texts
-    ]
-    for split, some in (("train", reviews[:500]), ("validation", reviews[500:])):
+    sentences, boxes = [], [("text", "box")]
+    for number, (language, text, codes) in enumerate(coded_phrases()):
+        opinions = parse_codes(codes).opinions
+        sides = {polarity for _, polarity in opinions}
+        row = {"review": number, "language": language, "text": text}
+        row["labels"] = sorted(opinion for opinion in opinions if opinion[0] != "overall")
+        sentences.append(row | {"praise": "positive" in sides, "complaint": "negative" in sides})
+        boxes += [(text, "liked" if side == "positive" else "disliked") for side in sides]
+    for split, rows in (("train", reviews[:500]), ("validation", reviews[500:])):
         for language in ("zh", "en"):
-            with gzip.open(
-                folder / f"sentiment/{language}-{split}.csv.gz", "wt", newline=""
-            ) as file:
-                rows = [row for row in some if row[0].isascii() == (language == "en")]
-                csv.writer(file).writerows([("text", "label"), *rows])
-        with gzip.open(folder / f"aspects/{split}.jsonl.gz", "wt") as file:
-            file.writelines(json.dumps(sentence) + "\n" for sentence in sentences * 3)
-    (folder / "reviews").mkdir()
-    rated = [(n, one["rating"][0], one["text"]) for n, one in enumerate(sample.sample_reviews(30))]
-    for site in SITES.values():
-        with gzip.open(folder / f"reviews/{site}.csv.gz", "wt", newline="") as file:
-            csv.writer(file).writerows([("hotel", "rating", "text"), *rated])
+            own = [row for row in rows if row[0].isascii() == (language == "en")]
+            write_rows(folder / f"sentiment/{language}-{split}.csv.gz", [("text", "label"), *own])
+        for name in ("aspects", "aspects-native", "opinions"):
+            write_rows(folder / name / f"{split}.jsonl.gz", sentences)
+        write_rows(folder / f"boxes/{split}.csv.gz", boxes)
+    rated = [(n, row["rating"][0], row["text"]) for n, row in enumerate(sample.sample_reviews(30))]
+    for language, site in SITES.items():
+        rows = [("hotel", "rating", "text"), *(rated if language in PHRASES else [])]
+        write_rows(folder / f"reviews/{site}.csv.gz", rows)
+    write_rows(folder / "listings/singapore-2023-reviews.csv.gz", [("listing_id", "comments")])
     return folder
 
 
 def make_labels(folder):
-    with gzip.open(folder / "model-labelled.tsv.gz", "wt") as file:
-        for phrases in PHRASES.values():
-            for sign, kind in (("+", "praise"), ("-", "complaint")):
-                for code, texts in zip("CMAFLRSV", phrases[kind], strict=True):
-                    file.writelines(f"{digest_of(t)}\t0 {len(t)} {code}{sign}\n" for t in texts)
+    phrases = list(coded_phrases())
+    clauses = "".join(
+        f"{digest_of(text)}\taspects\t{language}\tordinary\t0 {len(text)} {codes}\n"
+        for language, text, codes in phrases
+    )
+    for split in ("train", "validation"):
+        (folder / f"clauses-{split}.tsv.gz").write_bytes(gzip.compress(clauses.encode()))
+    rng, passages = random.Random(0), []
+    for language, gap in (("en", " "), ("zh", "，")):
+        own = [f"{text}{gap}{{{codes}}}" for said_in, text, codes in phrases if said_in == language]
+        passages += [f"{language}\t{''.join(rng.sample(own, 3))}\n" for _ in range(3 * len(own))]
+    (folder / "hard-cases").mkdir()
+    (folder / "hard-cases/mixed.tsv").write_text("".join(passages), "utf-8")
+    text = PHRASES["en"]["praise"][0][0]
+    marks = f"{digest_of(text)}\t0 {len(text)} C+\n"
+    (folder / "model-labelled.tsv.gz").write_bytes(gzip.compress(marks.encode()))
     (folder / "synthetic.tsv").write_text("+\tHighly recommended.{}\n-\tNever again.{}\n")
-    (folder / "synthetic-hard.tsv").write_text("?\tKind staff, {S+}tiny room{R-}\n")
-    (folder / "synthetic-boxes.tsv").write_text("?\tbreakfast{F+}\t\n?\t\tbreakfast{F-}\n" * 10)
+    (folder / "synthetic-boxes.tsv").write_text("?\tbreakfast{F+}\t\n?\t\tbreakfast{F-}\n" * 20)
     return folder
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 
 DAYS = 450
 RECENT_DAYS = 60
@@ -47,7 +47,9 @@ def sample_reviews(per_hotel: int = REVIEWS_PER_HOTEL) -> Iterator[dict[str, Any
             is_harsh = rng.random() < story.harsh[phase]
             happy = rng.random() < story.happy[phase] * (0.5 if is_harsh else 1)
             language = "zh" if rng.random() < story.chinese else "en"
-            parts = _parts(phrases[language], happy, ASPECTS.index(story.weakness[phase]), rng)
+            parts = _parts(
+                phrases[language], happy, SPECIFIC_ASPECTS.index(story.weakness[phase]), rng
+            )
             if not happy and story.weakness[phase] == "cleanliness" and rng.random() < 0.15:
                 parts.insert(1, URGENT[language])
             yield {
@@ -63,7 +65,7 @@ def sample_reviews(per_hotel: int = REVIEWS_PER_HOTEL) -> Iterator[dict[str, Any
 
 def _parts(phrases: dict[str, Any], happy: bool, weakness: int, rng: random.Random) -> list[str]:
     main, other = ("praise", "complaint") if happy else ("complaint", "praise")
-    aside, *aspects = rng.sample(range(len(ASPECTS)), rng.randint(3, 5) if happy else 2)
+    aside, *aspects = rng.sample(range(len(SPECIFIC_ASPECTS)), rng.randint(3, 5) if happy else 2)
     aspects = aspects if happy else sorted({weakness, *aspects})
     parts = [rng.choice(phrases[main][aspect]) for aspect in aspects]
     if rng.random() < 0.3 and aside not in aspects:

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db.models import Q
+from mlcore.topics.matching import find_topics
 
 from listings.models import Listing
 from listings.positioning.comparables import our_amenities
-from mlcore.topics.matching import find_topics
 from reviews.figures.quotes import Quote
 from reviews.models import Review
 from reviews.results.queries import NEWEST_FIRST, Pick, reviews_with_scores, score_of

@@ -1,11 +1,11 @@
-"""Loads, saves and runs the bundled kind of model: polarity and opinions in one encoder pass."""
+"""Loads, saves and runs the bundled kind of model, which reads a review in one encoder pass."""
 
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import safetensors.torch
@@ -16,30 +16,38 @@ from mlcore.inference.encoder import Encoder, load_encoder
 from mlcore.inference.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.card import MODEL_CARD_FILE, WEIGHTS_FILE, read_model_card
-from mlcore.sentiment.network import (
-    SentimentNetwork,
-    join_windows,
-    opinion_logits,
-    polarity_log_odds,
-)
+from mlcore.sentiment.clauses import scored_clauses
+from mlcore.sentiment.findings import Thresholds, add_findings, decide
+from mlcore.sentiment.network import SentimentNetwork, join_windows, polarity_log_odds
 from mlcore.sentiment.ngrams import Ngrams
-from mlcore.sentiment.results import ASPECTS, POLARITIES, Analysis, Opinion
-from mlcore.sentiment.windows import Document, to_documents
+from mlcore.sentiment.outputs import LABELS
+from mlcore.sentiment.results import Analysis
+from mlcore.sentiment.windows import to_documents
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
-from mlcore.text.segments import trimmed
+from mlcore.text.segments import Span
 
-OTHER = "other"
+OTHER_LANGUAGES = "other"
 _NGRAMS = "ngrams."
+_LABELS_DIGEST = hashlib.sha256(json.dumps(LABELS).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """What validation data decided for one language."""
+    """Holds what validation data decided."""
 
-    blend: Blend  # Of the network's log-odds and the n-grams'.
-    strictness: float
-    thresholds: list[float]  # The logit that an opinion must pass, by polarity.
+    # For each language, how the network's log-odds join the n-grams'.
+    blends: dict[str, Blend] = field(default_factory=dict)
+    thresholds: Thresholds = field(default_factory=Thresholds)
+
+
+class Scored(NamedTuple):
+    """Holds what the model makes of one text, before calibration."""
+
+    reading: Reading
+    evidence: list[float]  # The log-odds of positive from the network, and from the n-grams.
+    clauses: list[Span]
+    logits: np.ndarray  # One row for each clause, and one column for each label.
 
 
 class SentimentModel:
@@ -48,101 +56,95 @@ class SentimentModel:
         encoder: Encoder,
         network: SentimentNetwork,
         ngrams: Ngrams,
-        calibrations: dict[str, Calibration],
+        calibration: Calibration,
         precision: torch.dtype | None = None,
     ) -> None:
         self.encoder, self.network, self.ngrams = encoder, network, ngrams.cpu()
-        self.calibrations = calibrations
+        self.calibration = calibration
         self.engine = Engine(network, precision)
 
     @classmethod
     def load(cls, folder: Path, base: str, precision: torch.dtype | None = None) -> Self:
-        card = read_model_card(folder)
-        content = (folder / WEIGHTS_FILE).read_bytes()
-        if _digest(content, card["calibrations"]) != card["digest"]:
+        model_card = read_model_card(folder)
+        if model_card.get("labels_digest") != _LABELS_DIGEST:
             raise UserError(
-                "{value} is damaged: it does not match its card.", value=folder / WEIGHTS_FILE
+                "The model in {folder} was built for another release. Build it again, or use the "
+                "bundled model.",
+                folder=folder,
+            )
+        content, stored = (folder / WEIGHTS_FILE).read_bytes(), model_card["calibration"]
+        if _digest(content, stored) != model_card["digest"]:
+            raise UserError(
+                "{file} is damaged: it does not match its card.", file=folder / WEIGHTS_FILE
             )
         encoder = load_encoder(
-            base, fingerprint=card["encoder_fingerprint"], num_hidden_layers=card["layers"]
+            base,
+            fingerprint=model_card["encoder_fingerprint"],
+            num_hidden_layers=model_card["layers"],
         )
         weights = safetensors.torch.load(content)
         ngrams = Ngrams(*(weights.pop(_NGRAMS + name) for name in ("hashes", "idf", "weight")))
         network = SentimentNetwork(encoder.module)
         frozen = {name: p for name, p in network.named_parameters() if not p.requires_grad}
         network.load_state_dict(frozen | weights)
-        calibrations = {
-            language: Calibration(**one | {"blend": Blend(**one["blend"])})
-            for language, one in card["calibrations"].items()
-        }
-        return cls(encoder, network, ngrams, calibrations, precision)
+        blends = {language: Blend(**blend) for language, blend in stored["blends"].items()}
+        calibration = Calibration(blends, Thresholds(**stored["thresholds"]))
+        return cls(encoder, network, ngrams, calibration, precision)
 
     def save(self, folder: Path, about: dict[str, Any]) -> None:
-        """Write only what training changed, with its card."""
+        """Write only the weights that training changed, and the model card."""
         weights = self.network.trained_weights() | self.ngrams.state_dict(prefix=_NGRAMS)
         content = safetensors.torch.save(halved(weights))
-        calibrations = {language: asdict(one) for language, one in self.calibrations.items()}
-        card = {
+        calibration = asdict(self.calibration)
+        model_card = {
             **about,
             "layers": self.network.encoder.config.num_hidden_layers,
             "encoder_fingerprint": self.encoder.fingerprint,
-            "calibrations": calibrations,
-            "digest": _digest(content, calibrations),
+            "labels_digest": _LABELS_DIGEST,
+            "calibration": calibration,
+            "digest": _digest(content, calibration),
         }
         folder.mkdir(parents=True, exist_ok=True)
         (folder / WEIGHTS_FILE).write_bytes(content)
-        (folder / MODEL_CARD_FILE).write_text(json.dumps(card, indent=2) + "\n", "utf-8")
+        (folder / MODEL_CARD_FILE).write_text(json.dumps(model_card, indent=2) + "\n", "utf-8")
 
     def predict(self, texts: Sequence[str | Reading]) -> list[Analysis | None]:
-        """One result per text, None for one with no words."""
+        """Return one result for each text, which is None if it has no words."""
         readings = [Reading(text) if isinstance(text, str) else text for text in texts]
-        distinct = [one for one in dict.fromkeys(readings) if one.words.strip()]
-        results = {}
-        for reading, document, scores in self.token_scores(distinct):
-            language = detect_language(reading.words)
-            calibration = self.calibrations.get(language, self.calibrations[OTHER])
-            results[reading] = Analysis(
-                language,
-                calibration.blend(self.evidence(reading, scores)),
-                _opinions(reading.words, document, scores, calibration),
-            )
+        blends, results = self.calibration.blends, {}
+        for batch in self.score(readings):
+            # Deciding for many clauses at once costs little more than deciding for one.
+            held = decide(np.vstack([text.logits for text in batch]), self.calibration.thresholds)
+            ends = np.cumsum([len(text.clauses) for text in batch])
+            for text, own_held in zip(batch, np.split(held, ends[:-1]), strict=True):
+                language = detect_language(text.reading.words)
+                blend = blends.get(language, blends[OTHER_LANGUAGES])
+                results[text.reading] = Analysis(language, blend(text.evidence))
+                add_findings(results[text.reading], text.clauses, text.logits, own_held)
         return [results.get(reading) for reading in readings]
 
-    def evidence(self, reading: Reading, token_scores: torch.Tensor) -> list[float]:
-        return [polarity_log_odds(token_scores).item(), *self.ngrams.log_odds([reading.words])]
+    def score(self, readings: Sequence[Reading]) -> Iterator[list[Scored]]:
+        """Score each distinct text that has any token, and yield them in batches."""
+        distinct = [reading for reading in dict.fromkeys(readings) if reading.words.strip()]
+        for start in range(0, len(distinct), TEXTS_AT_ONCE):
+            batch = distinct[start : start + TEXTS_AT_ONCE]
+            pairs = zip(batch, to_documents(self.encoder, batch), strict=True)
+            documents = {reading: document for reading, document in pairs if document.windows}
+            windows = [window for document in documents.values() for window in document.windows]
+            scores = join_windows(list(documents.values()), self.engine.run(windows))
+            counted = self.ngrams.log_odds([reading.words for reading in documents])
+            if documents:
+                yield [
+                    Scored(
+                        reading,
+                        [polarity_log_odds(token_scores).item(), ngram_odds],
+                        *scored_clauses(reading.words, documents[reading], token_scores.numpy()),
+                    )
+                    for reading, token_scores, ngram_odds in zip(
+                        documents, scores, counted, strict=True
+                    )
+                ]
 
-    def token_scores(
-        self, readings: Sequence[Reading]
-    ) -> Iterator[tuple[Reading, Document, torch.Tensor]]:
-        """The network's raw output for each text that has any token."""
-        for start in range(0, len(readings), TEXTS_AT_ONCE):
-            some = readings[start : start + TEXTS_AT_ONCE]
-            documents = zip(some, to_documents(self.encoder, some), strict=True)
-            readable = [(one, document) for one, document in documents if document.windows]
-            rows = self.engine.run([w for _, document in readable for w in document.windows])
-            scored = join_windows([document for _, document in readable], rows)
-            for (reading, document), scores in zip(readable, scored, strict=True):
-                yield reading, document, scores
 
-
-def _digest(weights: bytes, calibrations: dict[str, Any]) -> str:
-    return hashlib.sha256(weights + json.dumps(calibrations).encode()).hexdigest()
-
-
-def _opinions(
-    text: str, document: Document, token_scores: torch.Tensor, calibration: Calibration
-) -> list[Opinion]:
-    """A clause holds at most one opinion on each aspect: that of its strongest token."""
-    logits = opinion_logits(token_scores, calibration.strictness).numpy()
-    margins = logits.reshape(len(logits), len(POLARITIES), len(ASPECTS))
-    margins = margins - np.array(calibration.thresholds, dtype=np.float32)[:, None]
-    opinions = []
-    for clause in document.clauses:
-        peaks = margins[document.tokens_in(clause)].max(0, initial=0)
-        start, end = trimmed(text, clause)
-        if any(map(str.isalnum, text[start:end])):
-            opinions += [
-                Opinion(ASPECTS[aspect], POLARITIES[peaks[:, aspect].argmax()], start, end)
-                for aspect in np.flatnonzero(peaks.any(0))
-            ]
-    return opinions
+def _digest(weights: bytes, calibration: dict[str, Any]) -> str:
+    return hashlib.sha256(weights + json.dumps(calibration).encode()).hexdigest()

@@ -1,18 +1,12 @@
-"""The encoder with one linear head that scores every token."""
+"""The encoder with one linear head that scores every token; outputs.py lays out the scores."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
 
-from mlcore.sentiment.results import OPINION_KINDS
+from mlcore.sentiment.outputs import LABEL_COLUMNS, VOTE, WEIGHT
 from mlcore.sentiment.windows import Document
-
-# Columns of a token's scores: its say in the review's polarity, its vote, the logit of each kind
-# of opinion, and what to add to that logit for the stricter labels of the public data.
-WEIGHT, VOTE = 0, 1
-OPINIONS = slice(2, 2 + len(OPINION_KINDS))
-STRICTNESS = slice(OPINIONS.stop, OPINIONS.stop + len(OPINION_KINDS))
 
 
 class SentimentNetwork(torch.nn.Module):
@@ -22,7 +16,7 @@ class SentimentNetwork(torch.nn.Module):
         # The word embeddings are most of the encoder. Frozen, they need not be shipped.
         encoder.get_input_embeddings().requires_grad_(False)
         self.encoder = encoder
-        self.head = torch.nn.Linear(encoder.config.hidden_size, STRICTNESS.stop)
+        self.head = torch.nn.Linear(encoder.config.hidden_size, LABEL_COLUMNS.stop)
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         hidden = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
@@ -36,7 +30,7 @@ class SentimentNetwork(torch.nn.Module):
 def join_windows(
     documents: Sequence[Document], rows: Sequence[torch.Tensor]
 ) -> Iterator[torch.Tensor]:
-    """Each document's token scores, from one padded row per window."""
+    """Yield each document's token scores, given one padded row per window."""
     remaining = iter(rows)
     for document in documents:
         windows = zip(document.text_starts, document.windows, strict=True)
@@ -44,9 +38,5 @@ def join_windows(
 
 
 def polarity_log_odds(token_scores: torch.Tensor) -> torch.Tensor:
-    """A weighted vote over all windows, so that one telling sentence outweighs much filler."""
+    """Take a weighted vote of all tokens, so that one telling sentence outweighs much filler."""
     return token_scores[:, WEIGHT].softmax(0) @ token_scores[:, VOTE]
-
-
-def opinion_logits(token_scores: torch.Tensor, strictness: float) -> torch.Tensor:
-    return token_scores[:, OPINIONS] + strictness * token_scores[:, STRICTNESS]

@@ -1,6 +1,7 @@
 """Cuts text into sentences and clauses, as (start, end) offsets that cover all of it."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 Span = tuple[int, int]
@@ -8,13 +9,13 @@ Span = tuple[int, int]
 HAN = "\u3400-\u9fff"
 _SENTENCE_END = (
     r"[。！？\n]+"
-    r"|[!?]+"
+    r"|[!?؟]+"
     r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[a-z]\.[a-z])"
-    rf"(?<!\.)\.+(?=\s|[{HAN}])"
+    rf"(?<!\.)\.+(?=\s|[{HAN}]|(?<=[a-z]{{2}}\.)[A-Z][a-z])"
 )
 _CLAUSE_END = (
     rf"{_SENTENCE_END}"
-    r"|[，；;]+"
+    r"|[，；;؛]+"
     rf"|(?<=[{HAN}])[, ]+(?=[{HAN}])"
     r"|\s(?=(?:but|however|although|though|except|aber|mais|pero)\b)"
     r"|(?<!不)(?=但是|不过|可是)"
@@ -45,4 +46,10 @@ def trimmed(text: str, span: Span) -> Span:
     """Narrow a clause to its quote, without the spaces around it or the comma that ends it."""
     clause = text[span[0] : span[1]]
     start = span[1] - len(clause.lstrip())
-    return start, start + len(clause.strip().rstrip("，,；;").rstrip())
+    return start, start + len(clause.strip().rstrip("，,；;؛،、").rstrip())
+
+
+def most_overlapping(spans: Sequence[Span], span: Span) -> int:
+    """Return the index of the one of `spans` that shares the most characters with `span`."""
+    shared = [min(end, span[1]) - max(start, span[0]) for start, end in spans]
+    return shared.index(max(shared))

@@ -1,1 +1,1 @@
-"""Finds topics and urgent matters by the words of one editable file. Nothing here imports torch."""
+"""Finds topics by keywords, with no model. Nothing here imports torch."""

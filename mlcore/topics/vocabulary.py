@@ -1,150 +1,85 @@
-"""Loads and checks the vocabulary file."""
+"""Reads vocabulary files, in which an installation kept its keywords up to version 0.4.
 
-import hashlib
-import json
+The one that was shipped still serves twice. It tells what an operator added to their own copy, and
+its words tell which topics an offer's description mentions.
+"""
+
+import re
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import islice, product
 from pathlib import Path
-from typing import Any
 
 from mlcore.errors import UserError
-from mlcore.sentiment.results import ASPECTS
-from mlcore.topics.index import Index
-from mlcore.topics.terms import Choice, Term, TermError, parse_choice, parse_term
+from mlcore.sentiment.results import OVERALL
+from mlcore.topics.keywords import KeywordMatcher, KeywordTopic, is_keyword
 
-DEFAULT_VOCABULARY = Path(__file__).with_name("vocabulary.toml")
+SHIPPED = Path(__file__).with_name("vocabulary.toml")
+MAX_PHRASES_PER_TERM = 2000
 
-_TOPIC_ROLES = ("terms", "except")
-_URGENT_ROLES = ("terms", "weak", "excuses", "except")
-_CONTEXT_ROLES = (
-    "negation",
-    "negation_after",
-    "retraction",
-    "doubt",
-    "doubt_after",
-    "confirmation",
-    "presence",
-    "fillers",
-    "joiners",
-    "pauses",
-    "ends",
-)
-
-Entry = tuple[Term, str, str]
+_CHOICE = re.compile(r"(\[[^\[\]]*\]|\{[^{}]*\})")
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    digest: str
-    aspects: Mapping[str, str]  # Of each topic.
-    languages: frozenset[str]
-    topic_terms: Index
-    urgent_terms: Index
-    urgent_exceptions: Index
-    context: Index
+def mentioned_topics(text: str) -> set[str]:
+    """Name the built-in topics that an English or Chinese text mentions."""
+    return {topic.topic for topic in _shipped_matcher().find(text)[0]}
 
 
-class _InvalidError(Exception):
-    pass
+def added_topics(content: bytes) -> list[KeywordTopic]:
+    """Return the keywords that a vocabulary file holds and the shipped one does not.
 
-
-def load_vocabulary(path: Path) -> Vocabulary:
+    Those added to a built-in topic keep its name. Those of an urgent matter become a topic with
+    `matter` set, named after the matter.
+    """
     try:
-        return _build(tomllib.loads(path.read_bytes().decode("utf-8-sig")))
-    except OSError as error:
-        cause = f"it cannot be read ({error.strerror})"
-    except UnicodeDecodeError:
-        cause = "it is not saved as UTF-8"
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        cause = f"it is not valid TOML: {error}"
-    except _InvalidError as error:
-        cause = str(error)
-    raise UserError(" ".join(f"The vocabulary {path} cannot be used: {cause}.".splitlines()))
+        edited = _read(content)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise UserError("The vocabulary cannot be read: {cause}", cause=repr(error)) from None
+    shipped = {(topic.name, topic.matter): topic.keywords for topic in _read(SHIPPED.read_bytes())}
+    added = []
+    for topic in edited:
+        known = set(shipped.get((topic.name, topic.matter), ()))
+        if keywords := tuple(keyword for keyword in topic.keywords if keyword not in known):
+            matcher = KeywordMatcher([KeywordTopic(topic.name, topic.aspect, keywords)])
+            exceptions = tuple(phrase for phrase in topic.exceptions if matcher.find(phrase)[0])
+            added.append(replace(topic, keywords=keywords, exceptions=exceptions))
+    return added
 
 
-def _build(content: dict[str, Any]) -> Vocabulary:
-    _table(content, "the file", ("languages", "topics", "urgent", "lists", "context"))
-    lists = _lists(content.get("lists", {}))
-    aspects: dict[str, str] = {}
-    topics: list[Entry] = []
-    for name, topic in _table(content.get("topics", {}), "topics").items():
-        where = f"topics.{name}"
-        aspect = _table(topic, where, ("aspect", *_TOPIC_ROLES)).get("aspect")
-        if aspect not in ASPECTS:
-            given = "no aspect" if aspect is None else f"the unknown aspect {aspect!r}"
-            raise _InvalidError(f"{where} has {given}; choose from {', '.join(ASPECTS)}")
-        aspects[name] = aspect
-        topics += _named_entries(topic, where, name, _TOPIC_ROLES, lists)
-    matters = _table(content.get("urgent", {}), "urgent")
-    urgent: list[Entry] = []
-    for name, matter in matters.items():
-        where = f"urgent.{name}"
-        _table(matter, where, _URGENT_ROLES)
-        urgent += _named_entries(matter, where, name, _URGENT_ROLES, lists)
-    table = _table(content.get("context", {}), "context", _CONTEXT_ROLES)
-    context = list(_entries(table, "context", "", _CONTEXT_ROLES, lists))
-    # So that "wallet ... missing" does not match "wallet was not missing".
-    barriers = frozenset(
-        words[0]
-        for term, _, role in context
-        if role in ("negation", "pauses", "ends") and len(term) == 1
-        for words in term[0]
-        if len(words) == 1
+@cache
+def _shipped_matcher() -> KeywordMatcher:
+    return KeywordMatcher(topic for topic in _read(SHIPPED.read_bytes()) if not topic.matter)
+
+
+def _read(content: bytes) -> list[KeywordTopic]:
+    tables = tomllib.loads(content.decode("utf-8-sig"))
+    lists = tables.get("lists", {})
+    return [
+        KeywordTopic(
+            name,
+            table["aspect"] if section == "topics" else OVERALL,
+            tuple(_phrases(table.get("terms", []) + table.get("weak", []), lists)),
+            tuple(_phrases(table.get("except", []), lists)),
+            name if section == "urgent" else "",
+        )
+        for section in ("topics", "urgent")
+        for name, table in tables.get(section, {}).items()
+    ]
+
+
+def _phrases(terms: Iterable[str], lists: Mapping[str, list[str]]) -> Iterator[str]:
+    """Spell out each term's [this/that] and {named list} as plain phrases."""
+
+    def options(part: str) -> list[str]:
+        if part.startswith("{"):
+            return lists[part[1:-1]]
+        return part[1:-1].split("/") if part.startswith("[") else [part]
+
+    phrases = (
+        "".join(parts)
+        for term in terms
+        for parts in islice(product(*map(options, _CHOICE.split(term))), MAX_PHRASES_PER_TERM)
     )
-    return Vocabulary(
-        digest=hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest(),
-        aspects=aspects,
-        languages=frozenset(_strings(content.get("languages", ["en", "zh"]), "languages")),
-        topic_terms=Index(topics),
-        urgent_terms=Index((e for e in urgent if e[2] in ("terms", "weak")), barriers),
-        urgent_exceptions=Index(e for e in urgent if e[2] in ("excuses", "except")),
-        context=Index(context, barriers),
-    )
-
-
-def _table(value: object, where: str, keys: Collection[str] | None = None) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise _InvalidError(f"{where} must be a table, headed [{where}]")
-    for key in value:
-        if keys is not None and key not in keys:
-            raise _InvalidError(f"{where} has the unknown key {key!r}; use {', '.join(keys)}")
-        if not key.strip():
-            raise _InvalidError(f"{where} has an empty name")
-    return value
-
-
-def _strings(value: object, where: str) -> list[str]:
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        raise _InvalidError(f'{where} must be a list of quoted terms, like ["one", "two"]')
-    return value
-
-
-def _lists(table: object) -> dict[str, Choice]:
-    lists = {}
-    for name, options in _table(table, "lists").items():
-        try:
-            lists[name] = parse_choice(_strings(options, f"lists.{name}"))
-        except TermError as error:
-            raise _InvalidError(f"lists.{name} {error}") from None
-    return lists
-
-
-def _named_entries(
-    table: dict[str, Any], where: str, name: str, roles: Collection[str], lists: dict[str, Choice]
-) -> list[Entry]:
-    entries = list(_entries(table, where, name, roles, lists))
-    if not any(role in ("terms", "weak") for _, _, role in entries):
-        raise _InvalidError(f"{where} has no terms")
-    return entries
-
-
-def _entries(
-    table: dict[str, Any], where: str, name: str, roles: Collection[str], lists: dict[str, Choice]
-) -> Iterator[Entry]:
-    for role in roles:
-        for written in _strings(table.get(role, []), f"{where}.{role}"):
-            try:
-                yield parse_term(written, lists), name, role
-            except TermError as error:
-                raise _InvalidError(f"the term {written!r} in {where}.{role} {error}") from None
+    return filter(is_keyword, dict.fromkeys(phrases))

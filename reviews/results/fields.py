@@ -4,11 +4,12 @@ import datetime as dt
 from copy import copy
 from typing import Any
 
+from mlcore.topics.matching import find_topics, find_urgent
+
 from hotelplatform.intake.cells.dates import Date
 from mlcore.sentiment.prior import label_of, probability
 from mlcore.sentiment.results import Analysis
 from mlcore.text.reading import Reading
-from mlcore.topics.matching import find_topics, find_urgent
 from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import Review, Score
 from reviews.results.queries import score_of

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from mlcore.sentiment.build.labels import OWN_LABELS
+from mlcore.sentiment.build.marks import OWN_LABELS
 from mlcore.sentiment.build.pipeline import build
 from mlcore.sentiment.build.training import Recipe
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER

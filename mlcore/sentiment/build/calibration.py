@@ -1,56 +1,117 @@
-"""Fits each language's blend and opinion thresholds on validation data."""
+"""Fits each language's blend, and the thresholds of the findings, on validation data."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from mlcore.sentiment.blend import Blend
-from mlcore.sentiment.datasets import LANGUAGES, Sentence, read_reviews, read_sentences
-from mlcore.sentiment.model import OTHER, Calibration, SentimentModel
-from mlcore.sentiment.network import opinion_logits
-from mlcore.sentiment.results import OPINION_KINDS, POLARITIES
+from mlcore.sentiment.build.examples import clause_target
+from mlcore.sentiment.build.labelling.stored import load_labelled
+from mlcore.sentiment.build.marks import Target, aspects_target, sides_target
+from mlcore.sentiment.datasets import (
+    ASPECT_SETS,
+    LANGUAGES,
+    read_boxes,
+    read_opinions,
+    read_reviews,
+    read_sentences,
+)
+from mlcore.sentiment.findings import Thresholds, decide
+from mlcore.sentiment.model import OTHER_LANGUAGES, Calibration, SentimentModel
+from mlcore.sentiment.outputs import COMPLAINT, OPINION, PLACE_OF, PROBLEM, TOPIC, URGENT, places_of
+from mlcore.sentiment.results import NEGATIVE
 from mlcore.text.reading import Reading
+from mlcore.text.segments import Span, most_overlapping
 
-THRESHOLDS = np.arange(-3, 3, 0.125)
-STRICTNESS = 0.5
+LOGITS = np.arange(-3, 3.01, 0.25)
+STRICTNESSES = np.arange(0, 1.01, 0.1).round(1)
+ROUNDS = 2
+
+MarkedText = tuple[str, list[tuple[Span, Target]]]
 
 
-def calibrate(model: SentimentModel, data: Path) -> dict[str, Calibration]:
-    blends, votes, labels = {}, [], []
+@dataclass(frozen=True)
+class Trial:
+    """Holds the model's logits on a validation set, and the labels that it is judged on."""
+
+    logits: np.ndarray  # One row for each clause that the model cut.
+    owners: np.ndarray  # For each of those, the row of `truth` that it belongs to.
+    truth: np.ndarray
+    measures: Sequence[np.ndarray]  # The places of the labels of each micro-F1.
+
+    def scores(self, thresholds: Thresholds) -> list[float]:
+        said = np.zeros_like(self.truth)
+        rows, places = decide(self.logits, thresholds).nonzero()
+        said[self.owners[rows], places] = True
+        # scikit-learn's checks of its input would take most of the search's time.
+        tables = ((said[:, places], self.truth[:, places]) for places in self.measures)
+        return [2 * (ours & real).sum() / max(ours.sum() + real.sum(), 1) for ours, real in tables]
+
+
+def calibrate(model: SentimentModel, data: Path, labels: Path) -> Calibration:
+    return Calibration(fit_blends(model, data), best_thresholds(trials(model, data, labels)))
+
+
+def fit_blends(model: SentimentModel, data: Path) -> dict[str, Blend]:
+    blends, votes, truths = {}, [], []
     for language in LANGUAGES:
-        positive = {Reading(r.text): r.positive for r in read_reviews(data, language, "validation")}
-        rows = {r: model.evidence(r, scores) for r, _, scores in model.token_scores(list(positive))}
-        blends[language] = Blend.fit(
-            list(rows.values()), [positive[one] for one in rows], [0.5, 0.5]
-        )
-        votes += [row[:1] for row in rows.values()]
-        labels += [positive[one] for one in rows]
-    alone = Blend.fit(votes, labels, [1])  # The n-grams know no third language.
-    blends[OTHER] = Blend([*alone.weights, 0], alone.bias)
-
-    sentences = read_sentences(data, "validation")
-    english = _thresholds(model, [one for one in sentences if one.language == "en"])
-    translated = _thresholds(model, [one for one in sentences if one.language != "en"])
-    return {
-        language: Calibration(blend, STRICTNESS, english if language == "en" else translated)
-        for language, blend in blends.items()
-    }
+        reviews = read_reviews(data, language, "validation")
+        is_positive = {review.reading: review.positive for review in reviews}
+        scored = list(chain.from_iterable(model.score(list(is_positive))))
+        truth = [is_positive[text.reading] for text in scored]
+        blends[language] = Blend.fit([text.evidence for text in scored], truth, [0.5, 0.5])
+        votes += [text.evidence[:1] for text in scored]
+        truths += truth
+    alone = Blend.fit(votes, truths, [1])  # The n-grams know no third language.
+    return blends | {OTHER_LANGUAGES: Blend([*alone.weights, 0], alone.bias)}
 
 
-def _thresholds(model: SentimentModel, sentences: list[Sentence]) -> list[float]:
-    kinds = {Reading(sentence.text): sentence.kinds for sentence in sentences}
-    peaks = {
-        r: opinion_logits(s, STRICTNESS).amax(0) for r, _, s in model.token_scores(list(kinds))
-    }
-    scores = torch.stack(list(peaks.values())).numpy()
-    truth = np.array([[kind in kinds[one] for kind in OPINION_KINDS] for one in peaks])
-    halves = (np.hsplit(table, len(POLARITIES)) for table in (scores, truth))
-    return [_best_threshold(*pair) for pair in zip(*halves, strict=True)]
+def trials(model: SentimentModel, data: Path, labels: Path) -> list[Trial]:
+    def whole(text: str, target: Target) -> MarkedText:
+        return text, [((0, len(text)), target)]
+
+    passages = (passage.excerpt() for passage in load_labelled(data, "validation", labels))
+    marked = (
+        (passage.text, [(span, clause_target(found)) for span, found in passage.marks])
+        for passage in passages
+    )
+    found = [_trial(model, marked, [places_of(kind) for kind in (OPINION, TOPIC, PROBLEM, URGENT)])]
+    for sided in (read_boxes(data, "validation"), read_opinions(data, "validation")):
+        texts = (whole(text.text, sides_target(False, text.has_complaint)) for text in sided)
+        found.append(_trial(model, texts, [np.array([PLACE_OF[COMPLAINT]])]))
+    specific = aspects_target(frozenset())[1].nonzero()[0]
+    measures = [specific, np.intersect1d(specific, places_of(OPINION, NEGATIVE))]
+    for name in ASPECT_SETS:
+        sentences = read_sentences(data, "validation", name)
+        texts = (whole(sentence.text, aspects_target(sentence.kinds)) for sentence in sentences)
+        found.append(_trial(model, texts, measures))
+    return found
 
 
-def _best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:
-    said = [scores > cut for cut in THRESHOLDS]
-    f1 = [2 * (one & truth).sum() / max(one.sum() + truth.sum(), 1) for one in said]
-    # With few complaints the curve is jagged; its neighbours keep a lucky spike from winning.
-    return float(THRESHOLDS[np.convolve(f1, np.hanning(11), "same").argmax()])
+def _trial(model: SentimentModel, texts: Iterable[MarkedText], measures: list[np.ndarray]) -> Trial:
+    marks = {Reading(text): own_marks for text, own_marks in texts}
+    logits, owners, truth = [], [], []
+    for text in chain.from_iterable(model.score(list(marks))):
+        spans = [span for span, _ in marks[text.reading]]
+        owners += [len(truth) + most_overlapping(spans, clause) for clause in text.clauses]
+        truth += [target[0] > 0.5 for _, target in marks[text.reading]]
+        logits.append(text.logits)
+    return Trial(np.vstack(logits), np.array(owners), np.array(truth), measures)
+
+
+def best_thresholds(validation: Sequence[Trial]) -> Thresholds:
+    """Move one threshold at a time to where the sum of all the F1 scores is highest."""
+    best = Thresholds()
+    for name in [field.name for field in fields(Thresholds)] * ROUNDS:
+        values = STRICTNESSES if name == "strictness" else LOGITS
+        options = [replace(best, **{name: float(value)}) for value in values]
+        totals = [sum(sum(trial.scores(option)) for trial in validation) for option in options]
+        # With few labels the curve is jagged; its neighbours keep a lucky spike from winning.
+        smooth = np.convolve(np.pad(totals, 2, "edge"), np.hanning(7)[1:-1], "valid")
+        # Of equally good values, the middle one is the safest.
+        tied = np.flatnonzero(np.isclose(smooth, smooth.max(), rtol=0, atol=1e-9))
+        best = options[tied[len(tied) // 2]]
+    return best

@@ -1,148 +1,181 @@
-"""What the bundled model trains on, in each epoch."""
+"""Gathers what the bundled model trains on, and draws the examples of each pass."""
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
-from mlcore.sentiment.build.labels import (
+import numpy as np
+
+from mlcore.sentiment.build.aspect_labels import read_marks, read_synthetic
+from mlcore.sentiment.build.labelling.codes import Labels
+from mlcore.sentiment.build.labelling.stored import LabelledPassage, load_labelled, read_hard_cases
+from mlcore.sentiment.build.marks import (
+    Clauses,
     Example,
-    Marks,
+    Target,
     compose,
     digest_of,
-    read_marks,
-    read_synthetic,
+    opinion_labels,
+    public_target,
+    sides_target,
+    target_of,
 )
-from mlcore.sentiment.datasets import LANGUAGES, Sentence, read_rated, read_reviews, read_sentences
+from mlcore.sentiment.build.variations import UNSPACED, in_boxes, varied
+from mlcore.sentiment.datasets import (
+    ASPECT_SETS,
+    LANGUAGES,
+    SITES,
+    read_boxes,
+    read_opinions,
+    read_rated,
+    read_reviews,
+    read_sentences,
+)
+from mlcore.sentiment.outputs import OPINION, PROBLEM, SIDE, TOPIC, URGENT, Label, places_of
 from mlcore.sentiment.own.splits import Labelled
-from mlcore.sentiment.results import POLARITIES, is_positive
+from mlcore.sentiment.results import is_positive
 from mlcore.text.language import detect_language
-from mlcore.text.reading import BOXES, Reading
+from mlcore.text.reading import Reading
 
+Item = TypeVar("Item")
+
+JOINED_SHARE = 0.4  # Of the shortest passages, which then get another as their neighbour.
 BOXED_SHARE = 0.2
-LONG_CHARACTERS = 400
 # Recent negative reviews are few, and teach the brief wording that the older Chinese set lacks.
 RECENT_REPEATS = 2
+
+
+@cache
+def clause_target(labels: Labels) -> Target:
+    held = [
+        *opinion_labels(labels.opinions),
+        *(Label(TOPIC, *topic) for topic in labels.topics),
+        *(Label(PROBLEM, problem) for problem in labels.problems),
+        *(Label(URGENT, matter) for matter in labels.urgent),
+    ]
+    known = [places_of(kind) for kind in (SIDE, OPINION, TOPIC, PROBLEM, URGENT)]
+    return target_of(held, np.concatenate(known))
 
 
 class TrainingData:
     def __init__(self, data: Path, labels: Path, rng: random.Random) -> None:
         self.rng = rng
-        self.marks = read_marks(labels)
-        brief, boxes, self.hard = (
-            list(read_synthetic(labels / f"synthetic{kind}.tsv"))
-            for kind in ("", "-boxes", "-hard")
-        )
-        self.synthetic = brief + boxes
+        self.passages = load_labelled(data, "train", labels)
+        for file in sorted((labels / "hard-cases").glob("*.tsv")):
+            self.passages += read_hard_cases(file)
+        self.synthetic = [
+            example
+            for file in sorted(labels.glob("synthetic*.tsv"))
+            for example in read_synthetic(file)
+        ]
         self.reviews = {language: read_reviews(data, language, "train") for language in LANGUAGES}
-        self.rated = {language: read_rated(data, "train", language) for language in LANGUAGES}
-        self.sentences = read_sentences(data, "train")
+        self.rated = {language: read_rated(data, "train", language) for language in SITES}
+        self.sentences = {name: read_sentences(data, "train", name) for name in ASPECT_SETS}
+        self.boxes, self.opinions = read_boxes(data, "train"), read_opinions(data, "train")
+        self.aspect_passages = list(self._aspect_passages(labels))
+        self._decks: dict[str, list[int]] = defaultdict(list)
 
-    def for_network(self, epoch: int) -> list[Example]:
-        chinese, english = ([self._review(r) for r in self.reviews[one]] for one in LANGUAGES)
-        marked = [example for example in chinese + english if example.opinions]
-        # English has five times the tokens of Chinese, so an epoch takes half of it.
-        english = [one for n, one in enumerate(english) if one.opinions or (n + epoch) % 2]
-        translations = [
-            one
-            for n, one in enumerate(self.sentences)
-            if one.language in LANGUAGES or (n + epoch) % 3 == 0
-        ]
+    def for_polarity(self) -> list[Example]:
+        """Draw a pass that is mostly whole reviews, with their polarity and their aspects."""
+        return self._polarity(1) + self._aspects(0.7) + self.synthetic
+
+    def for_reading(self) -> list[Example]:
+        """Draw a pass over every labelled clause, with enough of the rest to keep it in mind."""
+        sided = self._draw("boxes", self.boxes, 0.12) + self._draw("opinions", self.opinions, 0.3)
         return [
-            *chinese,
-            *english,
-            *map(self._review, self._balanced("zh", RECENT_REPEATS)),
-            *(e for _, text in self.rated["zh"] for e in self._excerpts(text, whole=True)),
-            *(e for one in self.reviews["en"] for e in self._excerpts(one.text, whole=False)),
-            *self._passages(translations),
-            *map(_boxed, self.rng.sample(marked, round(len(marked) * BOXED_SHARE))),
-            *self.synthetic * 2,
+            *self._clauses(),
+            *self._polarity(0.05),
+            *self._aspects(0.06),
+            *self._draw("synthetic", self.synthetic, 0.25),
+            *(
+                compose({"text": [(text.text, sides_target(text.has_praise, text.has_complaint))]})
+                for text in sided
+            ),
         ]
-
-    def for_finishing(self) -> list[Example]:
-        """Opinions take longer to learn than polarity, so most of these examples hold some."""
-        mixed = self.for_network(0)
-        kept = [one for one in mixed if one.opinions or self.rng.random() < _share_to_keep(one)]
-        return kept + self.hard * 3
 
     def for_ngrams(self) -> list[Labelled]:
         brief = [
-            Labelled(one.reading.words, one.positive, language)
-            for one in self.synthetic + self.hard
-            if one.positive is not None
-            and (language := detect_language(one.reading.words)) in LANGUAGES
+            Labelled(example.reading.words, example.positive, language)
+            for example in self.synthetic
+            if example.positive is not None
+            and (language := detect_language(example.reading.words)) in LANGUAGES
         ]
         rated = self._balanced("zh", RECENT_REPEATS) + self._balanced("en", 1)
         return self.reviews["zh"] + self.reviews["en"] + rated + brief
 
+    def _draw(self, name: str, items: Sequence[Item], share: float) -> list[Item]:
+        """Deal a share of the items, repeating none until all have been dealt."""
+        deck, count = self._decks[name], round(len(items) * share)
+        while len(deck) < count:
+            deck += self.rng.sample(range(len(items)), len(items))
+        self._decks[name] = deck[count:]
+        return [items[index] for index in deck[:count]]
+
+    def _clauses(self) -> Iterator[Example]:
+        waiting: dict[tuple[str, bool], Clauses] = {}
+        for passage in self.rng.sample(self.passages, len(self.passages)):
+            clauses = _clauses_of(passage)
+            group = language, are_exact = passage.language, passage.source != "boxes"
+            if group in waiting:
+                clauses = waiting.pop(group) + clauses
+            elif len(clauses) < 3 and self.rng.random() < JOINED_SHARE:
+                waiting[group] = clauses
+                continue
+            yield varied(clauses, language, self.rng, are_exact=are_exact)
+
+    def _polarity(self, share: float) -> list[Example]:
+        reviews = [
+            *self._draw("zh", self.reviews["zh"], share),
+            # An English review has three times the tokens of a Chinese one.
+            *self._draw("en", self.reviews["en"], share / 2),
+            *self._draw("recent", self._balanced("zh", RECENT_REPEATS), share),
+            *self._draw("ar", self._balanced("ar", 1), share / 2),
+        ]
+        return [Example(Reading(review.text), review.positive) for review in reviews]
+
     def _balanced(self, language: str, repeats: int) -> list[Labelled]:
-        reviews = [Labelled(t, is_positive(r, 5), language) for r, t in self.rated[language]]
-        negative = [one for one in reviews if not one.positive] * repeats
-        positive = [one for one in reviews if one.positive]
+        reviews = [
+            Labelled(text, is_positive(rating, 5), language)
+            for rating, text in self.rated[language]
+        ]
+        negative = [review for review in reviews if not review.positive] * repeats
+        positive = [review for review in reviews if review.positive]
         return negative + self.rng.sample(positive, min(len(negative), len(positive)))
 
-    def _whole_marks(self, text: str) -> Marks:
-        passages = self.marks.get(digest_of(text), [])
-        return next((one for one in passages if _extent(one) == (0, len(text))), [])
+    def _aspects(self, share: float) -> list[Example]:
+        examples = [
+            compose({"text": [(sentence.text, public_target(sentence.kinds))]})
+            for name, sentences in self.sentences.items()
+            for sentence in self._draw(name, sentences, share * (2 if "native" in name else 1))
+        ]
+        for clauses, positive in self._draw("passages", self.aspect_passages, share / 2):
+            is_boxed = positive is not None and self.rng.random() < BOXED_SHARE
+            examples.append(compose(in_boxes(clauses) if is_boxed else {"text": clauses}, positive))
+        return examples
 
-    def _review(self, review: Labelled) -> Example:
-        return Example(Reading(review.text), review.positive, self._whole_marks(review.text))
-
-    def _excerpts(self, text: str, *, whole: bool) -> Iterator[Example]:
-        """The labelled passages that are all of the text, or else those that are part of it."""
-        for marks in self.marks.get(digest_of(text), []):
-            if (_extent(marks) == (0, len(text))) == whole:
-                yield compose({"text": [(text[a:b], kinds) for (a, b), kinds in marks]}, None)
-
-    def _passages(self, sentences: list[Sentence]) -> Iterator[Example]:
-        """Join a few sentences of one review, since in use a sentence has neighbours."""
-        by_review = defaultdict(list)
-        for sentence in sentences:
-            by_review[sentence.review, sentence.language].append(sentence)
-        for remaining in by_review.values():
-            while remaining:
-                size = self.rng.choice((1, 1, 1, 1, 2, 3))
-                yield self._passage(remaining[:size])
-                remaining = remaining[size:]
-
-    def _passage(self, sentences: list[Sentence]) -> Example:
-        text, every, strict = "", [], []
-        for sentence in sentences:
-            words = sentence.text + " "
-            if sentence.language == "zh":  # Guests join sentences with commas, or with spaces.
-                words = sentence.text.rstrip("。") + self.rng.choice("。，， ")
-            span = (len(text), len(text) + len(words))
-            strict.append((span, sentence.kinds))
-            every += [(span, kinds) for _, kinds in self._whole_marks(sentence.text)]
-            text += words
-        # The English reviews are all long, so one-sided passages teach the polarity of short ones.
-        # Praise is five times as common as complaint; thinning it keeps the classes level.
-        polarities = {polarity for _, kinds in strict + every for _, polarity in kinds}
-        positive = None
-        if polarities == {"negative"} and any(kinds for _, kinds in strict):
-            positive = False
-        elif polarities == {"positive"} and self.rng.random() < 0.2:
-            positive = True
-        return Example(Reading(text.rstrip()), positive, every, strict)
+    def _aspect_passages(self, labels: Path) -> Iterator[tuple[Clauses, bool | None]]:
+        """Yield each passage that has aspect labels, and its polarity if it is a whole review."""
+        marks = read_marks(labels)
+        texts: dict[str, bool | None] = {text: None for _, text in self.rated["zh"]}
+        texts |= {sentence.text: None for sentence in self.sentences["aspects"]}
+        texts |= {
+            review.text: review.positive for name in LANGUAGES for review in self.reviews[name]
+        }
+        for text, positive in texts.items():
+            for passage in marks.get(digest_of(text), []):
+                clauses: Clauses = [(text[start:end], target) for (start, end), target in passage]
+                yield clauses, positive if "".join(words for words, _ in clauses) == text else None
 
 
-def _share_to_keep(example: Example) -> float:
-    return 0.25 if len(example.reading.words) > LONG_CHARACTERS else 0.7
-
-
-def _extent(marks: Marks) -> tuple[int, int]:
-    return marks[0][0][0], marks[-1][0][1]
-
-
-def _boxed(review: Example) -> Example:
-    """The review as if written into boxes, which teaches how the two weigh against each other."""
-    words = review.reading.words
-    parts = {
-        box: [(words[a:b], kinds) for (a, b), kinds in review.opinions if _all(kinds, polarity)]
-        for box, polarity in zip(BOXES, POLARITIES, strict=True)
-    }
-    return compose(parts, review.positive)
-
-
-def _all(kinds: frozenset[tuple[str, str]], polarity: str) -> bool:
-    return {one for _, one in kinds} == {polarity}
+def _clauses_of(passage: LabelledPassage) -> Clauses:
+    """Return each clause with the punctuation and spaces that follow it."""
+    clauses: Clauses = []
+    for (start, end), labels in passage.marks:
+        mark = passage.text[end : end + 1]
+        text = passage.text[start:end].strip() + (mark if mark and mark in "，,；;" else "")
+        is_spaced = passage.language not in UNSPACED or text[-1:].isalnum()
+        clauses.append((text + " " * is_spaced, clause_target(labels)))
+    return clauses

@@ -1,7 +1,7 @@
 """Trains the network and the n-grams, calibrates them together, and saves them."""
 
 import random
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
@@ -11,7 +11,7 @@ from mlcore.sentiment.build.calibration import calibrate
 from mlcore.sentiment.build.examples import TrainingData
 from mlcore.sentiment.build.training import Recipe, new_network, train
 from mlcore.sentiment.datasets import LANGUAGES, read_reviews
-from mlcore.sentiment.model import SentimentModel
+from mlcore.sentiment.model import Calibration, SentimentModel
 from mlcore.sentiment.ngrams import Ngrams
 from mlcore.sentiment.own.recipe import make_recipe
 from mlcore.sentiment.own.splits import Splits
@@ -33,24 +33,20 @@ def build(
 ) -> None:
     encoder = load_encoder(base, num_hidden_layers=recipe.layers)
     source = TrainingData(data, labels, random.Random(recipe.seed))
-    epochs = [source.for_network(epoch) for epoch in range(recipe.epochs)]
     network = new_network(encoder, recipe)
-    train("main", encoder, network, epochs, recipe, checkpoints)
-    # Smaller steps, and so more of them, at a gentler rate.
-    gentle = replace(
-        recipe,
-        learning_rate=recipe.learning_rate * 0.6,
-        tokens_per_step=recipe.tokens_per_step // 2,
-    )
-    train("finishing", encoder, network, [source.for_finishing()], gentle, checkpoints)
+    passes = [source.for_polarity() for _ in range(recipe.polarity_passes)]
+    train("polarity", encoder, network, passes, recipe, checkpoints)
+    passes = [source.for_reading() for _ in range(recipe.reading_passes)]
+    train("reading", encoder, network, passes, recipe, checkpoints)
 
     held_out = [r for language in LANGUAGES for r in read_reviews(data, language, "validation")]
     splits = Splits(source.for_ngrams(), held_out, [])
     ngrams = Ngrams.untrained(list({review.text for review in splits.train}))
     fit_ngrams(ngrams, splits, make_recipe(seed=recipe.seed), Tracker())
 
-    model = SentimentModel(encoder, network, ngrams, {}, torch.float32)  # Less rounds the weights.
-    model.calibrations = calibrate(model, data)
+    # On a GPU, a lower precision would round the weights before they are saved.
+    model = SentimentModel(encoder, network, ngrams, Calibration(), torch.float32)
+    model.calibration = calibrate(model, data, labels)
     about = {
         "base": base,
         "recipe": asdict(recipe),

@@ -1,6 +1,7 @@
 import gzip
 import math
 import shutil
+from itertools import chain
 
 import pytest
 import safetensors.torch
@@ -9,12 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlcore.errors import UserError
-from mlcore.sentiment.build.labels import OWN_LABELS, read_marks, read_synthetic
-from mlcore.sentiment.card import WEIGHTS_FILE
+from mlcore.sentiment.build.aspect_labels import read_marks, read_synthetic
+from mlcore.sentiment.build.labelling.stored import read_hard_cases
+from mlcore.sentiment.build.marks import OWN_LABELS
+from mlcore.sentiment.card import MODEL_CARD_FILE, WEIGHTS_FILE
 from mlcore.sentiment.datasets import read_rated
 from mlcore.sentiment.model import SentimentModel
 from mlcore.sentiment.prior import HIGHEST, LOWEST, label_of, prior_from, probability
-from mlcore.sentiment.results import Opinion
+from mlcore.sentiment.results import Opinion, Topic, Urgent
 from mlcore.sentiment.windows import WINDOW_TOKENS, to_documents
 from mlcore.text.reading import Reading
 from tests import tiny
@@ -33,6 +36,40 @@ def test_training_teaches_polarity(model):
     assert complaint.log_odds < 0 < praise.log_odds
     assert blank is None
     assert again == praise
+
+
+def test_one_pass_gives_every_kind_of_finding(model):
+    [analysis] = model.predict(
+        ["The staff were warm and helpful. We saw a cockroach. Never again."]
+    )
+    assert analysis.opinions == [
+        Opinion("service", "positive", 0, 32),
+        Opinion("cleanliness", "negative", 33, 52),
+        Opinion("overall", "negative", 53, 65),
+    ]
+    assert analysis.topics == [
+        Topic("staff", "service", "positive", 0, 32),
+        Topic("insects", "cleanliness", "negative", 33, 52),
+    ]
+    assert [(found.problem, found.start, found.end) for found in analysis.problems] == [
+        ("insects", 33, 52)
+    ]
+    assert analysis.urgent == [Urgent("pests", 33, 52)]
+
+
+def test_sentences_that_are_run_together_are_quoted_apart(model):
+    text = "the wifi kept dropping out the staff were warm and helpful"
+    [analysis] = model.predict([text])
+    assert [text[opinion.start : opinion.end] for opinion in analysis.opinions] == [
+        "the wifi kept dropping out",
+        "the staff were warm and helpful",
+    ]
+
+
+def test_a_long_text_with_no_punctuation_has_short_quotes(model):
+    [analysis] = model.predict(["the wifi kept dropping out " * 500])
+    assert analysis.opinions
+    assert max(opinion.end - opinion.start for opinion in analysis.opinions) < 400
 
 
 def test_no_hotel_is_in_two_splits(tmp_path):
@@ -98,12 +135,12 @@ def test_windows_hold_every_token(model, text, parts):
         st.sampled_from([PRAISE, COMPLAINT, "前台态度很差", "，", " ", "\n", "😀", "\u200b", "."])
     )
 )
-def test_opinions_point_into_the_text(model, parts):
+def test_findings_point_into_the_text(model, parts):
     text = "".join(parts)
     for analysis in filter(None, model.predict([text])):
-        for opinion in analysis.opinions:
-            assert 0 <= opinion.start < opinion.end <= len(text)
-            assert text[opinion.start : opinion.end].strip()
+        for found in [*analysis.opinions, *analysis.topics, *analysis.problems, *analysis.urgent]:
+            assert 0 <= found.start < found.end <= len(text)
+            assert text[found.start : found.end].strip()
 
 
 def test_only_trained_weights_are_saved(tiny_sentiment):
@@ -130,11 +167,23 @@ def test_damaged_weights_are_refused(tiny_sentiment, tiny_encoder, tmp_path):
         SentimentModel.load(folder, tiny_encoder)
 
 
+def test_a_model_with_other_labels_is_refused(tiny_sentiment, tiny_encoder, tmp_path):
+    folder = shutil.copytree(tiny_sentiment, tmp_path / "copy")
+    model_card = folder / MODEL_CARD_FILE
+    model_card.write_text(model_card.read_text().replace("labels_digest", "calibrations"))
+    with pytest.raises(UserError, match="built for another release"):
+        SentimentModel.load(folder, tiny_encoder)
+
+
 def test_our_own_labels_parse_and_point_into_their_text():
-    examples = [one for file in OWN_LABELS.glob("synthetic*") for one in read_synthetic(file)]
+    files = OWN_LABELS.glob("synthetic*")
+    examples = [example for file in files for example in read_synthetic(file)]
     assert len(examples) > 2000
     for example in examples:
-        assert example.opinions[-1][0][1] == len(example.reading.words)
-    spans = [span for some in read_marks(OWN_LABELS).values() for one in some for span, _ in one]
+        assert example.marks[-1][0][1] == len(example.reading.words)
+    passages = chain.from_iterable(read_marks(OWN_LABELS).values())
+    spans = [span for passage in passages for span, _ in passage]
     assert spans
     assert all(0 <= start < end for start, end in spans)
+    hard_cases = chain.from_iterable(map(read_hard_cases, OWN_LABELS.glob("hard-cases/*.tsv")))
+    assert len({passage.language for passage in hard_cases}) >= 12

@@ -9,7 +9,7 @@ from mlcore.sentiment.build.labelling.codes import LabellingError
 from mlcore.sentiment.build.labelling.collecting import collect
 from mlcore.sentiment.build.labelling.sheets import read_answer
 from mlcore.sentiment.build.labelling.stored import read_hard_cases
-from mlcore.sentiment.build.labels import OWN_LABELS
+from mlcore.sentiment.build.marks import OWN_LABELS
 
 
 def main(arguments: list[str]) -> int:

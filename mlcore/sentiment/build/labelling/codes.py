@@ -1,25 +1,20 @@
-"""Turns the codes of labels/GUIDE.md into the labels of labels/taxonomy.toml."""
+"""Turns the codes of labels/GUIDE.md into the labels of the taxonomy."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 
-from mlcore.sentiment.build.labels import OWN_LABELS
 from mlcore.sentiment.datasets import Kinds
+from mlcore.sentiment.results import ASPECTS, POLARITIES
+from mlcore.sentiment.taxonomy import MATTERS, PROBLEMS, TOPICS
 
 NOTHING = "."
 UNREADABLE = "?"
 
-_TAXONOMY = tomllib.loads((OWN_LABELS / "taxonomy.toml").read_text("utf-8"))
-ASPECT_OF_LETTER: dict[str, str] = _TAXONOMY["aspects"]
-ASPECT_OF_TOPIC: dict[str, str] = {
-    topic: aspect for aspect, topics in _TAXONOMY["topics"].items() for topic in topics
-}
-PROBLEMS: dict[str, dict[str, str]] = _TAXONOMY["problems"]
-MATTERS: list[str] = _TAXONOMY["urgent"]
+ASPECT_OF_LETTER = dict(zip("CMAFLRSVO", ASPECTS, strict=True))
+POLARITY_OF_SIGN = dict(zip("+-", POLARITIES, strict=True))
+CODED_CLAUSE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 
 _SIGNED = re.compile(rf"(\w+)([+-])((?<=\+)[{''.join(ASPECT_OF_LETTER)}])?")
-_POLARITY = {"+": "positive", "-": "negative"}
 
 
 class LabellingError(ValueError):
@@ -45,17 +40,17 @@ def parse_codes(codes: str) -> Labels | None:
         name, sign, letter = signed.groups() if (signed := _SIGNED.fullmatch(code)) else [""] * 3
         if code in PROBLEMS:
             problems.add(code)
-            if "topic" in (problem := PROBLEMS[code]):
-                topics.add((problem["topic"], "negative"))
-                opinions.add((problem["aspect"], "negative"))
+            if (problem := PROBLEMS[code]).topic and problem.aspect:
+                topics.add((problem.topic, "negative"))
+                opinions.add((problem.aspect, "negative"))
         elif code.startswith("!") and code[1:] in MATTERS:
             urgent.add(code[1:])
         elif name in ASPECT_OF_LETTER and not letter:
-            opinions.add((ASPECT_OF_LETTER[name], _POLARITY[sign]))
-        elif name in ASPECT_OF_TOPIC:
-            topics.add((name, _POLARITY[sign]))
+            opinions.add((ASPECT_OF_LETTER[name], POLARITY_OF_SIGN[sign]))
+        elif name in TOPICS:
+            topics.add((name, POLARITY_OF_SIGN[sign]))
             if sign == "+":
-                opinions.add((ASPECT_OF_LETTER.get(letter, ASPECT_OF_TOPIC[name]), "positive"))
+                opinions.add((ASPECT_OF_LETTER.get(letter, TOPICS[name]), "positive"))
         else:
             raise LabellingError(f"unknown code {code}")
     if not problems and (urgent or _negative(opinions | topics) - {"overall"}):

@@ -12,7 +12,7 @@ from mlcore.sentiment.build.labelling.sources import SPLITS, Review, read_split
 from mlcore.sentiment.build.labelling.stored import LabelledPassage, clauses_of, load_labelled
 from mlcore.sentiment.build.labelling.strata import draw_strata
 from mlcore.sentiment.build.labelling.uncertain import draw_uncertain
-from mlcore.sentiment.build.labels import digest_of
+from mlcore.sentiment.build.marks import digest_of
 
 
 def draw_first_round(data: Path, folder: Path) -> Iterator[str]:

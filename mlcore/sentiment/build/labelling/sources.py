@@ -1,17 +1,13 @@
 """Reads every review of a data folder that clauses are drawn from, in one shape."""
 
-import csv
-import gzip
-import json
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mlcore.sentiment.build.labels import digest_of
-from mlcore.sentiment.datasets import HOTEL_SPLITS, LANGUAGES
+from mlcore.sentiment.build.marks import digest_of
+from mlcore.sentiment.datasets import LANGUAGES, read_rows, split_of
 from mlcore.text.language import detect_language
 from mlcore.text.segments import Span
 
@@ -40,32 +36,22 @@ class Review:
         return self.text.lower()
 
 
-def split_of(hotel: str) -> str:
-    """All of a hotel's or a listing's reviews are in one split, as in `read_rated`."""
-    return HOTEL_SPLITS[zlib.crc32(hotel.encode()) % len(HOTEL_SPLITS)]
-
-
 def read_split(data: Path, split: str) -> Iterator[Review]:
     for source, (language, low) in _RATED.items():
-        for row in _rows(data / "reviews" / f"{source}.csv.gz"):
+        for row in read_rows(data / "reviews" / f"{source}.csv.gz"):
             if split_of(row["hotel"]) == split:
                 is_low = bool(row["rating"]) and float(row["rating"]) <= low
                 yield _whole(source, row["text"], language, is_low)
     for language in LANGUAGES:
-        for row in _rows(data / "sentiment" / f"{language}-{split}.csv.gz"):
+        for row in read_rows(data / "sentiment" / f"{language}-{split}.csv.gz"):
             yield _whole("sentiment", row["text"], language, row["label"] == "negative")
-    for row in _rows(data / "boxes" / f"{split}.csv.gz"):
+    for row in read_rows(data / "boxes" / f"{split}.csv.gz"):
         yield _whole("boxes", row["text"], "en", row["box"] == "disliked")
-    for row in _rows(data / "listings" / "singapore-2023-reviews.csv.gz"):
+    for row in read_rows(data / "listings" / "singapore-2023-reviews.csv.gz"):
         if split_of(row["listing_id"]) == split:
             yield Review("singapore", row["comments"])
     for source in ("opinions", "aspects-native", "aspects"):
         yield from _joined(source, data / source / f"{split}.jsonl.gz")
-
-
-def _rows(file: Path) -> Iterator[dict[str, str]]:
-    with gzip.open(file, "rt", encoding="utf-8", newline="") as lines:
-        yield from csv.DictReader(lines)
 
 
 def _whole(source: str, text: str, language: str, complains: bool) -> Review:
@@ -75,9 +61,8 @@ def _whole(source: str, text: str, language: str, complains: bool) -> Review:
 def _joined(source: str, file: Path) -> Iterator[Review]:
     """Put each review's sentences back together, one on a line."""
     reviews = defaultdict(list)
-    with gzip.open(file, "rt", encoding="utf-8") as lines:
-        for row in map(json.loads, lines):
-            reviews[row["review"], row["language"]].append(row)
+    for row in read_rows(file):
+        reviews[row["review"], row["language"]].append(row)
     for (_, language), rows in reviews.items():
         complaints, start = [], 0
         for row in rows:

@@ -7,18 +7,19 @@ stratum, then a cell of "start end codes" for each clause.
 import gzip
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
-from mlcore.sentiment.build.labelling.codes import LabellingError, Labels, parse_codes
+from mlcore.sentiment.build.labelling.codes import CODED_CLAUSE, LabellingError, Labels, parse_codes
 from mlcore.sentiment.build.labelling.passages import Passage
 from mlcore.sentiment.build.labelling.sheets import Answers, clause_ids
 from mlcore.sentiment.build.labelling.sources import read_split
-from mlcore.sentiment.build.labels import OWN_LABELS
+from mlcore.sentiment.build.marks import OWN_LABELS
+from mlcore.text.markup import markup_blanked
 from mlcore.text.segments import Span
 
-_CLAUSE = re.compile(r"([^{}]+)\{([^{}]*)\}")
-_HARD_CASE = re.compile(rf"[a-z]{{2}}\t(?:{_CLAUSE.pattern})+")
+_HARD_CASE = re.compile(rf"[a-z]{{2}}\t(?:{CODED_CLAUSE.pattern})+")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class LabelledPassage:
     language: str
     stratum: str
     marks: list[tuple[Span, Labels]]
+
+    def excerpt(self) -> Self:
+        """Return the passage without the rest of its review."""
+        first, last = self.marks[0][0][0], self.marks[-1][0][1]
+        marks = [((start - first, end - first), labels) for (start, end), labels in self.marks]
+        return replace(self, text=markup_blanked(self.text[first:last]), marks=marks)
 
 
 def store(labels: Path, name: str, passages: Iterable[Passage], answers: Answers) -> None:
@@ -87,7 +94,7 @@ def _hard_case(line: str, stratum: str) -> LabelledPassage:
         raise LabellingError("write a language code, a tab, and clauses that each end in {codes}")
     language, clauses = line.split("\t", 1)
     text, marks = "", []
-    for words, codes in _CLAUSE.findall(clauses):
+    for words, codes in CODED_CLAUSE.findall(clauses):
         if labels := parse_codes(codes.strip()):
             marks.append(((len(text), len(text) + len(words)), labels))
         text += words

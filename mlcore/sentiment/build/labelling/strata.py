@@ -17,7 +17,7 @@ from typing import TypeVar
 
 from mlcore.sentiment.build.labelling.passages import Passage, Taken, passage_at
 from mlcore.sentiment.build.labelling.sources import Review
-from mlcore.sentiment.build.labels import OWN_LABELS
+from mlcore.sentiment.build.marks import OWN_LABELS
 
 Item = TypeVar("Item")
 Place = tuple[Review, int]

@@ -9,17 +9,16 @@ import pytest
 from mlcore.sentiment.build.labelling.__main__ import main
 from mlcore.sentiment.build.labelling.codes import (
     ASPECT_OF_LETTER,
-    ASPECT_OF_TOPIC,
-    MATTERS,
-    PROBLEMS,
     LabellingError,
     parse_codes,
 )
 from mlcore.sentiment.build.labelling.passages import short_clauses
 from mlcore.sentiment.build.labelling.sheets import read_sheets
-from mlcore.sentiment.build.labelling.sources import SPLITS, split_of
+from mlcore.sentiment.build.labelling.sources import SPLITS
 from mlcore.sentiment.build.labelling.stored import clauses_of, load_labelled, read_hard_cases
-from mlcore.sentiment.build.labels import OWN_LABELS
+from mlcore.sentiment.build.marks import OWN_LABELS
+from mlcore.sentiment.datasets import split_of
+from mlcore.sentiment.taxonomy import MATTERS, PROBLEMS, TOPICS
 
 SHARED = "Every split holds this very complaint."
 
@@ -103,13 +102,13 @@ def test_incomplete_or_unknown_codes_are_refused(codes):
 def test_the_guide_and_seeds_agree_with_the_taxonomy():
     guide = (OWN_LABELS / "GUIDE.md").read_text("utf-8")
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", guide))))
-    assert {*PROBLEMS, *MATTERS, *ASPECT_OF_TOPIC} <= quoted
+    assert {*PROBLEMS, *MATTERS, *TOPICS} <= quoted
     for name in PROBLEMS.keys() - {"other"}:
-        assert PROBLEMS[name]["topic"] in ASPECT_OF_TOPIC
-        assert PROBLEMS[name]["aspect"] in ASPECT_OF_LETTER.values()
+        assert PROBLEMS[name].topic in TOPICS
+        assert PROBLEMS[name].aspect in ASPECT_OF_LETTER.values()
     seeds = tomllib.loads((OWN_LABELS / "seeds.toml").read_text("utf-8"))
     assert seeds["seeded"].keys() <= PROBLEMS.keys()
-    assert list(seeds["urgent"]) == MATTERS
+    assert tuple(seeds["urgent"]) == MATTERS
 
 
 def test_a_long_unpunctuated_clause_is_cut_at_a_capital():
