@@ -1,4 +1,4 @@
-"""Defines all settings. docs/operations.md describes the environment variables."""
+"""Defines all settings. docs/running/settings.md describes the environment variables."""
 
 import ipaddress
 import sys

@@ -10,7 +10,6 @@ from hotelplatform.accounts.models import Member, Owned
 from hotelplatform.common.message_fields import MessageField
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Imported
-from hotelplatform.registry.models import Activation as Activation
 from hotelplatform.registry.models import ModelVersion
 from mlcore.sentiment.own.splits import wording
 from mlcore.text.reading import BOXES, Reading, join_parts

@@ -8,7 +8,7 @@ from pathlib import Path
 OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 # LightGBM's wheel looks in Homebrew's folder and in MacPorts'.
 MAC_OPENMP = ("/opt/homebrew/opt/libomp/lib/libomp.dylib", "/opt/local/lib/libomp/libomp.dylib")
-USE_DOCKER = "Use Docker Compose instead: see docs/operations.md."
+USE_DOCKER = "Use Docker Compose instead: see docs/running/install.md."
 
 
 def obstacle() -> str:

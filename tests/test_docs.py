@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 SOURCE_FOLDERS = "benchmarks|hotelplatform|listings|mlcore|reviews|scripts|templates|tests|\\.ci"
 # These only look like source paths: API routes, and files in the folder of public data.
 NOT_SOURCE = re.compile(r"reviews/(batch/|[{?].*|\w+\.csv\.gz)")

@@ -24,7 +24,7 @@ from hotelplatform.intake.cells.values import (
 from hotelplatform.intake.columns.formats import layout_of
 from hotelplatform.intake.columns.reader import Reader, Record
 from hotelplatform.intake.columns.table import Row
-from listings.limits import MAX_LABEL, MAX_TEXT
+from listings.limits import MAX_LABEL, MAX_LATITUDE, MAX_LONGITUDE, MAX_TEXT
 from mlcore.errors import UserError
 from mlcore.messages import Message
 
@@ -87,8 +87,8 @@ COUNTS = (
 )
 PARSERS: dict[str, Callable[[str], Any]] = dict.fromkeys(COUNTS.split(), parse_amount) | {
     "price": parse_price,
-    "latitude": _degrees(90),
-    "longitude": _degrees(180),
+    "latitude": _degrees(MAX_LATITUDE),
+    "longitude": _degrees(MAX_LONGITUDE),
     "instant_bookable": parse_boolean,
     "superhost": parse_boolean,
     "response_rate": parse_percent,

@@ -9,8 +9,14 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.web.pages import refusal_shown
 from mlcore.errors import UserError
 from mlcore.sentiment.own.recipe import ARCHITECTURES
-from reviews.models import Activation, Handling
-from reviews.results.active_models import activate, active_models_of, own_versions, roll_back
+from reviews.models import Handling
+from reviews.results.active_models import (
+    activate,
+    active_models_of,
+    can_roll_back,
+    own_versions,
+    roll_back,
+)
 from reviews.training.services import train_soon
 
 
@@ -24,7 +30,7 @@ def model_list(request: HttpRequest, member: Member) -> HttpResponse:
             (version, active_models.languages_of(version))
             for version in own_versions(organisation).reverse()
         ],
-        "can_roll_back": Activation.objects.of(organisation).exists(),
+        "can_roll_back": can_roll_back(organisation),
         "corrections": Handling.objects.of(organisation).exclude(label="").count(),
     }
     return render(request, "reviews/training/models.html", context)
