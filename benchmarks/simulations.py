@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.tables import head, row
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.change import explain_change
 from mlcore.statistics.costs import complaint_costs
 from mlcore.statistics.sample import Sample
@@ -39,7 +39,9 @@ def figures(before, after):
 
     same, dirty = compare(), compare(cleanliness=0.4)
     shifted = compare({"mix": KINDER}, mix=HARSHER)
-    truth = dict(zip(ASPECTS, guests(rng, 10**6).complaints.mean(0) * PENALTIES, strict=True))
+    truth = dict(
+        zip(SPECIFIC_ASPECTS, guests(rng, 10**6).complaints.mean(0) * PENALTIES, strict=True)
+    )
     samples = (guests(rng, before + after) for _ in range(ROUNDS))
     costs = [cost for sample in samples for cost in complaint_costs(sample, ratings(rng, sample))]
     return {

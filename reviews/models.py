@@ -92,9 +92,12 @@ class Score(Owned):
     log_odds = models.FloatField()
     opinions = models.JSONField()  # Objects of aspect, polarity, start and end.
     topics = models.JSONField(default=list)
+    problems = models.JSONField(default=list)  # Objects of problem, start, end and confidence.
     urgent = models.JSONField(default=list)
-    tags = models.TextField(default="")  # A short form of the three above, for counting.
-    # A hash of the bundled model and the topic vocabulary. If either changes, the score is stale.
+    # The lists of `topics` and `urgent` that the organisation's keywords found.
+    keyword_findings = models.JSONField(default=dict)
+    tags = models.TextField(default="")  # A short form of results/findings.py, for counting.
+    # A hash of the bundled model. If that changes, the score is stale.
     basis = models.CharField(max_length=16, default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -118,6 +121,18 @@ class Handling(Owned):
     note = models.TextField(blank=True)
     label = models.CharField(max_length=8, blank=True)  # It overrules the model's.
     is_false_alarm = models.BooleanField(default=False)  # It overrules the urgent flags.
+    corrections = models.JSONField(default=list)  # Findings that were added or removed.
+
+
+class KeywordTopic(Owned):
+    """Holds one of an organisation's own topics, which is found by its keywords."""
+
+    name = models.CharField(max_length=MAX_LABEL)
+    aspect = models.CharField(max_length=20)
+    keywords = models.JSONField(default=list)
+    exceptions = models.JSONField(default=list, blank=True)  # No keyword counts inside these.
+    # If it is set, a complaint about the topic is an urgent matter of this name.
+    matter = models.CharField(max_length=MAX_LABEL, blank=True)
 
 
 class Erased(Owned):
@@ -153,6 +168,7 @@ class Alert(Owned):
     class Kind(models.TextChoices):
         URGENT = "urgent"
         DROP = "drop"
+        PROBLEM = "problem"
 
     kind = models.CharField(max_length=10, choices=Kind)
     hotel = models.ForeignKey(Hotel, models.CASCADE)

@@ -1,22 +1,39 @@
-"""Reviews whose scores are given, so that every figure is known."""
+"""Reviews whose scores are given, so that every figure is known.
+
+So does each of `problems`, a name or a (name, confidence), with the complaints that it implies.
+"""
 
 import datetime as dt
 import uuid
 
 from hotelplatform.hotels.services import get_or_create_hotel, mark_changed
+from mlcore.sentiment.taxonomy import PROBLEMS
 from reviews.models import Review, Score
 from reviews.results.active_models import active_models_of
 from reviews.results.queries import basis_of
 from reviews.results.tags import tags_of
-from reviews.results.vocabulary import current_vocabulary
 
 
 def days_ago(days):
     return dt.datetime.now(dt.UTC).date() - dt.timedelta(days=days)
 
 
-def add(org, hotel, count=1, date="2024-06-15", *, positive=True, says=(), urgent="", **fields):
-    """Each of `says` is such as "-room" or "+food/breakfast", and gets a clause of its own."""
+def add(
+    org,
+    hotel,
+    count=1,
+    date="2024-06-15",
+    *,
+    positive=True,
+    says=(),
+    urgent="",
+    problems=(),
+    **fields,
+):
+    """Each of `says` is such as "-room" or "+food/breakfast", and gets a clause of its own.
+
+    So does each of `problems`, a name or a (name, confidence), with the complaints that it implies.
+    """
     hotel, active_models = get_or_create_hotel(org, hotel)[0], active_models_of(org)
     is_history = fields.pop("is_history", False)  # Otherwise it arrived on its date.
     text, opinions, topics = fields.pop("text", "We stayed."), [], []
@@ -27,6 +44,15 @@ def add(org, hotel, count=1, date="2024-06-15", *, positive=True, says=(), urgen
         span = {"start": len(text) + 1, "end": len(text) + 1 + len(clause)}
         opinions.append({"aspect": aspect, "polarity": polarity, **span})
         topics += [{**opinions[-1], "topic": topic}] * bool(topic)
+        text += f" {clause}"
+    named = []
+    for problem in problems:
+        name, confidence = (problem, 1.0) if isinstance(problem, str) else problem
+        kind, clause = PROBLEMS[name], f"Trouble with {name}."
+        span = {"start": len(text) + 1, "end": len(text) + 1 + len(clause)}
+        named.append({"problem": name, "confidence": confidence, **span})
+        opinions.append({"aspect": kind.aspect or "facilities", "polarity": "negative", **span})
+        topics += [{**opinions[-1], "topic": kind.topic}] * bool(kind.topic)
         text += f" {clause}"
     flags = [{"matter": urgent, "start": 0, "end": len(text)}] * bool(urgent)
     fields = {"language": "en", "scale": 5 if "rating" in fields else None, **fields}
@@ -47,9 +73,10 @@ def add(org, hotel, count=1, date="2024-06-15", *, positive=True, says=(), urgen
             log_odds=5 if positive else -5,
             opinions=opinions,
             topics=topics,
+            problems=named,
             urgent=flags,
-            tags=tags_of(opinions, topics, flags),
-            basis=basis_of(active_models, current_vocabulary()),
+            tags=tags_of(opinions, topics, named, flags),
+            basis=basis_of(active_models),
         )
         for review in reviews
     )

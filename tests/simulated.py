@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.sample import Sample
 
 GROUPS = [("booking", "en"), ("ctrip", "zh"), ("google", "en")]
@@ -15,9 +15,11 @@ EVEN = (0.4, 0.3, 0.3)
 def guests(rng, count, mix=EVEN, **rates):
     """Complaints come together, on a bad stay, and each one may turn the review negative."""
     codes = rng.choice(len(GROUPS), count, p=mix)
-    chances = np.array([rates.get(name, rate) for name, rate in zip(ASPECTS, RATES, strict=True)])
+    chances = np.array(
+        [rates.get(name, rate) for name, rate in zip(SPECIFIC_ASPECTS, RATES, strict=True)]
+    )
     mood = rng.choice([0.5, 2.5], count, p=[0.75, 0.25]) * HARSHNESS[codes]
-    complaints = rng.random((count, len(ASPECTS))) < chances * mood[:, None]
+    complaints = rng.random((count, len(SPECIFIC_ASPECTS))) < chances * mood[:, None]
     positive = rng.random(count) < 0.98 * 0.75 ** (complaints @ (2 * PENALTIES))
     return Sample([GROUPS[code] for code in codes], positive, complaints)
 

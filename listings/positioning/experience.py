@@ -5,20 +5,22 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db.models import Q
-from mlcore.topics.matching import find_topics
 
 from listings.models import Listing
 from listings.positioning.comparables import our_amenities
+from mlcore.topics.vocabulary import mentioned_topics
 from reviews.figures.quotes import Quote
 from reviews.models import Review
 from reviews.results.queries import NEWEST_FIRST, Pick, reviews_with_scores, score_of
-from reviews.results.vocabulary import current_vocabulary
 
 NEWEST_REVIEWS = 2000
 QUOTES = 3
 MIN_PRAISE = 2
 # Nobody advertises these.
-UNSAID_TOPICS = frozenset({"price", "extra_charges", "mosquitoes", "smell", "check_out"})
+UNSAID_TOPICS = frozenset(
+    {"price", "extra_charges", "mosquitoes", "smell", "check_out"}
+    | {"insects", "accessibility", "lighting", "sockets", "equipment", "booking"}
+)
 # Guests mostly praise those down the street, so these count only where the offer lists one.
 ON_SITE_TOPICS = frozenset({"bar", "breakfast", "restaurant"})
 
@@ -55,9 +57,7 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
     for label in listing.amenities:
         for topic in {amenities.classes[key].topic for key in amenities.map(label)} - {""}:
             listed[topic].append(label)
-    mentioned = {
-        mention.topic for mention in find_topics(current_vocabulary(), listing.offer.text, [])
-    }
+    mentioned = mentioned_topics(listing.offer.text)
 
     complained_of, unmentioned = [], []
     for topic in sorted({topic for topic, _ in said}):

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.exact import holm, p_value
 from mlcore.statistics.intervals import Estimate, Share, weighted_sum
 from mlcore.statistics.sample import Group, Sample
@@ -99,7 +99,7 @@ def explain_change(before: Sample, after: Sample) -> Change | None:
     overall = _pooled(positive)
     complaints = {
         aspect: pairs(before.complaints[:, at], after.complaints[:, at])
-        for at, aspect in enumerate(ASPECTS)
+        for at, aspect in enumerate(SPECIFIC_ASPECTS)
     }
     moved = holm({aspect: p_value(shares) for aspect, shares in complaints.items()}, ASPECTS_ALPHA)
     parts = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.intervals import Estimate
 from mlcore.statistics.sample import Sample
 
@@ -39,7 +39,7 @@ def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
     # Each review's error had it been left out of the fit.
     errors = (centred(outcome) + complaints @ penalties) / np.maximum(1 - leverage, 1e-6)
     costs = []
-    for at, aspect in enumerate(ASPECTS):
+    for at, aspect in enumerate(SPECIFIC_ASPECTS):
         made = sample.complaints[:, at]
         rarer = min(int(made.sum()), int((~made).sum()))
         if rarer >= MIN_COMPLAINTS and complaints[:, at].any():

@@ -12,7 +12,7 @@ Group = tuple[str, str]  # A source and a language. Guests of different groups j
 class Sample:
     groups: Sequence[Group]
     positive: np.ndarray
-    complaints: np.ndarray  # A row for each review, a column for each of ASPECTS.
+    complaints: np.ndarray  # A row for each review, a column for each of SPECIFIC_ASPECTS.
 
     def __len__(self) -> int:
         return len(self.groups)

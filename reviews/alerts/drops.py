@@ -20,7 +20,6 @@ from reviews.models import Alert, Review
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.filters import DAY, Period, ReviewFilter
 from reviews.results.queries import basis_of, unscored_reviews
-from reviews.results.vocabulary import current_vocabulary
 
 # Stricter than a page's, since this test is repeated whenever reviews arrive.
 DROP_ALPHA = 0.005
@@ -40,7 +39,7 @@ def check_hotels(organisation: Organisation, ids: list[int]) -> None:
     hotels = Hotel.objects.of(organisation).filter(pk__in=ids)
     active_models = active_models_of(organisation)
     summaries = make_summaries(organisation, active_models, hotels)
-    basis = basis_of(active_models, current_vocabulary())
+    basis = basis_of(active_models)
     waiting = unscored_reviews(organisation, active_models, basis).filter(hotel__in=ids)
     scored_hotels = set(ids) - set(waiting.values_list("hotel", flat=True).distinct())
     _withdraw_drops(organisation, ids)

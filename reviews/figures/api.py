@@ -10,7 +10,7 @@ from hotelplatform.api.errors import BadParameters
 from hotelplatform.api.fields import Output
 from hotelplatform.api.views import ApiView, operation
 from mlcore.errors import UserError
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from reviews.figures import answers
 from reviews.figures.summaries import by_aspect
 from reviews.results.filters import Period, ReviewFilter, extent_of
@@ -98,14 +98,14 @@ class TopicMentionsSerializer(Output):
 
 
 class AspectMentionsSerializer(Output):
-    aspect = serializers.ChoiceField(ASPECTS, source="name")
+    aspect = serializers.ChoiceField(SPECIFIC_ASPECTS, source="name")
     praise = ShareSerializer()
     complaints = ShareSerializer()
     topics = TopicMentionsSerializer(many=True)
 
 
 class FixSerializer(Output):
-    aspect = serializers.ChoiceField(ASPECTS, source="cost.aspect")
+    aspect = serializers.ChoiceField(SPECIFIC_ASPECTS, source="cost.aspect")
     cost = EstimateSerializer(source="cost.cost")
     quotes = QuoteSerializer(many=True)
 
@@ -128,7 +128,7 @@ class GroupChangeSerializer(Output):
 
 
 class AspectChangeSerializer(Output):
-    aspect = serializers.ChoiceField(ASPECTS)
+    aspect = serializers.ChoiceField(SPECIFIC_ASPECTS)
     before = ShareSerializer(help_text="The share of reviews that complain of it.")
     after = ShareSerializer()
     change = EstimateSerializer()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.own.splits import wording
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from reviews.figures.scored_reviews import ScoredReview
 from reviews.results.queries import reviews_with_scores, score_of
 from reviews.results.tags import aspect_tag
@@ -38,7 +38,7 @@ def quotes_by_aspect(
         )
 
     best_first, chosen = sorted(scored_reviews, key=rank, reverse=True), {}
-    for aspect in ASPECTS:
+    for aspect in SPECIFIC_ASPECTS:
         tag = f"|{aspect_tag(polarity, aspect)}|"
         # It takes twice as many, since guests can say the same.
         chosen[aspect] = [review.review for review in best_first if tag in review.tags][
@@ -64,4 +64,4 @@ def quotes_by_aspect(
                 found.setdefault(wording(clause), quote)
         return list(found.values())[:QUOTES]
 
-    return {aspect: quotes(aspect) for aspect in ASPECTS}
+    return {aspect: quotes(aspect) for aspect in SPECIFIC_ASPECTS}

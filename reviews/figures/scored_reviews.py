@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import positive_from
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.sample import Sample
 from reviews.models import Handling
 from reviews.results.active_models import ActiveModels, active_models_of
@@ -17,7 +17,7 @@ from reviews.results.filters import ReviewFilter
 from reviews.results.queries import GOOD_RATING, STARS, review_results
 from reviews.results.tags import aspect_tag
 
-COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in ASPECTS]
+COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in SPECIFIC_ASPECTS]
 
 
 class ScoredReview(NamedTuple):
@@ -89,5 +89,5 @@ def sample_of(reviews: Sequence[ScoredReview]) -> Sample:
     return Sample(
         [(review.source, review.language) for review in reviews],
         np.array([review.positive for review in reviews], dtype=bool),
-        np.array(complaints, dtype=bool).reshape(len(reviews), len(ASPECTS)),
+        np.array(complaints, dtype=bool).reshape(len(reviews), len(SPECIFIC_ASPECTS)),
     )

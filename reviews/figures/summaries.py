@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mlcore.sentiment.results import ASPECTS, POLARITIES
+from mlcore.sentiment.results import POLARITIES, SPECIFIC_ASPECTS
 from mlcore.statistics.intervals import Estimate, Share, bounded_mean
 from reviews.figures.scored_reviews import ScoredReview, scored
 from reviews.results.filters import Period
@@ -108,4 +108,4 @@ def by_aspect(reviews: Sequence[ScoredReview]) -> list[Mentions]:
         ]
         return Mentions(topic or aspect, praise, complaints, ranked(within))
 
-    return ranked([mentions(aspect) for aspect in ASPECTS])
+    return ranked([mentions(aspect) for aspect in SPECIFIC_ASPECTS])

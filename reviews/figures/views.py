@@ -11,7 +11,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import hotel_or_404
 from hotelplatform.web.pages import paged
 from mlcore.errors import UserError
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.costs import MIN_COMPLAINTS, MIN_REVIEWS
 from reviews.figures import answers
 from reviews.figures.hotel_pages import hotel_filter, hotel_page
@@ -81,7 +81,7 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "columns": columns,
         "aspects": [
             (aspect, [(column, found[aspect]) for column, _, found in columns])
-            for aspect in ASPECTS
+            for aspect in SPECIFIC_ASPECTS
         ],
         "kept": [("with", peer.pk) for peer in chosen],
     }

@@ -16,7 +16,7 @@ COLUMNS = (
     *("hotel", "external_id", "source", "listing_id", "date", "stay_date", "rating", "scale"),
     *("title", "body", "liked", "disliked", "reply", "trip_type", "room_type", *SUB_RATINGS),
     *("is_translation", "language", "status", "sentiment", "positive", "praised", "complained_of"),
-    *("topics", "urgent", "corrected", "model_version"),
+    *("topics", "problems", "urgent", "corrected", "model_version"),
 )
 
 
@@ -48,5 +48,6 @@ def _flat(row: dict[str, Any]) -> dict[str, Any]:
         "praised": names("aspects", "aspect", "positive"),
         "complained_of": names("aspects", "aspect", "negative"),
         "topics": names("topics", "topic"),
+        "problems": names("problems", "problem"),
         "urgent": names("urgent", "matter"),
     }

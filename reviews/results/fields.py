@@ -1,46 +1,44 @@
 """Builds the fields of a review's result, which `analyze`, exports, pages and the API share."""
 
 import datetime as dt
-from copy import copy
 from typing import Any
-
-from mlcore.topics.matching import find_topics, find_urgent
 
 from hotelplatform.intake.cells.dates import Date
 from mlcore.sentiment.prior import label_of, probability
 from mlcore.sentiment.results import Analysis
-from mlcore.text.reading import Reading
-from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import Review, Score
-from reviews.results.queries import score_of
-from reviews.results.tags import tags_of
+from reviews.results.findings import Findings, findings_of
+from reviews.results.queries import handling_of, score_of
+
+CLAUSE_LISTS = ("aspects", "topics", "problems", "urgent")
 
 
-def findings_of(reading: Reading, analysis: Analysis, vocabulary: Vocabulary) -> dict[str, Any]:
-    """Return the fields of a `Score` for what the model and the vocabulary found in a text."""
-    found: dict[str, list[Any]] = {
-        "opinions": analysis.opinions,
-        "topics": find_topics(vocabulary, reading.words, analysis.opinions),
-        "urgent": find_urgent(vocabulary, reading.words, analysis.language),
+def score_from(analysis: Analysis, **fields: Any) -> Score:
+    """Return an unsaved score, without tags, for what the model found in a text."""
+    found = {
+        name: [dict(vars(clause)) for clause in getattr(analysis, name)]
+        for name in ("opinions", "topics", "problems", "urgent")
     }
-    stored = {name: [dict(vars(clause)) for clause in clauses] for name, clauses in found.items()}
-    return {"log_odds": analysis.log_odds, **stored, "tags": tags_of(**stored)}
+    return Score(log_odds=analysis.log_odds, **found, **fields)
 
 
 def no_result() -> dict[str, Any]:
-    return {"sentiment": None, "aspects": [], "topics": [], "urgent": []}
+    return {"sentiment": None, **{name: [] for name in CLAUSE_LISTS}}
 
 
-def result_fields(text: str, score: Score, prior: float) -> dict[str, Any]:
-    found = {"aspects": score.opinions, "topics": score.topics, "urgent": score.urgent}
+def result_fields(text: str, findings: Findings, log_odds: float, prior: float) -> dict[str, Any]:
+    problems = [
+        {key: clause[key] for key in ("problem", "start", "end")} for clause in findings.problems
+    ]
+    found = (findings.opinions, findings.topics, problems, findings.urgent)
     return {
         "sentiment": {
-            "label": label_of(score.log_odds, prior),
-            "positive": round(probability(score.log_odds, prior), 4),
+            "label": label_of(log_odds, prior),
+            "positive": round(probability(log_odds, prior), 4),
         },
         **{
             name: [{**clause, "quote": text[clause["start"] : clause["end"]]} for clause in clauses]
-            for name, clauses in found.items()
+            for name, clauses in zip(CLAUSE_LISTS, found, strict=True)
         },
     }
 
@@ -49,10 +47,9 @@ def review_fields(review: Review) -> dict[str, Any]:
     """Return the fields of a review from `reviews_with_scores`, with corrections applied."""
     scored, text, result = score_of(review), review.full_text, no_result()
     if scored:
-        score, prior = copy(scored[0]), scored[1]
-        score.log_odds = vars(review)["log_odds"]
-        score.urgent = score.urgent if vars(review)["is_urgent"] else []
-        result = result_fields(text, score, prior)
+        score, prior = scored
+        findings = findings_of(score, handling_of(review))
+        result = result_fields(text, findings, vars(review)["log_odds"], prior)
     return {
         "external_id": review.external_id or None,
         "source": review.source or None,

@@ -20,10 +20,11 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.web.pages import Form
 from mlcore.errors import UserError
 from mlcore.sentiment.results import ASPECTS, POLARITIES
+from mlcore.sentiment.taxonomy import PROBLEMS
 from reviews.models import MAX_LABEL, TEXT_FIELDS, Review
 from reviews.results.filters import SPLITS, Period, ReviewFilter, splits_condition
 from reviews.results.queries import NOT_DONE, SENTIMENTS, labelled
-from reviews.results.tags import SIGNS, aspect_tag, topic_tag
+from reviews.results.tags import SIGNS, aspect_tag, problem_tag, topic_tag
 
 MAX_SEARCH = 100
 DATE_LIMITS = [MinValueValidator(dt.date(1900, 1, 1)), MaxValueValidator(dt.date(2200, 1, 1))]
@@ -129,6 +130,9 @@ class SearchFilters(Filters):
         choices=choices_of(POLARITIES),
         help_text="The polarity of an opinion on the `topic`, else the `aspect`, else anything.",
     )
+    problem = ChoiceFilter(
+        method="by_problem", choices=choices_of(PROBLEMS), help_text="A problem that it names."
+    )
     q = CharFilter(
         method="by_words",
         label=_("Search"),
@@ -150,6 +154,9 @@ class SearchFilters(Filters):
             elif polarity:
                 condition |= Q(tags__contains=f"|{SIGNS[side]}")
         return reviews.filter(condition)
+
+    def by_problem(self, reviews: Reviews, name: str, problem: str) -> Reviews:
+        return reviews.filter(tags__contains=f"|{problem_tag(problem)}|")
 
     def by_words(self, reviews: Reviews, name: str, words: str) -> Reviews:
         """Search by substring, since full-text search misses Chinese words of two characters."""

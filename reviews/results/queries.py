@@ -1,6 +1,5 @@
 """Reads reviews with their scores, from the one active model version of each language."""
 
-import hashlib
 from typing import Any
 
 from django.db.models import Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet, Value
@@ -10,7 +9,6 @@ from django.db.models.lookups import GreaterThanOrEqual, LessThan
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
-from mlcore.topics.vocabulary import Vocabulary
 from reviews.models import Handling, Review, Score
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.corrections import CORRECTED_RESULTS
@@ -24,10 +22,9 @@ NOT_DONE = ~Q(state=Handling.State.DONE)
 NEWEST_FIRST = (F("date").desc(nulls_last=True), "-pk")
 
 
-def basis_of(active_models: ActiveModels, vocabulary: Vocabulary) -> str:
-    """Return a hash of the bundled model and the vocabulary, on which every score depends."""
-    digests = active_models.bundled.digest + vocabulary.digest
-    return hashlib.sha256(digests.encode()).hexdigest()[:16]
+def basis_of(active_models: ActiveModels) -> str:
+    """Return a hash of the bundled model, on which every score depends."""
+    return active_models.bundled.digest[:16]
 
 
 def unscored_reviews(

@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from hotelplatform.api.fields import Input, Label, Output
 from mlcore.sentiment.results import ASPECTS, POLARITIES
+from mlcore.sentiment.taxonomy import PROBLEMS
 from reviews.models import Review
 from reviews.results.fields import review_fields
 from reviews.results.filtersets import Filters, PeriodFilters
@@ -37,6 +38,10 @@ class TopicSerializer(OpinionSerializer):
     polarity = serializers.ChoiceField(POLARITIES, allow_null=True)
 
 
+class ProblemSerializer(ClauseSerializer):
+    problem = serializers.ChoiceField(list(PROBLEMS))
+
+
 class UrgentSerializer(ClauseSerializer):
     matter = serializers.CharField()
 
@@ -47,6 +52,7 @@ class ResultSerializer(Output):
     sentiment = SentimentSerializer(allow_null=True)
     aspects = OpinionSerializer(many=True)
     topics = TopicSerializer(many=True)
+    problems = ProblemSerializer(many=True)
     urgent = UrgentSerializer(many=True)
     model_version = serializers.CharField(allow_null=True)
     scored_at = serializers.DateTimeField(allow_null=True)

@@ -1,11 +1,13 @@
 """Writes a score's findings as one short string, which is quick to search and to count.
 
-"|-room|t-comfort/noise|+food|!pests|" complains of the room and of noise, praises the food, and
-is urgent. Tags are stored: changing their form needs a migration.
+"|-room|t-comfort/noise|pshower|+food|!pests|" complains of the room and of noise, names the problem
+"shower", praises the food, and is urgent. Tags are stored: changing their form needs a migration.
 """
 
 from collections.abc import Iterable
 from typing import Any
+
+from mlcore.sentiment.results import NEGATIVE, OVERALL
 
 SIGNS = {"positive": "+", "negative": "-"}
 URGENT = "!"
@@ -24,21 +26,28 @@ def topic_tag(polarity: str, aspect: str, topic: str) -> str:
     return f"t{SIGNS[polarity]}{aspect}/{topic.replace('|', ' ')}"
 
 
+def problem_tag(problem: str) -> str:
+    return f"p{problem}"
+
+
 def topic_in(tag: str) -> tuple[str, str] | None:
     """Return the aspect and the topic that a tag names, or None if it is not a topic's tag."""
     aspect, _, topic = tag[2:].partition("/")
     return (aspect, topic) if tag.startswith("t") else None
 
 
-def tags_of(opinions: Found, topics: Found, urgent: Found) -> str:
-    tags = {aspect_tag(clause["polarity"], clause["aspect"]) for clause in opinions}
+def tags_of(opinions: Found, topics: Found, problems: Found, urgent: Found) -> str:
+    stated = {(clause["polarity"], clause["aspect"]) for clause in opinions}
+    tags = {aspect_tag(*opinion) for opinion in stated}
+    tags |= {problem_tag(clause["problem"]) for clause in problems}
     tags |= {
         topic_tag(topic["polarity"], topic["aspect"], topic["topic"])
         for topic in topics
         if topic["polarity"]
     }
     tags |= {URGENT + clause["matter"].replace("|", " ") for clause in urgent}
-    signs = [tag[0] for tag in tags]
-    if signs.count(SIGNS["negative"]) > signs.count(SIGNS["positive"]):
+    # A verdict on the whole stay repeats the other opinions, so it counts only without them.
+    counted = {(side, aspect) for side, aspect in stated if aspect != OVERALL} or stated
+    if 2 * sum(side == NEGATIVE for side, _ in counted) > len(counted):
         tags.add(COMPLAINING)
     return "|".join(["", *sorted(tags), ""])

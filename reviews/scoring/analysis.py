@@ -11,7 +11,7 @@ from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading, join_parts
 from reviews.results.active_models import active_models_of
 from reviews.results.fields import no_result, result_fields
-from reviews.results.vocabulary import current_vocabulary
+from reviews.results.findings import findings_of
 from reviews.scoring.chunks import scores_for
 
 
@@ -25,13 +25,15 @@ def analyse(
         languages = [
             detect_language(reading.words) if reading.words.strip() else "" for reading in readings
         ]
-        scores = scores_for(readings, languages, active_models, current_vocabulary())
+        scores = scores_for(readings, languages, active_models)
     unread = {"language": None, "status": "no_text", "model_version": None, "scored_at": None}
     return [
         {
             "language": language,
             "status": "scored",
-            **result_fields(join_parts(parts), score, active_models.prior),
+            **result_fields(
+                join_parts(parts), findings_of(score), score.log_odds, active_models.prior
+            ),
             "model_version": score.model_version.name,
             "scored_at": timezone.now(),
         }

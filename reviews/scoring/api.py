@@ -11,6 +11,7 @@ from hotelplatform.api.fields import Input, Items, Output
 from hotelplatform.api.views import ApiView, operation
 from mlcore.text.reading import join_parts
 from reviews.models import MAX_TEXT
+from reviews.results.fields import CLAUSE_LISTS
 from reviews.results.serializers import ResultSerializer
 from reviews.scoring.analysis import analyse
 
@@ -88,5 +89,5 @@ class Analyze(ApiView):
 
 def _recount(text: str, result: dict[str, Any], encoding: str, width: int) -> None:
     offsets = [0, *accumulate(len(character.encode(encoding)) // width for character in text)]
-    for clause in (*result["aspects"], *result["topics"], *result["urgent"]):
+    for clause in (clause for name in CLAUSE_LISTS for clause in result[name]):
         clause["start"], clause["end"] = offsets[clause["start"]], offsets[clause["end"]]

@@ -17,7 +17,6 @@ from reviews.changes import announce
 from reviews.models import Review, Score
 from reviews.results.active_models import active_models_of
 from reviews.results.queries import basis_of, unscored_reviews
-from reviews.results.vocabulary import current_vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -25,9 +24,7 @@ logger = logging.getLogger(__name__)
 def find_missed(organisation: Organisation) -> None:
     """Search all hotels for unscored reviews, and mark those that have any as changed."""
     active_models = active_models_of(organisation)
-    waiting = unscored_reviews(
-        organisation, active_models, basis_of(active_models, current_vocabulary())
-    )
+    waiting = unscored_reviews(organisation, active_models, basis_of(active_models))
     hotels = list(waiting.values_list("hotel", flat=True).distinct())
     with transaction.atomic():
         organisation.lock()
@@ -63,7 +60,7 @@ def put_back(organisation: Organisation) -> None:
 def waiting_work(organisation: Organisation) -> tuple[list[int], QuerySet[Review]]:
     """Return the ids of the hotels that need a check, and their unscored reviews."""
     active_models = active_models_of(organisation)
-    basis = basis_of(active_models, current_vocabulary())
+    basis = basis_of(active_models)
     unchecked = unchecked_hotels(organisation, active_models, basis)
     hotels = list(unchecked.order_by("pk").values_list("pk", flat=True))
     return hotels, unscored_reviews(organisation, active_models, basis).filter(hotel__in=hotels)

@@ -17,14 +17,13 @@ from hotelplatform.registry.queries import read_model_file
 from mlcore.errors import UserError
 from mlcore.messages import Message
 from mlcore.text.reading import Reading
-from mlcore.topics.vocabulary import Vocabulary
 from reviews.alerts.urgent import raise_urgent_alerts
 from reviews.changes import announce
 from reviews.models import SCORED_FIELDS, Review, Score
 from reviews.results.active_models import ActiveModels, active_models_of
-from reviews.results.fields import findings_of
+from reviews.results.fields import score_from
+from reviews.results.findings import set_tags
 from reviews.results.queries import basis_of, unscored_reviews
-from reviews.results.vocabulary import current_vocabulary
 from reviews.scoring.backlog import set_aside
 
 # These import torch, which no page may do, nor a worker before it forks.
@@ -53,19 +52,14 @@ def scores_for(
     readings: Sequence[Reading],
     languages: Sequence[str],
     active_models: ActiveModels,
-    vocabulary: Vocabulary,
 ) -> list[Score | None]:
     """Return an unsaved score for each reading, or None where a model can read nothing in it."""
-    analyses, basis = bundled_model().predict(readings), basis_of(active_models, vocabulary)
+    analyses, basis = bundled_model().predict(readings), basis_of(active_models)
     scores = [
-        Score(
-            model_version=active_models.version_for(language),
-            basis=basis,
-            **findings_of(reading, analysis, vocabulary),
-        )
+        score_from(analysis, model_version=active_models.version_for(language), basis=basis)
         if analysis
         else None
-        for reading, language, analysis in zip(readings, languages, analyses, strict=True)
+        for language, analysis in zip(languages, analyses, strict=True)
     ]
     for version in set(active_models.own.values()):
         pairs = zip(readings, scores, strict=True)
@@ -108,16 +102,14 @@ def _isolating(
 def blame_review(organisation: Organisation, pk: int, error: str) -> None:
     """Set the review aside, unless this worker also fails on plain words in its language."""
     for language in Review.objects.filter(pk=pk).values_list("language", flat=True):
-        scores_for(
-            [Reading(HARMLESS)], [language], active_models_of(organisation), current_vocabulary()
-        )
+        scores_for([Reading(HARMLESS)], [language], active_models_of(organisation))
         set_aside(organisation, pk, error)
 
 
 def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     """Score those of `ids` that are unscored, and return how many that was."""
-    active_models, vocabulary = active_models_of(organisation), current_vocabulary()
-    unscored = unscored_reviews(organisation, active_models, basis_of(active_models, vocabulary))
+    active_models = active_models_of(organisation)
+    unscored = unscored_reviews(organisation, active_models, basis_of(active_models))
     reviews = list(unscored := unscored.filter(pk__in=ids))
     if not reviews:
         return 0
@@ -125,7 +117,7 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
     def score(batch: list[Review]) -> list[Score | None]:
         readings = [review.reading for review in batch]
         languages = [review.language for review in batch]
-        return scores_for(readings, languages, active_models, vocabulary)
+        return scores_for(readings, languages, active_models)
 
     errors: dict[int, str] = {}
     scores = {}
@@ -139,15 +131,19 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
         organisation.lock()
         # A review that was edited or deleted during inference must not get the old text's score.
         intact = [row[0] for row in unscored.values_list(*READ) if row in read]
-        stored = Score.objects.bulk_create(
-            [scores[pk] for pk in intact if pk in scores],
+        stored = [scores[pk] for pk in intact if pk in scores]
+        set_tags(stored)
+        Score.objects.bulk_create(
+            stored,
             update_conflicts=True,
             unique_fields=["review", "model_version"],
             update_fields=[
                 "log_odds",
                 "opinions",
                 "topics",
+                "problems",
                 "urgent",
+                "keyword_findings",
                 "tags",
                 "basis",
                 "created_at",

@@ -14,15 +14,15 @@ from hotelplatform.runs.jobs import CHUNK_SIZE
 from mlcore.errors import UserError
 from mlcore.sentiment.prior import DEFAULT_PRIOR
 from mlcore.text.reading import Reading, join_parts
-from reviews.models import MAX_TEXT, TEXT_FIELDS, Score
-from reviews.results.fields import findings_of, no_result, result_fields
-from reviews.results.vocabulary import current_vocabulary
+from reviews.models import MAX_TEXT, TEXT_FIELDS
+from reviews.results.fields import no_result, result_fields, score_from
+from reviews.results.findings import findings_of
 from reviews.scoring.chunks import bundled_model
 from reviews.sources.files.reader import LAYOUT
 
 
 class Command(PlatformCommand):
-    help = "Print the language, sentiment, aspects and topics of each row. Uses no database."
+    help = "Print the language, sentiment, aspects and problems of each row. Uses no database."
     needs_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -47,13 +47,13 @@ class Command(PlatformCommand):
             self._analyze(rows[start : start + CHUNK_SIZE], prior)
 
     def _analyze(self, rows: list[dict[str, str]], prior: float) -> None:
-        readings, vocabulary = [Reading.of(parts) for parts in rows], current_vocabulary()
-        analyses = bundled_model().predict(readings)
-        for parts, reading, analysis in zip(rows, readings, analyses, strict=True):
+        analyses = bundled_model().predict([Reading.of(parts) for parts in rows])
+        for parts, analysis in zip(rows, analyses, strict=True):
             text, result = join_parts(parts), {"language": None, **no_result()}
             if analysis:
-                score = Score(**findings_of(reading, analysis, vocabulary))
-                result = {"language": analysis.language, **result_fields(text, score, prior)}
+                findings = findings_of(score_from(analysis))
+                fields = result_fields(text, findings, analysis.log_odds, prior)
+                result = {"language": analysis.language, **fields}
             # With a title or boxes, the offsets count in a text that the file does not hold.
             self.write_json(result if list(parts) == ["text"] else {**result, "text": text})
 

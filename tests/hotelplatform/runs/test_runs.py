@@ -259,14 +259,14 @@ def test_the_kinds_keep_their_order():
 
 @pytest.mark.parametrize(("crashes", "end"), [(2, ("done", 6, 6)), (3, ("failed", 4, 6))])
 def test_a_crash_is_retried_up_to_the_cap(backlog, drain, monkeypatch, crashes, end):
-    read, left = chunks.current_vocabulary, [RuntimeError("boom")] * crashes
+    read, left = chunks.active_models_of, [RuntimeError("boom")] * crashes
 
-    def flaky():
+    def flaky(organisation):
         if left:
             raise left.pop()
-        return read()
+        return read(organisation)
 
-    monkeypatch.setattr(chunks, "current_vocabulary", flaky)
+    monkeypatch.setattr(chunks, "active_models_of", flaky)
     drain()
     assert outcome(backlog) == end
 

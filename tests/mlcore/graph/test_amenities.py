@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 import time
-import tomllib
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -15,6 +14,7 @@ from rdflib import RDFS, Graph, URIRef
 from mlcore.errors import UserError
 from mlcore.graph.amenities import TAO, Amenities, Amenity
 from mlcore.graph.ontology import MAX_BYTES, ROOT, read_ontology
+from mlcore.sentiment.taxonomy import TOPICS
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 SHARED = CHECKOUT.parent / "shared" / "data"
@@ -133,8 +133,7 @@ def test_every_class_leads_up_to_a_top_level_group():
 
 
 def test_topics_exist():
-    text = (CHECKOUT / "mlcore/topics/vocabulary.toml").read_text(encoding="utf-8")
-    assert {amenity.topic for amenity in CLASSES.values()} <= {"", *tomllib.loads(text)["topics"]}
+    assert {amenity.topic for amenity in CLASSES.values()} <= {"", *TOPICS}
 
 
 def test_held_has_ancestors_and_unmapped_keeps_the_rest():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import fisher_exact
 
-from mlcore.sentiment.results import ASPECTS
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.change import explain_change
 from mlcore.statistics.costs import complaint_costs
 from mlcore.statistics.exact import holm, p_value
@@ -135,7 +135,9 @@ def test_the_parts_add_up(rng):
 
 @pytest.mark.parametrize("count", [100, 600])
 def test_costs_cover_the_truth_and_rank_by_it(rng, count):
-    truth = dict(zip(ASPECTS, guests(rng, 10**5).complaints.mean(0) * PENALTIES, strict=True))
+    truth = dict(
+        zip(SPECIFIC_ASPECTS, guests(rng, 10**5).complaints.mean(0) * PENALTIES, strict=True)
+    )
     samples = [guests(rng, count, EVEN) for _ in range(400)]
     rankings = [complaint_costs(sample, ratings(rng, sample)) for sample in samples]
     covered = [holds(item.cost, truth[item.aspect]) for costs in rankings for item in costs]
@@ -156,7 +158,7 @@ def test_a_rare_dear_complaint_outranks_a_common_harmless_one(rng):
 
 def test_a_harsh_source_is_not_taken_for_a_complaints_cost():
     groups = [("harsh", "en")] * 50 + [("kind", "en")] * 50
-    complaints = np.zeros((100, len(ASPECTS)), bool)
+    complaints = np.zeros((100, len(SPECIFIC_ASPECTS)), bool)
     complaints[:40, 0] = complaints[90:, 0] = True
     [cost] = complaint_costs(Sample(groups, np.ones(100, bool), complaints), np.repeat([3, 5], 50))
     assert cost.cost.value == pytest.approx(0)

@@ -1,0 +1,60 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("accounts", "0004_submission"),
+        ("reviews", "0016_row_numbers"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="handling",
+            name="corrections",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="score",
+            name="keyword_findings",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="score",
+            name="problems",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AlterField(
+            model_name="alert",
+            name="kind",
+            field=models.CharField(
+                choices=[("urgent", "Urgent"), ("drop", "Drop"), ("problem", "Problem")],
+                max_length=10,
+            ),
+        ),
+        migrations.CreateModel(
+            name="KeywordTopic",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("aspect", models.CharField(max_length=20)),
+                ("keywords", models.JSONField(default=list)),
+                ("exceptions", models.JSONField(blank=True, default=list)),
+                ("matter", models.CharField(blank=True, max_length=200)),
+                (
+                    "organisation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to="accounts.organisation"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+    ]
