@@ -1,0 +1,56 @@
+"""Finds an organisation's own topics in a review, from its words and its stored opinions."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from hotelplatform.accounts.models import Organisation
+from mlcore.sentiment.results import Opinion
+from mlcore.topics import keywords
+from reviews.models import KeywordTopic
+
+# Under this key, findings name the rows of `KeywordTopic` that matched, as in "|3|7|". Tags would
+# not do for counting these, since they leave out a mention that is neither praise nor complaint.
+IDS = "ids"
+
+
+class KeywordFinder:
+    """Call it with a review's words and opinions to get the value of `Score.keyword_findings`."""
+
+    def __init__(self, organisation: Organisation) -> None:
+        self._organisation, self._topics = organisation, _topics_of(organisation)
+        self._matcher = keywords.KeywordMatcher(self._topics.values())
+
+    def __call__(
+        self, words: str, opinions: Iterable[Opinion | Mapping[str, Any]] = ()
+    ) -> dict[str, Any]:
+        topics, urgent = self._matcher.find(words, list(map(_opinion, opinions)))
+        if not topics:
+            return {}
+        found = {(topic.topic, topic.aspect) for topic in topics}
+        ids = [pk for pk, topic in self._topics.items() if (topic.name, topic.aspect) in found]
+        return {
+            "topics": [dict(vars(topic)) for topic in dict.fromkeys(topics)],
+            "urgent": [dict(vars(flag)) for flag in urgent],
+            IDS: "|".join(["", *map(str, ids), ""]),
+        }
+
+    def is_current(self) -> bool:
+        """Say whether the topics are still these. Ask under the organisation's lock, then store."""
+        return self._topics == _topics_of(self._organisation)
+
+
+def keyword_findings(organisation: Organisation) -> KeywordFinder:
+    return KeywordFinder(organisation)
+
+
+def _topics_of(organisation: Organisation) -> dict[int, keywords.KeywordTopic]:
+    return {
+        row.pk: keywords.KeywordTopic(
+            row.name, row.aspect, tuple(row.keywords), tuple(row.exceptions), row.matter
+        )
+        for row in KeywordTopic.objects.of(organisation).order_by("pk")
+    }
+
+
+def _opinion(opinion: Opinion | Mapping[str, Any]) -> Opinion:
+    return opinion if isinstance(opinion, Opinion) else Opinion(**opinion)
