@@ -9,11 +9,12 @@ class ReviewsConfig(AppConfig):
         from hotelplatform.common.hooks import OUTBOXES
         from hotelplatform.intake.hooks import IMPORTERS
         from hotelplatform.runs.jobs import JOBS
-        from reviews.hooks import AFTER_ERASING
+        from reviews.hooks import AFTER_CORRECTING, AFTER_ERASING
 
         JOBS.register("reviews.scoring.jobs.ScoreReviews", "score_reviews")
         JOBS.register("reviews.training.jobs.TrainSentiment", "train_sentiment")
         OUTBOXES.register("reviews.alerts.mail.AlertOutbox", "alert_mail")
         IMPORTERS.register("reviews.sources.files.importer.ReviewImporter", "reviews")
+        AFTER_CORRECTING.register("reviews.alerts.urgent.follow_correction")
         AFTER_ERASING.register("reviews.training.requests.discard_idle_requests")
         ORGANISATION_FOLDERS.register("reviews.training.requests.training_folders")

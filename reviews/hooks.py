@@ -1,4 +1,4 @@
-"""Lets higher folders and apps take part in storing and erasing reviews."""
+"""Lets higher folders and apps take part in storing, correcting and erasing reviews."""
 
 from collections.abc import Callable
 
@@ -9,3 +9,5 @@ from hotelplatform.common.plugins import Plugins
 LISTING_OWNERS = Plugins[Callable[[Organisation], dict[str, str]]]()
 # Each deletes the copies of the organisation's reviews that it keeps on disk.
 AFTER_ERASING = Plugins[Callable[[Organisation], None]]()
+# Each is given the id of a review whose findings an editor has just corrected.
+AFTER_CORRECTING = Plugins[Callable[[Organisation, int], None]]()

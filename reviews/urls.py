@@ -22,6 +22,7 @@ urlpatterns = [
     path("reviews/export/", reports_views.export_reviews, name="export-reviews"),
     path("reviews/<int:pk>/", review_views.review_detail, name="review"),
     path("reviews/<int:pk>/handle/", review_views.handle_review, name="handle-review"),
+    path("reviews/<int:pk>/correct/", review_views.correct_review, name="correct-review"),
     path("reviews/<int:pk>/delete/", review_views.delete_review, name="delete-review"),
     path("inbox/", inbox_views.inbox, name="inbox"),
     path("inbox/done/", inbox_views.close_all, name="close-all"),

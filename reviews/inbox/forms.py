@@ -1,4 +1,4 @@
-"""Defines the inbox's own filters, and the form beside each review."""
+"""Defines the inbox's own filters, and the forms beside each review."""
 
 from typing import Any
 
@@ -7,7 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.web.pages import Form
 from mlcore.sentiment.results import POLARITIES
-from reviews.models import Handling
+from mlcore.text.segments import Span
+from reviews.inbox.finding_rows import FINDINGS
+from reviews.models import MAX_LABEL, Handling
 from reviews.results.filtersets import ISO_DAY, choices_of
 
 MAX_NOTE = 5000
@@ -43,3 +45,15 @@ class HandlingForm(Form):
         values = {name: value for name, value in self.checked().items() if self._is_new(name)}
         chosen, pressed = values.pop("state", ""), values.pop("move_to", "")
         return values | ({"state": pressed or chosen} if pressed or chosen else {})
+
+
+class CorrectionForm(Form):
+    was_text = forms.IntegerField(label=_("Review"))  # The digest of the text that the page showed.
+    clause = forms.RegexField(r"^[0-9]{1,6}-[0-9]{1,6}$", label=_("The words that say it"))
+    # A keyword's urgent matter can have any name, so this is checked against the review.
+    remove = forms.CharField(required=False, max_length=2 * MAX_LABEL, strip=False)
+    add = forms.ChoiceField(required=False, choices=choices_of(FINDINGS))
+
+    def span(self) -> Span:
+        start, end = self.checked()["clause"].split("-")
+        return int(start), int(end)

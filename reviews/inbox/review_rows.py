@@ -8,10 +8,12 @@ from urllib.parse import urlencode
 from hotelplatform.accounts.models import Member
 from hotelplatform.accounts.queries import members_of
 from mlcore.sentiment.results import is_positive
+from mlcore.sentiment.taxonomy import OTHER_PROBLEM
 from reviews.models import Handling, Review
 from reviews.results.fields import review_fields
 from reviews.results.filtersets import SearchFilters
 from reviews.results.highlighting import Piece, marked_parts
+from reviews.results.names import problem_name
 from reviews.results.queries import handling_of, state_of
 
 PAGE_SIZE = 20
@@ -28,6 +30,11 @@ class ReviewRow:
     @property
     def matters(self) -> list[str]:
         return sorted({flag["matter"] for flag in self.result["urgent"]})
+
+    @property
+    def problems(self) -> list[str]:
+        named = dict.fromkeys(clause["problem"] for clause in self.result["problems"])
+        return [problem_name(problem) for problem in named if problem != OTHER_PROBLEM]
 
     @property
     def state(self) -> Handling.State:

@@ -40,7 +40,7 @@ def handle(review: Review, **values: Any) -> None:
         defaults=values,
         create_defaults={"state": state, **values},
     )
-    if values.keys() & {"label", "is_false_alarm"}:
+    if values.keys() & {"label", "is_false_alarm", "corrections"}:
         announce(review.organisation, Review.objects.filter(pk=review.pk))
     else:
         mark_changed([review.hotel_id])

@@ -2,6 +2,7 @@
 
 These SQL expressions read a review's `score` and its `handling`, where corrections are stored.
 `queries.review_results` adds them to every query, so no reader applies the rule itself.
+Corrections of single findings are applied in findings.py, and reach queries through the tags.
 """
 
 from django.db.models import Case, F, Q, Value, When
@@ -14,7 +15,8 @@ UNSCORED = Q(score__isnull=True)
 MARKED_POSITIVE = Q(handling__label="positive")
 MARKED_NEGATIVE = Q(handling__label="negative")
 FALSE_ALARM = Q(handling__is_false_alarm=True)
-CORRECTED = MARKED_POSITIVE | MARKED_NEGATIVE | FALSE_ALARM
+FINDINGS_CORRECTED = Q(handling__corrections__0__isnull=False)
+CORRECTED = MARKED_POSITIVE | MARKED_NEGATIVE | FALSE_ALARM | FINDINGS_CORRECTED
 
 CORRECTED_RESULTS = {
     # The log odds that the review is positive are null until it is scored.

@@ -1,13 +1,11 @@
-"""Says what holds for a review: the model's findings with those of the organisation's keywords."""
+"""Says what holds for a review: what the model and the keywords found, as corrected."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from reviews.models import Handling, Score
+from reviews.results.editing import Clause, Lists, corrected, corrections_in
 from reviews.results.tags import tags_of
-
-Clause = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,25 +23,33 @@ class Findings:
         return [] if self.is_false_alarm else self.flagged
 
     @property
+    def lists(self) -> Lists:
+        return Lists(self.opinions, self.topics, self.problems, self.urgent)
+
+    @property
     def tags(self) -> str:
         """Return `Score.tags`. Queries apply a false alarm, so that undoing one needs no retag."""
         return tags_of(self.opinions, self.topics, self.problems, self.flagged)
 
 
 def findings_of(score: Score, handling: Handling | None = None) -> Findings:
-    return Findings(
+    lists = Lists(
         score.opinions,
         _joined(score.topics, score.keyword_findings.get("topics", [])),
         score.problems,
         _joined(score.urgent, score.keyword_findings.get("urgent", [])),
-        is_false_alarm=bool(handling and handling.is_false_alarm),
     )
+    if handling and handling.corrections:
+        lists = corrected(lists, corrections_in(handling.review.full_text, handling.corrections))
+    return Findings(*lists, is_false_alarm=bool(handling and handling.is_false_alarm))
 
 
 def set_tags(scores: Iterable[Score]) -> list[Score]:
     """Set the scores' tags from their findings, without saving. Return those that changed."""
     scores, changed = list(scores), []
-    handlings = Handling.objects.filter(review__in=[score.review_id for score in scores])
+    handlings = Handling.objects.select_related("review").filter(
+        review__in=[score.review_id for score in scores], corrections__0__isnull=False
+    )
     by_review = {handling.review_id: handling for handling in handlings}
     for score in scores:
         tags = findings_of(score, by_review.get(score.review_id)).tags

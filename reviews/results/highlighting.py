@@ -36,18 +36,21 @@ def marked_parts(
 
 def _marks(result: dict[str, Any], search: dict[str, Any]) -> list[Mark]:
     aspect, polarity = search["aspect"], search["polarity"]
-    if aspect and search["topic"]:
+    if problem := search["problem"]:
+        named = [clause for clause in result["problems"] if clause["problem"] == problem]
+        clauses = [{**clause, "polarity": "negative"} for clause in named]
+    elif aspect and search["topic"]:
         clauses = [clause for clause in result["topics"] if clause["topic"] == search["topic"]]
     else:
         clauses = [clause for clause in result["aspects"] if aspect in ("", clause["aspect"])]
-    if not (polarity or aspect):
+    if not (polarity or aspect or problem):
         polarity = "positive" if search["sentiment"] == "positive" else "negative"
     marks = [
         (clause["start"], clause["end"], clause["polarity"])
         for clause in clauses
         if clause["polarity"] and polarity in ("", clause["polarity"])
     ]
-    if not aspect:
+    if not (aspect or problem):
         marks += [(clause["start"], clause["end"], "urgent") for clause in result["urgent"]]
     for word in search["q"].split():
         matches = re.finditer(re.escape(word), result["text"], re.IGNORECASE)

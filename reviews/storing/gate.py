@@ -14,6 +14,7 @@ from mlcore.text.reading import Reading
 from reviews.changes import announce, score_soon
 from reviews.identity import traits_of
 from reviews.models import SCORED_FIELDS, TEXT_FIELDS, Review
+from reviews.storing.corrections import follow_rewording
 from reviews.storing.look_alikes import newest_review_id
 from reviews.storing.matching import ID_FIELDS, Incoming, Match, Matcher, Origin
 
@@ -67,6 +68,9 @@ def store_reviews(
         pk = match.review.pk if match.review else new_ids.get(match.identity or index)
         stored.append(Stored(None if outcome == REJECTED else pk, outcome))
     changed = [pk for pk, outcome in stored if pk and outcome in (CREATED, UPDATED)]
+    updated = [pk for pk, outcome in stored if pk and outcome == UPDATED]
+    if updated:
+        follow_rewording(Review.objects.filter(pk__in=listed(updated)))
     announce(organisation, Review.objects.filter(pk__in=listed(changed)))
     return stored
 

@@ -13,6 +13,8 @@ from hotelplatform.intake.imports.writer import ImportWriter
 from mlcore.errors import UserError
 from reviews.changes import announce, score_soon
 from reviews.models import Alert, Erased, Handling, Review
+from reviews.results.editing import corrections_in, to_store
+from reviews.results.findings import retag
 from reviews.storing.erasing import delete_reviews, remove_hotel
 from reviews.storing.matching import Match, Matcher, Origin
 
@@ -103,6 +105,9 @@ def _absorb(kept: Review, copy: Review, match: Match) -> None:
         ours.state = theirs.state if ours.state == Handling.State.NEW else ours.state
         for name in ("assignee_id", "label", "is_false_alarm"):
             setattr(ours, name, getattr(ours, name) or getattr(theirs, name))
+        both = [*theirs.corrections, *ours.corrections]
+        ours.corrections = to_store(corrections_in(kept.full_text, both))
         ours.save()
+        retag([kept.pk])
     if theirs or lacking:
         announce(kept.organisation, Review.objects.filter(pk=kept.pk))

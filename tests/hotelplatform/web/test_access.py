@@ -60,6 +60,7 @@ PAGES = {
     "delete-hotel": ("get", "hotel", "editor"),
     "merge-hotel": ("get", "hotel", "editor"),
     "review": ("get", "review", "viewer"),
+    "correct-review": ("post", "review", "editor"),
     "handle-review": ("post", "review", "editor"),
     "delete-review": ("post", "review", "editor"),
     "inbox": ("get", None, "viewer"),
