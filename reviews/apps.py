@@ -13,6 +13,7 @@ class ReviewsConfig(AppConfig):
 
         JOBS.register("reviews.scoring.jobs.ScoreReviews", "score_reviews")
         JOBS.register("reviews.training.jobs.TrainSentiment", "train_sentiment")
+        JOBS.register("reviews.keywords.jobs.ApplyKeywords", "apply_keywords")
         OUTBOXES.register("reviews.alerts.mail.AlertOutbox", "alert_mail")
         IMPORTERS.register("reviews.sources.files.importer.ReviewImporter", "reviews")
         AFTER_CORRECTING.register("reviews.alerts.urgent.follow_correction")

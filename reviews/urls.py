@@ -6,6 +6,7 @@ from reviews.alerts import views as alerts_views
 from reviews.figures import views as figures_views
 from reviews.inbox import review_views
 from reviews.inbox import views as inbox_views
+from reviews.keywords import views as keywords_views
 from reviews.reports import views as reports_views
 from reviews.storing import deleting_views, merging_views
 from reviews.training import views as training_views
@@ -27,6 +28,11 @@ urlpatterns = [
     path("inbox/", inbox_views.inbox, name="inbox"),
     path("inbox/done/", inbox_views.close_all, name="close-all"),
     path("alerts/", alerts_views.alert_list, name="alert-list"),
+    path("topics/", keywords_views.topic_list, name="topic-list"),
+    path("topics/new/", keywords_views.edit_topic, name="new-topic"),
+    path("topics/<int:pk>/", keywords_views.topic_reviews, name="topic-reviews"),
+    path("topics/<int:pk>/edit/", keywords_views.edit_topic, name="edit-topic"),
+    path("topics/<int:pk>/delete/", keywords_views.delete_topic, name="delete-topic"),
     path("models/", training_views.model_list, name="model-list"),
     path("models/train/", training_views.train_model, name="train-model"),
     path("models/back/", training_views.go_back, name="models-back"),

@@ -29,6 +29,17 @@ def request_run(organisation: Organisation, kind: str, subject: str = "") -> Run
 
 
 @transaction.atomic
+def request_run_afresh(organisation: Organisation, kind: str) -> Run:
+    """Queue a run, or send the open one back to its start, since its input has changed."""
+    run = request_run(organisation, kind)
+    run.chunks.all().delete()
+    run.chunks.create(queue=JOBS[kind].queue)
+    Run.objects.filter(pk=run.pk).update(done=0, total=0, error="")
+    transaction.on_commit(partial(wake_workers, JOBS[kind].queue))
+    return run
+
+
+@transaction.atomic
 def cancel(run: Run) -> None:
     run.organisation.lock()
     run.chunks.all().delete()

@@ -8,10 +8,19 @@ from django.db.models import Q
 
 from listings.models import Listing
 from listings.positioning.comparables import our_amenities
+from mlcore.sentiment.taxonomy import MATTERS
 from mlcore.topics.vocabulary import mentioned_topics
 from reviews.figures.quotes import Quote
+from reviews.keywords.matching import keyword_findings
 from reviews.models import Review
-from reviews.results.queries import NEWEST_FIRST, Pick, reviews_with_scores, score_of
+from reviews.results.findings import findings_of
+from reviews.results.queries import (
+    NEWEST_FIRST,
+    handling_of,
+    labelled,
+    reviews_with_scores,
+    score_of,
+)
 
 NEWEST_REVIEWS = 2000
 QUOTES = 3
@@ -19,8 +28,10 @@ MIN_PRAISE = 2
 # Nobody advertises these.
 UNSAID_TOPICS = frozenset(
     {"price", "extra_charges", "mosquitoes", "smell", "check_out"}
-    | {"insects", "accessibility", "lighting", "sockets", "equipment", "booking"}
+    | {"insects", "booking", *MATTERS}
 )
+# No keywords tell whether a description mentions these.
+UNKNOWABLE_TOPICS = frozenset({"accessibility", "lighting", "sockets", "equipment"})
 # Guests mostly praise those down the street, so these count only where the offer lists one.
 ON_SITE_TOPICS = frozenset({"bar", "breakfast", "restaurant"})
 
@@ -45,19 +56,21 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
     reviews = _reviews_of(listing, hotels)
     said: dict[tuple[str, str | None], dict[int, Quote]] = defaultdict(dict)
     for review in reviews:
-        text = review.full_text
-        for mention in scored[0].topics if (scored := score_of(review)) else ():
+        text, scored = review.full_text, score_of(review)
+        for mention in findings_of(scored[0], handling_of(review)).topics if scored else ():
             quote = Quote(
                 review.pk, review.date, review.language, text[mention["start"] : mention["end"]]
             )
             said[mention["topic"], mention["polarity"]].setdefault(review.pk, quote)
 
     listed: dict[str, list[str]] = defaultdict(list)
-    amenities = our_amenities()
+    amenities, own = our_amenities(), keyword_findings(listing.organisation)
     for label in listing.amenities:
-        for topic in {amenities.classes[key].topic for key in amenities.map(label)} - {""}:
+        built_in = {amenities.classes[key].topic for key in amenities.map(label)} - {""}
+        for topic in built_in | own.names_in(label):
             listed[topic].append(label)
-    mentioned = mentioned_topics(listing.offer.text)
+    mentioned = mentioned_topics(listing.offer.text) | own.names_in(listing.offer.text)
+    no_advice = mentioned | UNSAID_TOPICS | UNKNOWABLE_TOPICS
 
     complained_of, unmentioned = [], []
     for topic in sorted({topic for topic, _ in said}):
@@ -67,7 +80,7 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
             complained_of.append(Finding(*counted, bad[:QUOTES]))
         is_praised = len(good) >= max(MIN_PRAISE, 2 * len(bad))
         is_ours = listed[topic] or topic not in ON_SITE_TOPICS
-        is_unsaid = listing.description and topic not in mentioned | UNSAID_TOPICS
+        is_unsaid = listing.description and topic not in no_advice
         if is_praised and is_ours and is_unsaid:
             unmentioned.append(Finding(*counted, good[:QUOTES]))
     return Experience(
@@ -80,7 +93,7 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
 def _reviews_of(listing: Listing, hotels: Collection[int] | None) -> list[Review]:
     """Return the scored reviews that name this listing, and its hotel's that name none."""
     named = Q(listing=listing.external_id) & ~Q(listing="")  # To match the partial index.
-    reviews = reviews_with_scores(listing.organisation, Pick("scored"))
+    reviews = reviews_with_scores(listing.organisation, labelled("scored"))
     reviews = reviews.filter(named | Q(hotel=listing.hotel_id, listing=""))
     if hotels is not None:
         reviews = reviews.filter(hotel__in=hotels)

@@ -34,6 +34,9 @@ class KeywordFinder:
             IDS: "|".join(["", *map(str, ids), ""]),
         }
 
+    def names_in(self, text: str) -> set[str]:
+        return {topic.topic for topic in self._matcher.find(text)[0]}
+
     def is_current(self) -> bool:
         """Say whether the topics are still these. Ask under the organisation's lock, then store."""
         return self._topics == _topics_of(self._organisation)

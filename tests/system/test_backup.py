@@ -59,7 +59,7 @@ def backup(tmp_path, installation, request):
     (source.folder / "reviews.jsonl").write_text("\n".join(map(json.dumps, rows)))
     for command in ("migrate", "create_org acme", "import_reviews reviews.jsonl --org=acme"):
         source.run(*command.split())
-    source.run("vocabulary")
+    (source.folder / "data/vocabulary.toml").write_text("[broken")  # It is kept all the same.
     source.run("shell", "--no-imports", "-c", FILL)
     source.run("backup", tmp_path / "backup")
     return tmp_path / "backup", everything(source)

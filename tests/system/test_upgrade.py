@@ -2,6 +2,7 @@
 
 import html
 import json
+import shutil
 import stat
 import tarfile
 import zipfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from mlcore.topics.vocabulary import SHIPPED
 from tests.system.visitor import Visitor, totp_code, verified_delivery
 
 RELEASE = Path(__file__).with_name("release_0_4")
@@ -19,6 +21,24 @@ REVIEW_FILES = ("with-ids.csv", "without-ids.csv", "some-rejected.csv")
 KEPT_FIELDS = ("id", "hotel", "external_id", "source", "date", "rating", "scale")
 KEPT_FIELDS += ("room_type", "trip_type", "corrected")
 
+ADDED_TERMS = """
+[topics.roach_traps]
+aspect = "cleanliness"
+terms = ["cockroach", "[roach/bug] trap"]
+
+[urgent.flood]
+terms = ["flooded"]
+"""
+OWN_TOPICS = """
+from reviews.models import KeywordTopic
+for topic in KeywordTopic.objects.order_by("pk"):
+    print(topic.organisation.slug, topic.name, topic.aspect, topic.keywords, bool(topic.matter))
+"""
+CARRIED_OVER = [
+    "acme roach_traps cleanliness ['cockroach', 'roach trap', 'bug trap'] False",
+    "acme flood overall ['flooded'] True",
+]
+
 
 def unpack_data_folder(installation):
     with tarfile.open(RELEASE / "data.tar.gz") as archive:
@@ -26,14 +46,26 @@ def unpack_data_folder(installation):
     return installation.folder / "data"
 
 
+def backup_with(installation, vocabulary):
+    path = shutil.copyfile(RELEASE / "backup.zip", installation.folder / "old.zip")
+    with zipfile.ZipFile(path, "a") as backup:
+        backup.writestr("files/vocabulary.toml", vocabulary)
+    return path
+
+
+def own_topics(site):
+    return site.run("shell", "--no-imports", "-c", OWN_TOPICS).splitlines()
+
+
 @pytest.fixture(params=["data folder", "backup on SQLite", "backup on Postgres"])
 def upgraded(request):
     site = request.getfixturevalue("cluster" if "Postgres" in request.param else "installation")
     site.env |= {"HOTELPLATFORM_WEBHOOK_NETWORKS": "127.0.0.1", "REDIS_URL": ""}
+    vocabulary = SHIPPED.read_bytes() + ADDED_TERMS.encode()
     if request.param == "data folder":
-        unpack_data_folder(site)
+        (unpack_data_folder(site) / "vocabulary.toml").write_bytes(vocabulary)
     else:
-        site.run("restore", RELEASE / "backup.zip")
+        site.run("restore", backup_with(site, vocabulary))
     site.serve("serve", "--web-only")
     return site
 
@@ -88,15 +120,30 @@ def test_all_that_release_0_4_stored_is_found(upgraded):
     check_secrets_are_encrypted(upgraded)
     check_login_and_pages(upgraded)
     check_offer_model(upgraded)
+    assert own_topics(upgraded) == CARRIED_OVER
 
     files = [RELEASE / "files" / name for name in REVIEW_FILES]
     counts = json.loads(upgraded.run("import_reviews", *files, "--org=acme", "--json"))
     assert (counts["rows"], counts["created"], counts["rejected"]) == (25, 0, 2)
     upgraded.run("score")  # The texts that had HTML in them are now clean, and wait for a score.
     check_reviews(upgraded)
+    for review in upgraded.api(KEY, "reviews/")["results"]:
+        topics = {topic["topic"] for topic in review["topics"]}
+        assert ("roach_traps" in topics) == ("cockroach" in review["text"])
 
     event = verified_delivery(upgraded, KEY, EXPECTED["webhook_secret"])
     assert (event["type"], event["data"]["reviews"]) == ("reviews.deleted", [1])
+
+
+def test_a_broken_vocabulary_is_kept_and_carries_over_once_it_is_mended(installation):
+    restored = installation.attempt("restore", backup_with(installation, ADDED_TERMS + "[oops"))
+    assert restored.returncode == 0 and "vocabulary --org SLUG" in restored.stderr
+    path = installation.folder / "data/vocabulary.toml"
+    assert path.read_text() == ADDED_TERMS + "[oops"
+
+    path.write_text(ADDED_TERMS)
+    installation.run("vocabulary", "--org=acme")
+    assert own_topics(installation) == CARRIED_OVER
 
 
 def test_an_open_data_folder_of_release_0_4_is_closed_to_other_users(installation):

@@ -17,7 +17,7 @@ from hotelplatform.runs.services import request_run
 from listings.models import Listing, Market
 from listings.offers.entering import save_offer
 from reviews.inbox.services import handle
-from reviews.models import Alert, Review
+from reviews.models import Alert, KeywordTopic, Review
 from tests.figures import add, add_drop
 from tests.routes import route_names
 
@@ -66,6 +66,11 @@ PAGES = {
     "inbox": ("get", None, "viewer"),
     "close-all": ("post", None, "editor"),
     "alert-list": ("get", None, "viewer"),
+    "topic-list": ("get", None, "viewer"),
+    "topic-reviews": ("get", "topic", "viewer"),
+    "new-topic": ("get", None, "editor"),
+    "edit-topic": ("get", "topic", "editor"),
+    "delete-topic": ("post", "topic", "editor"),
     "model-list": ("get", None, "viewer"),
     "model": ("get", "version", "viewer"),
     "train-model": ("post", None, "editor"),
@@ -119,6 +124,10 @@ def fill(org, name):
     handle(review, note=name, assignee=member)
     details = {"kind": "urgent", "hotel": review.hotel, "details": {"matters": [name]}}
     Alert.objects.create(organisation=org, review=review, **details)
+    topic = KeywordTopic.objects.create(organisation=org, name=name, aspect="room", keywords=[name])
+    review.scores.update(
+        keyword_findings={"ids": f"|{KeywordTopic.objects.first().pk}|{topic.pk}|"}
+    )
     market = Market.objects.get(name=MARKUP)
     described = dict.fromkeys(("name", "description", "neighbourhood", "room_type"), name)
     for hotel in (review.hotel, Review.objects.first().hotel):
@@ -144,6 +153,7 @@ def ids(org, import_reviews, run, file):
         "hotel": Review.objects.first().hotel_id,
         "review": Alert.objects.get().review_id,
         "market": market.pk,
+        "topic": KeywordTopic.objects.get().pk,
         "offer": Listing.objects.filter(is_entered=True).first().pk,
         "import": Import.objects.first().pk,
         "run": org.run_set.first().pk,
