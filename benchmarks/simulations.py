@@ -5,14 +5,17 @@ import numpy as np
 from benchmarks.tables import head, row
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.change import explain_change
+from mlcore.statistics.contrasts import concentration, shifts
 from mlcore.statistics.costs import complaint_costs
 from mlcore.statistics.sample import Sample
-from tests.simulated import PENALTIES, guests, ratings
+from tests.simulated import PENALTIES, alert_days, guests, problem_guests, ratings
 
 ROUNDS = 2000
 SIZES = ((30, 15), (300, 100), (1500, 500))
+HOTELS = 150
+MONTHLY_REVIEWS = (15, 40, 150)
 KINDER, HARSHER = (0.1, 0.8, 0.1), (0.8, 0.1, 0.1)
-DROP_ALPHA = 0.005  # As in reviews/alerts.py, which needs Django.
+DROP_ALPHA = 0.005  # As in reviews/alerts/drops.py, which needs Django.
 
 rng = np.random.default_rng(1)
 
@@ -55,7 +58,7 @@ def figures(before, after):
         ),
         "Only the mix shifts: called that": rate(c.verdict == "mix" for c in shifted),
         "Only the mix shifts: called real": rate(c.verdict == "real" for c in shifted),
-        "A cost's interval holds the truth": rate(holds(c.cost, truth[c.aspect]) for c in costs),
+        "A cost's interval holds the truth": rate(holds(c.cost, truth[c.name]) for c in costs),
     }
 
 
@@ -65,7 +68,9 @@ def false_alert_in_a_year(a_month):
 
     def during(start, end):
         window = slice(int(start * a_month), int(end * a_month))
-        return Sample(*(values[window] for values in vars(all_guests).values()))
+        return Sample(
+            all_guests.groups[window], all_guests.positive[window], all_guests.complaints[window]
+        )
 
     changes = (
         explain_change(during(month - 11, month - 2), during(month - 2, month + week / 4))
@@ -73,6 +78,52 @@ def false_alert_in_a_year(a_month):
         for week in range(1, 5)
     )
     return any(change.real.value < 0 and change.real_p_value <= DROP_ALPHA for change in changes)
+
+
+def problem_figures(a_month):
+    """Measure problem alerts, which are checked daily, and the words "rising" and "mostly"."""
+
+    def history(days_ahead, usual, later):
+        days = rng.integers(-455, days_ahead, round(a_month * (455 + days_ahead) / 30.4))
+        return problem_guests(rng, len(days), np.where(days < 0, usual, later)), days
+
+    def false_alerts():
+        sample, days = history(365, 0.1, 0.1)
+        return sum(len(list(alert_days(sample, days, name))) for name in sample.names)
+
+    def alerts(usual, days_ahead):
+        hotels = (history(days_ahead, usual, 3 * usual) for _ in range(HOTELS))
+        return [list(alert_days(sample, days, sample.names[0])) for sample, days in hotels]
+
+    count = 12 * a_month
+    recent = np.arange(count) >= 9 * a_month
+    rooms = rng.choice(["Twin", "Double", "Suite"], count, p=[0.35, 0.5, 0.15])
+
+    def years(first=0.05):
+        return (problem_guests(rng, count, first) for _ in range(HOTELS))
+
+    def trends(sample):
+        return [sign for _, sign in shifts(sample, ~recent, recent)]
+
+    def places(sample):
+        return [concentration(sample, name, rooms) for name in sample.names]
+
+    common = alerts(0.1, 365)
+    return {
+        "False alerts per hotel-year": f"{np.mean([false_alerts() for _ in range(HOTELS)]):.2f}",
+        "10% triples: an alert within 90 days": rate(bool(d) and d[0] < 90 for d in common),
+        "10% triples: a second alert within a year": rate(len(days) > 1 for days in common),
+        "5% triples: an alert within 90 days": rate(map(bool, alerts(0.05, 90))),
+        "2% triples: an alert within 90 days": rate(map(bool, alerts(0.02, 90))),
+        "No change: any problem is rising or falling": rate(any(trends(s)) for s in years()),
+        "5% triples: it is rising": rate(
+            trends(sample)[0] == 1 for sample in years(np.where(recent, 0.15, 0.05))
+        ),
+        "All rooms alike: any is mostly in one": rate(any(places(s)) for s in years()),
+        "12% in Twin and 2% elsewhere: mostly in Twin": rate(
+            bool(places(sample)[0]) for sample in years(np.where(rooms == "Twin", 0.12, 0.02))
+        ),
+    }
 
 
 if __name__ == "__main__":
@@ -83,3 +134,8 @@ if __name__ == "__main__":
     drop = guests(rng, 10**6).positive.mean() - guests(rng, 10**6, cleanliness=0.4).positive.mean()
     print(f"\nThe planted dirt costs {100 * drop:.0f} points.")
     print("A false drop alert in a year:", rate(false_alert_in_a_year(40) for _ in range(400)))
+    print()
+    columns = [problem_figures(a_month) for a_month in MONTHLY_REVIEWS]
+    head("Reviews a month", *map(str, MONTHLY_REVIEWS))
+    for name in columns[0]:
+        row(name, *(column[name] for column in columns))

@@ -13,6 +13,7 @@ urlpatterns = [
     path("hotels/<int:pk>/", hotels.HotelDetail.as_view(), name="hotel"),
     path("hotels/<int:pk>/sentiment/", figures_api.Sentiment.as_view(), name="sentiment"),
     path("hotels/<int:pk>/aspects/", figures_api.Aspects.as_view(), name="aspects"),
+    path("hotels/<int:pk>/problems/", figures_api.Problems.as_view(), name="problems"),
     path("hotels/<int:pk>/trend/", figures_api.Trend.as_view(), name="trend"),
     path("hotels/<int:pk>/comparison/", figures_api.Comparison.as_view(), name="comparison"),
     path("reviews/", reviews.ReviewList.as_view(), name="reviews"),

@@ -6,10 +6,12 @@ from hotelplatform.accounts.access import for_members
 from hotelplatform.accounts.models import Member
 from reviews.figures import answers
 from reviews.figures.hotel_pages import hotel_filter, hotel_page
+from reviews.figures.problems import problems_of
 from reviews.figures.summaries import by_aspect, by_split
 from reviews.results.filters import SPLITS
 
 SPLIT_ROWS = 12
+SHOWN_PROBLEMS = 3
 
 
 @for_members
@@ -21,7 +23,8 @@ def overview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "sentiment": sentiment,
         "summary": sentiment.overall,
         "aspects": by_aspect(sentiment.reviews),
-        "fixes": answers.fixes_for(review_filter.hotel, sentiment.reviews),
+        "problems": problems_of(review_filter, sentiment.reviews, SHOWN_PROBLEMS),
+        "shown_problems": SHOWN_PROBLEMS,
         "splits": {
             split: [(value, review_filter.where(split, value), summary) for value, summary in rows]
             for split, rows in splits.items()

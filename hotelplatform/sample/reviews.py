@@ -15,6 +15,7 @@ RECENT_DAYS = 60
 REVIEWS_PER_HOTEL = 300
 HARSH_SITE, KIND_SITE = "Site A", "Site B"
 TRIP_TYPES = ("Business", "Couple", "Family")
+ROOM_TYPES = ("Double", "Twin", "Suite")
 URGENT = {"en": "We found bedbugs in the mattress.", "zh": "卫生间里有蟑螂"}
 
 
@@ -26,12 +27,18 @@ class Story:
     harsh: tuple[float, float]  # The share of guests from the harsh site.
     chinese: float
     weakness: tuple[str, str]  # The aspect that unhappy guests always complain of.
+    # One of an aspect's complaints, by its place among the phrases, and the room type that has it.
+    fault: tuple[str, int, str] | None = None
 
 
 HOTELS = {
     "Harbour Lantern Hotel": Story((0.98, 0.98), (0.2, 0.2), 0.3, ("value", "value")),
-    "Old Mill Inn": Story((0.97, 0.5), (0.2, 0.2), 0.2, ("food", "cleanliness")),
-    "Station Court Apartments": Story((0.97, 0.97), (0.15, 0.8), 0.4, ("comfort", "comfort")),
+    "Old Mill Inn": Story(
+        (0.97, 0.5), (0.2, 0.2), 0.2, ("food", "cleanliness"), ("cleanliness", 1, "Suite")
+    ),
+    "Station Court Apartments": Story(
+        (0.97, 0.97), (0.15, 0.8), 0.4, ("comfort", "comfort"), ("comfort", 0, "Twin")
+    ),
     "云溪山居": Story((0.72, 0.99), (0.1, 0.1), 0.85, ("service", "location")),
 }
 
@@ -40,6 +47,7 @@ def sample_reviews(per_hotel: int = REVIEWS_PER_HOTEL) -> Iterator[dict[str, Any
     """Yield reviews up to today, so that the newest raise alerts."""
     phrases = json.loads(Path(__file__).with_name("phrases.json").read_text("utf-8"))
     rng, today = random.Random(0), dt.date.today()  # noqa: DTZ011
+    rooms = random.Random(1)
     for hotel, story in HOTELS.items():
         for number in range(per_hotel):
             age = int(DAYS * (1 - (number + rng.random()) / per_hotel) ** 1.3)
@@ -57,10 +65,20 @@ def sample_reviews(per_hotel: int = REVIEWS_PER_HOTEL) -> Iterator[dict[str, Any
                 "hotel": hotel,
                 "source": HARSH_SITE if is_harsh else KIND_SITE,
                 "trip_type": rng.choice(TRIP_TYPES),
+                "room_type": _room_type(story, phrases[language], parts, rooms),
                 "date": str(today - dt.timedelta(days=age)),
                 "rating": f"{rng.choice((3, 4, 4, 5, 5, 5) if happy else (1, 2, 2))}/5",
                 "text": "，".join(parts) + "。" if language == "zh" else " ".join(parts),
             }
+
+
+def _room_type(story: Story, phrases: dict[str, Any], parts: list[str], rng: random.Random) -> str:
+    if story.fault:
+        aspect, place, room_type = story.fault
+        is_affected = phrases["complaint"][SPECIFIC_ASPECTS.index(aspect)][place] in parts
+        if is_affected and rng.random() < 0.9:
+            return room_type
+    return rng.choices(ROOM_TYPES, weights=(5, 3, 2))[0]
 
 
 def _parts(phrases: dict[str, Any], happy: bool, weakness: int, rng: random.Random) -> list[str]:

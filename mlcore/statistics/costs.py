@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.intervals import Estimate
 from mlcore.statistics.sample import Sample
 
@@ -15,17 +14,20 @@ MIN_COMPLAINTS = 5  # And as many reviews without it.
 
 @dataclass(frozen=True)
 class Cost:
-    aspect: str
+    name: str  # An aspect or a problem.
     complaints: int
     cost: Estimate  # What they take from the mean outcome.
 
 
 def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
-    """Regress `outcome` on the complaints within each group. The dearest comes first."""
+    """Regress `outcome` on the complaints within each group. The dearest comes first.
+
+    Columns beyond the sample's names are allowed for, but get no cost.
+    """
     count = len(sample)
     if count < MIN_REVIEWS:
         return []
-    codes = sample.codes(sorted(set(sample.groups)))
+    codes = sample.group_codes
     sizes = np.bincount(codes)[codes]
 
     def centred(values: np.ndarray) -> np.ndarray:
@@ -39,7 +41,7 @@ def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
     # Each review's error had it been left out of the fit.
     errors = (centred(outcome) + complaints @ penalties) / np.maximum(1 - leverage, 1e-6)
     costs = []
-    for at, aspect in enumerate(SPECIFIC_ASPECTS):
+    for at, name in enumerate(sample.names):
         made = sample.complaints[:, at]
         rarer = min(int(made.sum()), int((~made).sum()))
         if rarer >= MIN_COMPLAINTS and complaints[:, at].any():
@@ -47,5 +49,5 @@ def complaint_costs(sample: Sample, outcome: np.ndarray) -> list[Cost]:
             influence = penalty * (made - rate) / count - rate * solver[at] * errors
             margin = float(stdtrit(rarer - 1, 0.975) * np.linalg.norm(influence))
             cost = Estimate(rate * penalty, rate * penalty - margin, rate * penalty + margin)
-            costs.append(Cost(aspect, int(made.sum()), cost))
+            costs.append(Cost(name, int(made.sum()), cost))
     return sorted(costs, key=lambda found: -found.cost.value)

@@ -1,1 +1,1 @@
-"""Raises alerts for urgent reviews and real drops, and mails them."""
+"""Raises alerts for urgent reviews, real drops and growing problems, and mails them."""

@@ -19,8 +19,8 @@ class AlertSerializer(Output):
     hotel = serializers.IntegerField(source="hotel_id")
     review = serializers.IntegerField(source="review_id", allow_null=True)
     details = serializers.DictField(
-        help_text="An urgent review's `matters`; or a drop's figures, and the `periods` to give "
-        "to the hotel's comparison."
+        help_text="An urgent review's `matters`; or the figures of a drop or of a growing "
+        "`problem`, and the `periods` to give to the hotel's comparison."
     )
     created_at = serializers.DateTimeField()
 
@@ -32,7 +32,7 @@ class AlertQuery(PageQuery):
 class AlertList(ApiView):
     @operation("list_alerts", AlertSerializer(many=True), query=AlertQuery)
     def get(self, request: Request) -> Response:
-        """List the alerts, which tell of urgent reviews and of real drops in positive reviews."""
+        """List the alerts, which tell of urgent reviews, real drops and growing problems."""
         alerts = self.reachable(alerts_of(self.organisation))
         if "hotel" in self.filters:
             alerts = alerts.filter(hotel=self.hotel(self.filters["hotel"]))

@@ -1,5 +1,6 @@
 """Gives each alert a title, a text and a link, for the page and the mail alike."""
 
+import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlencode
@@ -8,10 +9,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.web.filters import percent, points
+from hotelplatform.web.filters import day, percent, points
 from mlcore.statistics.intervals import Share
 from reviews.models import Alert, Handling, Review
-from reviews.results.names import name_of
+from reviews.results.names import name_of, problem_name
 from reviews.results.queries import handling_of, reviews_with_scores, score_of
 
 
@@ -35,7 +36,9 @@ def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[WordedAle
         {alert.review_id for alert in alerts} - {None}
     )
     return [
-        _drop(alert) if alert.review_id is None else _urgent(alert, reviews[alert.review_id])
+        _urgent(alert, reviews[alert.review_id])
+        if alert.review_id
+        else (_problem if alert.kind == Alert.Kind.PROBLEM else _drop)(alert)
         for alert in alerts
         if alert.review_id is None or alert.review_id in reviews
     ]
@@ -47,6 +50,27 @@ def _urgent(alert: Alert, review: Review) -> WordedAlert:
     quote = review.full_text[flags[0]["start"] : flags[0]["end"]] if flags else ""
     title = _("Urgent review: %(matters)s") % {"matters": matters}
     return WordedAlert(alert, title, reverse("review", args=[review.pk]), quote, review)
+
+
+def _problem(alert: Alert) -> WordedAlert:
+    details, periods = alert.details, alert.details["periods"]
+    before, after = (Share(**details[side]) for side in ("before", "after"))
+    text = _(
+        "%(guests)s of %(later)s guests (%(after)s) complained of it from %(start)s to %(end)s, "
+        "against %(before)s of the %(earlier)s before them."
+    ) % {
+        "guests": after.hits,
+        "later": after.count,
+        "after": percent(after.value),
+        "before": percent(before.value),
+        "earlier": before.count,
+        **{end: day(dt.date.fromisoformat(periods[end])) for end in ("start", "end")},
+    }
+    title = _("A growing problem: %(problem)s") % {"problem": problem_name(details["problem"])}
+    query = {"start": periods["start"], "end": periods["end"], "problem": details["problem"]}
+    return WordedAlert(
+        alert, title, reverse("hotel-reviews", args=[alert.hotel_id], query=query), text
+    )
 
 
 def _drop(alert: Alert) -> WordedAlert:

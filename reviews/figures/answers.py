@@ -6,19 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
 from django.db.models import Q
 
 from hotelplatform.hotels.models import Hotel
 from mlcore.errors import UserError
-from mlcore.statistics.change import Change, explain_change
-from mlcore.statistics.costs import MIN_REVIEWS, Cost, complaint_costs
-from reviews.figures.quotes import Quote, quotes_by_aspect
+from mlcore.sentiment.taxonomy import PROBLEMS
+from mlcore.statistics.change import AspectChange, Change, explain_change
+from mlcore.statistics.costs import Cost, complaint_costs
+from mlcore.statistics.intervals import Share
+from reviews.figures.outcomes import outcome_of
+from reviews.figures.problem_counts import ProblemChange, by_problem, problem_changes
+from reviews.figures.quotes import Quote, quotes_by_aspect, quotes_by_problem
 from reviews.figures.scored_reviews import (
     ScoredReview,
     read_scored_reviews,
     sample_of,
-    scored,
     scored_reviews_in,
 )
 from reviews.figures.summaries import Mentions, Summary, by_aspect, by_month, summarise
@@ -56,6 +58,15 @@ class Comparison:
     pending: int
     change: Change | None  # None if a period has no scored review.
     quotes: dict[str, list[Quote]]  # Complaints, from the period that has more of them.
+    problems: list[ProblemChange]
+    problem_quotes: dict[str, list[Quote]]  # Likewise, for each problem that moved.
+
+    @property
+    def unexplained_aspects(self) -> list[AspectChange]:
+        """Return the aspects that moved while none of their problems clearly did."""
+        explained = {PROBLEMS[problem.name].aspect for problem in self.problems if problem.moved}
+        aspects = self.change.aspects if self.change else []
+        return [aspect for aspect in aspects if aspect.moved and aspect.aspect not in explained]
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,16 @@ class Fixes:
     @property
     def is_by_rating(self) -> bool:
         return self.outcome == "rating"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column holds one hotel's figures, to be shown beside those of others."""
+
+    review_filter: ReviewFilter
+    summary: Summary
+    aspects: dict[str, Mentions]
+    problems: dict[str, Share]  # The commonest comes first.
 
 
 def provenance_of(reviews: Sequence[ScoredReview], active_models: ActiveModels) -> Provenance:
@@ -111,39 +132,34 @@ def compare_periods(after: ReviewFilter, earlier: Period) -> Comparison:
     if moved := [aspect for aspect in change.aspects if aspect.moved] if change else []:
         sides = [quotes_by_aspect(organisation, reviews) for reviews in (early, late)]
         quotes = {aspect.aspect: sides[aspect.change.value > 0][aspect.aspect] for aspect in moved}
+    problems, problem_quotes = problem_changes(both, earlier, after.period), {}
+    for direction, reviews in (("falling", early), ("rising", late)):
+        if names := [problem.name for problem in problems if problem.direction == direction]:
+            problem_quotes |= quotes_by_problem(organisation, reviews, names)
     provenance = provenance_of(early + late, active_models)
     pending = summarise(early + late).pending
-    return Comparison(provenance, before, after, pending, change, quotes)
+    return Comparison(provenance, before, after, pending, change, quotes, problems, problem_quotes)
 
 
 def fixes_for(hotel: Hotel, reviews: Sequence[ScoredReview]) -> Fixes:
-    """Rank complaints by their cost in rating or, if most guests give none, in positive share."""
-    read = scored(reviews)
-    rated = [review for review in read if review.stars is not None]
-    by_rating = len(rated) >= max(MIN_REVIEWS, len(read) / 2)
-    used = rated if by_rating else read
-    outcome = np.array(
-        [review.stars if by_rating else review.positive for review in used], dtype=float
-    )
-    if by_rating:  # The mean rating also counts ratings with no text, which no fix would raise.
-        outcome *= len(rated) / sum(review.stars is not None for review in reviews)
-    costs = {cost.aspect: cost for cost in complaint_costs(sample_of(used), outcome)}
+    """Rank aspects by their cost in rating or, if most guests give none, in positive share."""
+    outcome = outcome_of(reviews)
+    used = outcome.reviews
+    costs = {cost.name: cost for cost in complaint_costs(sample_of(used), outcome.values)}
     quotes = quotes_by_aspect(hotel.organisation, used)
     fixes = {
         mentions.name: Fix(mentions, costs.get(mentions.name), quotes[mentions.name])
         for mentions in by_aspect(used)
     }
     return Fixes(
-        "rating" if by_rating else "positive",
+        outcome.unit,
         len(used),
         [fixes[aspect] for aspect in costs],
         [fix for fix in fixes.values() if fix.mentions.complaints.hits and not fix.cost],
     )
 
 
-def side_by_side(
-    review_filter: ReviewFilter, others: Sequence[Hotel]
-) -> list[tuple[ReviewFilter, Summary, dict[str, Mentions]]]:
+def side_by_side(review_filter: ReviewFilter, others: Sequence[Hotel]) -> list[Column]:
     """Return the figures of the filter's hotel and then of the others, all filtered alike."""
     hotels, organisation = [review_filter.hotel, *others], review_filter.hotel.organisation
     condition = review_filter.condition_at_any_hotel & Q(hotel__in=hotels)
@@ -151,10 +167,11 @@ def side_by_side(
     for review in read_scored_reviews(organisation, active_models_of(organisation), condition):
         reviews[review.hotel].append(review)
     return [
-        (
+        Column(
             replace(review_filter, hotel=hotel),
             summarise(reviews[hotel.pk]),
             {mentions.name: mentions for mentions in by_aspect(reviews[hotel.pk])},
+            by_problem(reviews[hotel.pk]),
         )
         for hotel in hotels
     ]

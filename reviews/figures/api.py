@@ -2,164 +2,26 @@
 
 from typing import Any
 
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hotelplatform.api.errors import BadParameters
-from hotelplatform.api.fields import Output
 from hotelplatform.api.views import ApiView, operation
 from mlcore.errors import UserError
-from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from reviews.figures import answers
+from reviews.figures.problems import problems_of
+from reviews.figures.serializers import (
+    AspectsSerializer,
+    ComparisonSerializer,
+    Figures,
+    HotelSentimentSerializer,
+    ProblemsSerializer,
+    TrendSerializer,
+)
 from reviews.figures.summaries import by_aspect
 from reviews.results.filters import Period, ReviewFilter, extent_of
 from reviews.results.filtersets import ComparisonFilters, PeriodFilters
-from reviews.results.serializers import FilterQuery, QuoteSerializer
-
-VERDICTS = ("noise", "mix", "real", "unclear")
-OUTCOMES = ("rating", "positive")
-
-
-def _interval(**options: Any) -> serializers.ListField:
-    child = serializers.FloatField()
-    return serializers.ListField(
-        child=child, allow_null=True, help_text="The 95% interval.", **options
-    )
-
-
-class ShareSerializer(Output):
-    hits = serializers.IntegerField()
-    count = serializers.IntegerField()
-    value = serializers.FloatField(allow_null=True)
-    interval = _interval()
-
-
-class EstimateSerializer(Output):
-    value = serializers.FloatField()
-    low = serializers.FloatField(help_text="The low end of the 95% interval.")
-    high = serializers.FloatField()
-
-
-class PeriodSerializer(Output):
-    start = serializers.DateField(allow_null=True)
-    end = serializers.DateField(allow_null=True)
-
-
-class SummarySerializer(Output):
-    reviews = serializers.IntegerField()
-    scored = serializers.IntegerField()
-    pending = serializers.IntegerField(help_text="Reviews that have text but no score yet.")
-    failed = serializers.IntegerField(help_text="Reviews that the model could not read.")
-    positive = serializers.IntegerField(source="positive.hits")
-    lukewarm = serializers.IntegerField(
-        help_text="Positive reviews that are rated under 3.5 of 5, or mostly complain."
-    )
-    negative = serializers.IntegerField()
-    positive_share = serializers.FloatField(source="positive.value", allow_null=True)
-    interval = _interval(source="positive.interval")
-    mean_rating = serializers.FloatField(allow_null=True, help_text="The mean rating, out of 5.")
-    rating = EstimateSerializer(allow_null=True)
-    rated = serializers.IntegerField()
-    complaining = ShareSerializer(help_text="Scored reviews with more complaints than praise.")
-    urgent = serializers.IntegerField()
-
-
-class MonthSerializer(SummarySerializer):
-    month = serializers.SerializerMethodField()
-
-    def get_month(self, summary: Any) -> str:
-        return f"{summary.month:%Y-%m}"
-
-
-class Figures(Output):
-    model_version = serializers.CharField(help_text="The version for the commonest language.")
-    model_versions = serializers.DictField(
-        child=serializers.CharField(), help_text="The version for each language."
-    )
-    prior = serializers.FloatField(help_text="The share of positive reviews that is expected.")
-    scored_at = serializers.DateTimeField(
-        allow_null=True, help_text="When the newest score was made."
-    )
-
-
-class TrendSerializer(Figures):
-    months = MonthSerializer(many=True, help_text="The months that have a review.")
-
-
-class HotelSentimentSerializer(TrendSerializer):
-    overall = SummarySerializer()
-
-
-class TopicMentionsSerializer(Output):
-    topic = serializers.CharField(source="name")
-    praise = ShareSerializer()
-    complaints = ShareSerializer()
-
-
-class AspectMentionsSerializer(Output):
-    aspect = serializers.ChoiceField(SPECIFIC_ASPECTS, source="name")
-    praise = ShareSerializer()
-    complaints = ShareSerializer()
-    topics = TopicMentionsSerializer(many=True)
-
-
-class FixSerializer(Output):
-    aspect = serializers.ChoiceField(SPECIFIC_ASPECTS, source="cost.aspect")
-    cost = EstimateSerializer(source="cost.cost")
-    quotes = QuoteSerializer(many=True)
-
-
-class AspectsSerializer(Figures):
-    pending = serializers.IntegerField()
-    aspects = AspectMentionsSerializer(many=True, help_text="Sorted by complaints, most first.")
-    fix_first = FixSerializer(many=True, help_text="Complaints sorted by cost, highest first.")
-    cost_in = serializers.ChoiceField(
-        OUTCOMES, help_text="The unit of a cost: rating points out of 5, or positive share."
-    )
-
-
-class GroupChangeSerializer(Output):
-    source = serializers.CharField()  # type: ignore[assignment]
-    language = serializers.CharField()
-    before = ShareSerializer()
-    after = ShareSerializer()
-    mix = serializers.FloatField(help_text="These add up to the change's `mix`.")
-
-
-class AspectChangeSerializer(Output):
-    aspect = serializers.ChoiceField(SPECIFIC_ASPECTS)
-    before = ShareSerializer(help_text="The share of reviews that complain of it.")
-    after = ShareSerializer()
-    change = EstimateSerializer()
-    moved = serializers.BooleanField()
-    part = serializers.FloatField(help_text="With `unnamed`, these add up to `real`.")
-
-
-class SentimentChangeSerializer(Output):
-    verdict = serializers.ChoiceField(VERDICTS)
-    is_comparable = serializers.BooleanField(help_text="If not, only `total` means anything.")
-    exceeds_noise = serializers.BooleanField(
-        help_text="Whether `total` is more than chance would give."
-    )
-    before = ShareSerializer(help_text="The share of positive reviews.")
-    after = ShareSerializer()
-    total = EstimateSerializer(help_text="`mix` plus `real`.")
-    mix = EstimateSerializer()
-    real = EstimateSerializer()
-    groups = GroupChangeSerializer(many=True)
-    aspects = AspectChangeSerializer(many=True)
-    unnamed = serializers.FloatField()
-
-
-class ComparisonSerializer(Figures):
-    before = PeriodSerializer(source="before.period")
-    after = PeriodSerializer(source="after.period")
-    pending = serializers.IntegerField()
-    change = SentimentChangeSerializer(allow_null=True, help_text="Null if a period has no score.")
-    quotes = serializers.DictField(
-        child=QuoteSerializer(many=True), help_text="Complaints about each aspect that moved."
-    )
+from reviews.results.serializers import FilterQuery
 
 
 class ComparisonQuery(FilterQuery):
@@ -202,6 +64,19 @@ class Aspects(FiguresView):
             aspects=by_aspect(sentiment.reviews),
             fix_first=fixes.ranked,
             cost_in=fixes.outcome,
+        )
+
+
+class Problems(FiguresView):
+    @operation("get_problems", ProblemsSerializer, query=FilterQuery)
+    def get(self, request: Request, pk: int) -> Response:
+        """Get the problems that guests name, in the order in which to fix them. To read a
+        problem's reviews, list the reviews with the same filters and its `problem`.
+        """
+        sentiment = answers.hotel_sentiment(review_filter := self.review_filter(pk))
+        problems = problems_of(review_filter, sentiment.reviews)
+        return _reply(
+            ProblemsSerializer, sentiment, pending=sentiment.overall.pending, **vars(problems)
         )
 
 

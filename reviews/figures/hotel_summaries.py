@@ -18,8 +18,9 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.change import explain_change
 from mlcore.statistics.intervals import Estimate, Share
+from reviews.figures.problem_counts import by_problem
 from reviews.figures.scored_reviews import ScoredReview, read_scored_reviews, sample_of
-from reviews.figures.summaries import by_aspect, by_month, summarise
+from reviews.figures.summaries import by_month, summarise
 from reviews.models import Alert, Handling, HotelSummary
 from reviews.results.active_models import ActiveModels
 from reviews.results.filters import (
@@ -31,7 +32,7 @@ from reviews.results.filters import (
     month_start,
 )
 
-FORMAT_VERSION = "2"  # Raise it when the figures or their formulas change.
+FORMAT_VERSION = "3"  # Raise it when the figures or their formulas change.
 
 
 @dataclass(frozen=True)
@@ -41,20 +42,20 @@ class PeriodFigures:
     complaining: Share
     rated: int
     rating: Estimate | None
-    top_complaint: str
+    top_complaint: str  # The commonest problem, or blank.
     top_complaints: Share
 
     @staticmethod
     def of(reviews: Sequence[ScoredReview]) -> "PeriodFigures":
-        summary, [top, *_] = summarise(reviews), by_aspect(reviews)
+        summary, [(top, guests), *_] = summarise(reviews), by_problem(reviews).items()
         return PeriodFigures(
             positive=summary.positive,
             lukewarm=summary.lukewarm,
             complaining=summary.complaining,
             rated=summary.rated,
             rating=summary.rating,
-            top_complaint=top.name if top.complaints.hits else "",
-            top_complaints=top.complaints,
+            top_complaint=top if guests.hits else "",
+            top_complaints=guests,
         )
 
 

@@ -1,18 +1,29 @@
 """Finds the guests' own words behind a figure."""
 
 import datetime as dt
-from collections.abc import Sequence
+import math
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from django.utils.translation import get_language
 
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.own.splits import wording
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from reviews.figures.scored_reviews import ScoredReview
-from reviews.results.queries import reviews_with_scores, score_of
-from reviews.results.tags import aspect_tag
+from reviews.models import Review
+from reviews.results.findings import Findings, findings_of
+from reviews.results.queries import handling_of, reviews_with_scores, score_of
+from reviews.results.tags import aspect_tag, problem_tag
 
 QUOTES = 3
-LONGEST = 200  # Characters. Up to this, a longer clause says more.
+CANDIDATES = 30  # No more reviews than this are read for one problem.
+READABLE = (40, 160)  # In Latin letters. A shorter clause says little, and a longer one rambles.
+WIDE_LETTER = 3  # A Chinese, Japanese or Korean character says about as much as three letters.
+FOREIGN = 0.8  # The weight of a clause that is not in the reader's language.
+ALIKE = 0.75  # Two clauses say the same if they share this much of their wording.
 
 
 @dataclass(frozen=True)
@@ -31,37 +42,108 @@ def quotes_by_aspect(
     """
 
     def rank(review: ScoredReview) -> tuple[bool, dt.date, int]:
-        return (
-            review.positive == (polarity == "positive"),
-            review.date or dt.date.min,
-            review.review,
-        )
+        return (review.positive == (polarity == "positive"), *_age(review))
 
-    best_first, chosen = sorted(scored_reviews, key=rank, reverse=True), {}
-    for aspect in SPECIFIC_ASPECTS:
-        tag = f"|{aspect_tag(polarity, aspect)}|"
-        # It takes twice as many, since guests can say the same.
-        chosen[aspect] = [review.review for review in best_first if tag in review.tags][
-            : 2 * QUOTES
+    best_first = sorted(scored_reviews, key=rank, reverse=True)
+    # It takes twice as many, since guests can say the same.
+    chosen = {
+        aspect: _tagged(best_first, aspect_tag(polarity, aspect))[: 2 * QUOTES]
+        for aspect in SPECIFIC_ASPECTS
+    }
+
+    def quotes(aspect: str, reviews: list[tuple[Review, Findings]]) -> Iterator[Quote]:
+        for review, findings in reviews:
+            found = [
+                _quote(review, opinion["start"], opinion["end"])
+                for opinion in findings.opinions
+                if (opinion["aspect"], opinion["polarity"]) == (aspect, polarity)
+            ]
+            yield from sorted(found, key=lambda quote: -_readability(quote.text))
+
+    read = _with_findings(organisation, chosen)
+    return {aspect: _distinct(quotes(aspect, reviews)) for aspect, reviews in read.items()}
+
+
+def quotes_by_problem(
+    organisation: Organisation, scored_reviews: Sequence[ScoredReview], problems: Sequence[str]
+) -> dict[str, list[Quote]]:
+    """Return each problem's most telling quotes: those that the model is surest of, and that read
+    well. The candidates are spread evenly over the period.
+    """
+    newest_first, chosen = sorted(scored_reviews, key=_age, reverse=True), {}
+    for problem in problems:
+        ids = _tagged(newest_first, problem_tag(problem))
+        chosen[problem] = ids[:: math.ceil(len(ids) / CANDIDATES) or 1]
+    language = (get_language() or "").partition("-")[0]
+
+    def quotes(problem: str, reviews: list[tuple[Review, Findings]]) -> Iterator[Quote]:
+        found = [
+            (_quote(review, clause["start"], clause["end"]), clause["confidence"])
+            for review, findings in reviews
+            for clause in findings.problems
+            if clause["problem"] == problem
         ]
+
+        def weight(candidate: tuple[Quote, float]) -> float:
+            quote, confidence = candidate
+            # Squared, so that a good length does not make up for the model's doubt.
+            telling = confidence**2 * _readability(quote.text)
+            return telling if quote.language == language else FOREIGN * telling
+
+        return (quote for quote, _ in sorted(found, key=weight, reverse=True))
+
+    read = _with_findings(organisation, chosen)
+    return {problem: _distinct(quotes(problem, reviews)) for problem, reviews in read.items()}
+
+
+def _age(review: ScoredReview) -> tuple[dt.date, int]:
+    return review.date or dt.date.min, review.review
+
+
+def _tagged(reviews: Sequence[ScoredReview], tag: str) -> list[int]:
+    tag = f"|{tag}|"
+    return [review.review for review in reviews if tag in review.tags]
+
+
+def _with_findings(
+    organisation: Organisation, chosen: Mapping[str, list[int]]
+) -> dict[str, list[tuple[Review, Findings]]]:
+    """Replace each list of ids with those reviews that still exist and have a score."""
     reviews = reviews_with_scores(organisation).in_bulk(
         {pk for ids in chosen.values() for pk in ids}
     )
+    found = {
+        pk: (review, findings_of(scored[0], handling_of(review)))
+        for pk, review in reviews.items()
+        if (scored := score_of(review))
+    }
+    return {name: [found[pk] for pk in ids if pk in found] for name, ids in chosen.items()}
 
-    def quotes(aspect: str) -> list[Quote]:
-        found: dict[str, Quote] = {}
-        for review in filter(None, map(reviews.get, chosen[aspect])):
-            text, scored = review.full_text, score_of(review)
-            clauses = [
-                text[opinion["start"] : opinion["end"]]
-                for opinion in (scored[0].opinions if scored else ())
-                if (opinion["aspect"], opinion["polarity"]) == (aspect, polarity)
-            ]
-            if clause := max(
-                clauses, key=lambda words: min(len(words), 2 * LONGEST - len(words)), default=""
-            ):
-                quote = Quote(review.pk, review.date, review.language, clause)
-                found.setdefault(wording(clause), quote)
-        return list(found.values())[:QUOTES]
 
-    return {aspect: quotes(aspect) for aspect in SPECIFIC_ASPECTS}
+def _quote(review: Review, start: int, end: int) -> Quote:
+    return Quote(review.pk, review.date, review.language, review.full_text[start:end])
+
+
+def _readability(clause: str) -> float:
+    """Return 1 for a clause of a readable length, and less the further it is from one."""
+    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in clause)
+    length = max(len(clause) + (WIDE_LETTER - 1) * wide, 1)
+    return min(length / READABLE[0], 1, READABLE[1] / length)
+
+
+def _distinct(best_first: Iterable[Quote]) -> list[Quote]:
+    """Return the first few quotes that are by different guests and say different things."""
+    kept: list[Quote] = []
+    for quote in best_first:
+        if quote.text and not any(_repeats(quote, other) for other in kept):
+            kept.append(quote)
+        if len(kept) == QUOTES:
+            break
+    return kept
+
+
+def _repeats(quote: Quote, other: Quote) -> bool:
+    first, second = (wording(text[: READABLE[1]]) for text in (quote.text, other.text))
+    if quote.review == other.review or first in second or second in first:
+        return True
+    return SequenceMatcher(None, first, second).ratio() >= ALIKE

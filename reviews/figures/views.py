@@ -12,9 +12,11 @@ from hotelplatform.hotels.queries import hotel_or_404
 from hotelplatform.web.pages import paged
 from mlcore.errors import UserError
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
+from mlcore.sentiment.taxonomy import DEPARTMENTS
 from mlcore.statistics.costs import MIN_COMPLAINTS, MIN_REVIEWS
 from reviews.figures import answers
 from reviews.figures.hotel_pages import hotel_filter, hotel_page
+from reviews.figures.problems import problems_of
 from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.figures.summaries import summarise
 from reviews.figures.verdicts import verdict_words
@@ -24,6 +26,8 @@ from reviews.results.filtersets import PagePeriodFilters, PageSearchFilters
 from reviews.results.queries import NEWEST_FIRST, reviews_with_scores
 
 MAX_PEERS = 5
+COMPARED_PROBLEMS = 5  # Of each hotel, the commonest.
+QUOTED_PROBLEMS = 10
 
 
 @for_members
@@ -57,8 +61,14 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     review_filter, extent = hotel_filter(request, member, pk)
     reviews = scored_reviews_in(review_filter)
+    asked = request.GET.get("department", "")
+    department = asked if asked in DEPARTMENTS else ""
     context = {
         "summary": summarise(reviews),
+        "problems": problems_of(review_filter, reviews, QUOTED_PROBLEMS, department),
+        "quoted": QUOTED_PROBLEMS,
+        "department": department,
+        "kept": [("department", department)] if department else [],
         "fixes": answers.fixes_for(review_filter.hotel, reviews),
         "min_reviews": MIN_REVIEWS,
         "min_complaints": MIN_COMPLAINTS,
@@ -74,15 +84,19 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     chosen = [others[key] for key in dict.fromkeys(request.GET.getlist("with")) if key in others]
     chosen = chosen[:MAX_PEERS]
     columns = answers.side_by_side(review_filter, chosen)
+    problems = dict.fromkeys(
+        name
+        for column in columns
+        for name, guests in list(column.problems.items())[:COMPARED_PROBLEMS]
+        if guests.hits
+    )
     context = {
         "chosen": [(peer, [other.pk for other in chosen if other != peer]) for peer in chosen],
         "choices": [peer for peer in others.values() if peer not in chosen],
         "is_full": len(chosen) == MAX_PEERS,
         "columns": columns,
-        "aspects": [
-            (aspect, [(column, found[aspect]) for column, _, found in columns])
-            for aspect in SPECIFIC_ASPECTS
-        ],
+        "aspects": SPECIFIC_ASPECTS,
+        "problems": list(problems),
         "kept": [("with", peer.pk) for peer in chosen],
     }
     return hotel_page(request, "reviews/figures/peers.html", review_filter, extent, context)

@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 
 from hotelplatform.hotels.models import Hotel
+from mlcore.statistics.intervals import Share
 from reviews.figures.answers import (
     Comparison,
     Fixes,
@@ -12,6 +13,8 @@ from reviews.figures.answers import (
     fixes_for,
     hotel_sentiment,
 )
+from reviews.figures.problem_counts import by_problem
+from reviews.figures.problems import Problems, problems_of
 from reviews.figures.quotes import Quote, quotes_by_aspect
 from reviews.figures.summaries import Mentions, Summary, by_aspect, summarise
 from reviews.results.filters import DEFAULT_MONTHS, Period, ReviewFilter, month_start
@@ -25,12 +28,14 @@ class Report:
     review_filter: ReviewFilter
     summary: Summary
     aspects: list[Mentions]
+    month_problems: dict[str, Share]  # Those that any guest named, the commonest first.
     praise: list[tuple[Mentions, list[Quote]]]
     comparison: Comparison  # With the eleven months before.
     # One month has too few reviews to price a complaint, so these cover twelve.
     year: ReviewFilter
     year_sentiment: HotelSentiment
     fixes: Fixes
+    problems: Problems
 
 
 def report_on(hotel: Hotel, month: dt.date) -> Report:
@@ -45,6 +50,7 @@ def report_on(hotel: Hotel, month: dt.date) -> Report:
         review_filter,
         summarise(reviews),
         aspects,
+        {name: guests for name, guests in by_problem(reviews).items() if guests.hits},
         [(aspect, quotes[aspect.name]) for aspect in praised if aspect.praise.hits],
         compare_periods(
             review_filter, Period.of_months(month_start(month, -1), DEFAULT_MONTHS - 1)
@@ -52,4 +58,5 @@ def report_on(hotel: Hotel, month: dt.date) -> Report:
         year,
         sentiment,
         fixes_for(hotel, sentiment.reviews),
+        problems_of(year, sentiment.reviews),
     )

@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 from hotelplatform.intake.exports.writers import write_cell
 from mlcore.statistics.intervals import Estimate, Share
 from reviews.figures.meanings import figure_meanings
+from reviews.figures.problem_words import concentration_words, trend_words
 from reviews.figures.summaries import Summary
 from reviews.figures.verdicts import verdict_words
 from reviews.reports.monthly import Report
-from reviews.results.names import name_of
+from reviews.results.names import department_name, name_of, problem_name
 
 LONGEST_QUOTE = 1000
 
@@ -36,6 +37,8 @@ class Explanation:
 def report_workbook(report: Report) -> bytes:
     sheets = {
         _("Summary"): _summary(report),
+        _("Problems"): _problems(report),
+        _("Departments"): _departments(report),
         _("Aspects"): _aspects(report),
         _("Fix first"): _fixes(report),
         _("Months"): _months(report),
@@ -111,10 +114,49 @@ def _aspects(report: Report) -> Rows:
             yield [*names, *_share(mentions.praise), *_share(mentions.complaints)]
 
 
+def _cost_headings(by_rating: bool) -> list[str]:
+    return _with_interval(
+        _("Cost in rating points") if by_rating else _("Cost in positive reviews")
+    )
+
+
+def _problems(report: Report) -> Rows:
+    by_rating = report.problems.is_by_rating
+    yield [
+        *(_("The last 12 months"), _("Department"), *_with_interval(_("Share of reviews"))),
+        *(_("Guests"), _("Guests this month"), *_cost_headings(by_rating)),
+        *(_("Where"), _("Trend"), _("In guests' words")),
+    ]
+    for problem in report.problems.ranked:
+        this_month = report.month_problems.get(problem.name)
+        yield [
+            problem_name(problem.name),
+            department_name(problem.department),
+            *_share(problem.guests),
+            this_month.hits if this_month else 0,
+            *_estimate(problem.cost, float if by_rating else Percent),
+            _(", ").join(map(concentration_words, problem.mostly)) or None,
+            trend_words(problem.trend) or None,
+            *(quote.text[:LONGEST_QUOTE] for quote in problem.quotes),
+        ]
+
+
+def _departments(report: Report) -> Rows:
+    shares = _with_interval(_("Share of reviews"))
+    yield [_("The last 12 months"), *shares, _("Guests"), _("Problems")]
+    for department in report.problems.departments:
+        names = _(", ").join(problem_name(problem.name) for problem in department.problems)
+        yield [department_name(department.name), *_share(department.guests), names]
+
+
 def _fixes(report: Report) -> Rows:
-    by_rating = report.fixes.outcome == "rating"
-    cost = _("Cost in rating points") if by_rating else _("Cost in positive reviews")
-    yield [_("The last 12 months"), *_with_interval(cost), _("Complaints"), _("In guests' words")]
+    by_rating = report.fixes.is_by_rating
+    yield [
+        _("The last 12 months"),
+        *_cost_headings(by_rating),
+        _("Complaints"),
+        _("In guests' words"),
+    ]
     for fix in report.fixes.ranked + report.fixes.rare:
         figures = _estimate(fix.cost.cost if fix.cost else None, float if by_rating else Percent)
         quotes = [quote.text[:LONGEST_QUOTE] for quote in fix.quotes]

@@ -12,7 +12,7 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.services import mark_changed
-from reviews.alerts.drops import unchecked_hotels
+from reviews.alerts.checks import unchecked_hotels
 from reviews.changes import announce
 from reviews.models import Review, Score
 from reviews.results.active_models import active_models_of

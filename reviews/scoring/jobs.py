@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import DIED, PlannedChunk, ScoringJob, id_chunks
-from reviews.alerts.drops import check_hotels
+from reviews.alerts.checks import check_hotels
 from reviews.results.active_models import refresh_prior
 from reviews.scoring import backlog
 from reviews.scoring.chunks import blame_review, score_reviews

@@ -12,13 +12,28 @@ from hotelplatform.web import tags
 from hotelplatform.web.filters import day, month
 from mlcore.statistics.intervals import Estimate, Share
 from reviews.figures.meanings import figure_meanings
+from reviews.figures.problem_words import (
+    concentration_words,
+    cost_text,
+    cost_words,
+    guest_count,
+    trend_words,
+)
+from reviews.figures.problems import Concentration
 from reviews.figures.summaries import Summary
 from reviews.results.filters import DAY, Period, ReviewFilter
-from reviews.results.names import name_of, value_name
+from reviews.results.names import department_name, name_of, problem_name, value_name
 
 register = Library()
 register.filter(name_of)
+register.filter(problem_name)
+register.filter(department_name)
 register.filter(value_name)
+register.filter("cost", cost_text)
+register.filter(guest_count)
+register.filter(concentration_words)
+register.filter(trend_words)
+register.filter(cost_words)
 register.simple_tag(figure_meanings)
 
 
@@ -64,6 +79,16 @@ def in_group(review_filter: ReviewFilter, group: Any) -> ReviewFilter:
 
 
 @register.filter
+def within(review_filter: ReviewFilter, concentration: Concentration) -> ReviewFilter:
+    return review_filter.where(concentration.split, concentration.value)
+
+
+@register.filter
+def during(review_filter: ReviewFilter, period: Period) -> ReviewFilter:
+    return review_filter.during(period)
+
+
+@register.filter
 def in_words(period: Period) -> str:
     start, end = period.start, period.end
     if start and end:
@@ -77,13 +102,6 @@ def in_words(period: Period) -> str:
 @register.filter
 def lookup(mapping: dict[str, Any], key: str) -> Any:
     return mapping.get(key)
-
-
-@register.filter
-def cost(value: float, outcome: str) -> str:
-    """Format a complaint's cost in rating points, or else in percentage points."""
-    text = f"{value:.2f}" if outcome == "rating" else f"{100 * value:.1f}"
-    return text.replace("-", "−" if float(text) else "")
 
 
 @register.inclusion_tag("dashboard/sort_heading.html", takes_context=True)

@@ -1,6 +1,6 @@
 """Template tags that open a hotel's pages with their answer, in plain sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.template import Library
 from django.urls import reverse
@@ -9,15 +9,18 @@ from django.utils.translation import ngettext
 
 from hotelplatform.web.filters import percent
 from hotelplatform.web.tags import lead, with_link
+from mlcore.sentiment.taxonomy import PROBLEMS
 from mlcore.statistics.change import explain_change
 from mlcore.statistics.intervals import Estimate, Share
-from reviews.figures.answers import Fixes
+from reviews.figures.answers import Column
+from reviews.figures.problem_words import problem_sentence
+from reviews.figures.problems import Problems
 from reviews.figures.scored_reviews import ScoredReview, sample_of
 from reviews.figures.summaries import Mentions, Summary
 from reviews.figures.verdicts import MIN_JUDGED, rating_gap_words, satisfaction_words
 from reviews.results.filters import Extent, Period, ReviewFilter
-from reviews.results.names import name_of
-from reviews.templatetags.figures import cost, reviews_url
+from reviews.results.names import name_of, problem_name
+from reviews.templatetags.figures import in_words, reviews_url
 
 register = Library()
 
@@ -27,17 +30,21 @@ def hotel_lead(
     review_filter: ReviewFilter,
     summary: Summary,
     aspects: Sequence[Mentions],
-    fixes: Fixes,
+    problems: Problems,
     drop: str = "",
+    over: Period | None = None,
 ) -> str:
-    """Say how guests feel and what to do. `drop` is the warning from `recent_drop`."""
+    """Say how guests feel and what to do. `drop` is the warning from `recent_drop`, and
+    `over` is the problems' period if it is not the page's.
+    """
     tone, answer = satisfaction_words(summary)
-    to_fix = [fix.mentions.name for fix in fixes.ranked[:1]]
+    fix = first_fix(problems)
+    to_fix = [PROBLEMS[problem.name].aspect for problem in problems.ranked[:1]]
     sentences = [
         rating_gap_words(summary),
         drop,
         _urgent(review_filter, summary.urgent),
-        first_fix(fixes),
+        f"{fix} ({in_words(over)})" if fix and over else fix,
         _most_praised([aspect for aspect in aspects if aspect.name not in to_fix]),
     ]
     return lead("mixed" if drop and tone == "positive" else tone, answer, sentences)
@@ -66,30 +73,24 @@ def recent_drop(
 
 
 @register.simple_tag
-def first_fix(fixes: Fixes) -> str:
-    """Name the costliest complaint whose cost is clearly above zero, if there is one."""
-    for fix in fixes.ranked:
-        if fix.cost and fix.cost.cost.low > 0:
-            text = (
-                _(
-                    "Fix first: %(aspect)s. Without these complaints, the rating could be about "
-                    "%(cost)s higher."
-                )
-                if fixes.is_by_rating
-                else _(
-                    "Fix first: %(aspect)s. Without these complaints, the share of positive "
-                    "reviews could be about %(cost)s percentage points higher."
-                )
-            )
-            size = cost(fix.cost.cost.value, fixes.outcome)
-            return text % {"aspect": name_of(fix.mentions.name), "cost": size}
-    return ""
+def first_fix(problems: Problems) -> str:
+    """Name the first problem. It is only called the first to fix if its cost is beyond doubt."""
+    if not problems.ranked:
+        return ""
+    first = problems.ranked[0]
+    if first.is_costly and first.cost and first.cost.low > 0:
+        text = _("Fix first: %(problem)s.")
+    elif first.guests.hits == max(problem.guests.hits for problem in problems.ranked):
+        text = _("Named most often: %(problem)s.")
+    else:
+        text = _("Probably the costliest: %(problem)s.")
+    return text % {"problem": problem_sentence(first, problems.outcome)}
 
 
 @register.simple_tag
-def peers_lead(columns: Sequence[tuple[ReviewFilter, Summary, dict[str, Mentions]]]) -> str:
+def peers_lead(columns: Sequence[Column]) -> str:
     """Say how the first hotel compares with the others: by rating, or else by positive share."""
-    summaries = [summary for _filter, summary, _aspects in columns]
+    summaries = [column.summary for column in columns]
     by_rating = all(summary.rated >= MIN_JUDGED for summary in summaries)
     own, *others = (
         summary.rating if by_rating else _estimate(summary.positive) for summary in summaries
@@ -121,25 +122,30 @@ def peers_lead(columns: Sequence[tuple[ReviewFilter, Summary, dict[str, Mentions
         basis = _("%(own)s of its reviews are positive, and %(best)s at the best of the others.")
         basis %= {"own": percent(own.value), "best": percent(best)}
     tone = "negative" if behind else "positive" if ahead else ""
-    return lead(tone, answer, [basis, _widest_gap([aspects for *_rest, aspects in columns])])
+    aspects = [
+        {name: mentions.complaints for name, mentions in column.aspects.items()}
+        for column in columns
+    ]
+    gap = _widest_gap([column.problems for column in columns], problem_name)
+    return lead(tone, answer, [basis, gap or _widest_gap(aspects, name_of)])
 
 
-def _widest_gap(hotels: Sequence[dict[str, Mentions]]) -> str:
-    """Name the aspect in which the first hotel most clearly has more complaints than the rest."""
+def _widest_gap(hotels: Sequence[dict[str, Share]], label: Callable[[str], str]) -> str:
+    """Name the complaint that the first hotel most clearly gets more often than the rest."""
     gaps = []
-    for aspect, mentions in hotels[0].items():
-        shares = [hotel[aspect].complaints for hotel in hotels[1:]]
+    for name, complaints in hotels[0].items():
+        shares = [hotel[name] for hotel in hotels[1:]]
         pooled = Share(sum(share.hits for share in shares), sum(share.count for share in shares))
-        own, others = _estimate(mentions.complaints), _estimate(pooled)
+        own, others = _estimate(complaints), _estimate(pooled)
         if own and others and own.low > others.high:
-            gaps.append((own.value - others.value, aspect, own.value, others.value))
+            gaps.append((own.value - others.value, name, own.value, others.value))
     if not gaps:
         return ""
-    _size, aspect, own_share, their_share = max(gaps)
+    _size, name, own_share, their_share = max(gaps)
     return _(
         "Catch up on: %(aspect)s. %(own)s of its reviews complain of that, against %(others)s of "
         "theirs."
-    ) % {"aspect": name_of(aspect), "own": percent(own_share), "others": percent(their_share)}
+    ) % {"aspect": label(name), "own": percent(own_share), "others": percent(their_share)}
 
 
 def _estimate(share: Share) -> Estimate | None:

@@ -36,6 +36,7 @@ ROUTES = {
     ("hotel", "delete"): ("hotel", None, ALL_HOTELS, 204),
     ("sentiment", "get"): ("hotel", None, ANY, 200),
     ("aspects", "get"): ("hotel", None, ANY, 200),
+    ("problems", "get"): ("hotel", None, ANY, 200),
     ("trend", "get"): ("hotel", None, ANY, 200),
     ("comparison", "get"): ("hotel", None, ANY, 200),
     ("positioning", "get"): ("hotel", None, ANY, 200),

@@ -140,18 +140,18 @@ def test_costs_cover_the_truth_and_rank_by_it(rng, count):
     )
     samples = [guests(rng, count, EVEN) for _ in range(400)]
     rankings = [complaint_costs(sample, ratings(rng, sample)) for sample in samples]
-    covered = [holds(item.cost, truth[item.aspect]) for costs in rankings for item in costs]
+    covered = [holds(item.cost, truth[item.name]) for costs in rankings for item in costs]
     assert 0.93 <= np.mean(covered) <= 0.99
     assert (
-        np.mean([costs[0].aspect in ("service", "room", "cleanliness") for costs in rankings]) > 0.8
+        np.mean([costs[0].name in ("service", "room", "cleanliness") for costs in rankings]) > 0.8
     )
 
 
 def test_a_rare_dear_complaint_outranks_a_common_harmless_one(rng):
     sample = guests(rng, 2000, value=0.5, service=0.1)
     costs = complaint_costs(sample, ratings(rng, sample))
-    value = next(item for item in costs if item.aspect == "value")
-    assert costs[0].aspect == "service"
+    value = next(item for item in costs if item.name == "value")
+    assert costs[0].name == "service"
     assert value.complaints > 3 * costs[0].complaints
     assert not value.cost.is_clear
 

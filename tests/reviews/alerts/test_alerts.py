@@ -9,7 +9,7 @@ from django.utils import timezone
 from hotelplatform.accounts.models import Member, User
 from hotelplatform.dashboard.portfolio import portfolio_of
 from hotelplatform.hotels.models import Hotel
-from reviews.alerts import drops
+from reviews.alerts import checks
 from reviews.inbox.services import handle
 from reviews.models import Alert, Review, Score
 from reviews.storing.erasing import delete_reviews
@@ -65,7 +65,7 @@ def test_history_and_competitors_raise_none(org, reader, arrive, import_reviews,
 def test_a_real_drop_raises_one_alert_and_only_a_further_fall_another(
     org, reader, run, monkeypatch
 ):
-    monkeypatch.setattr(drops, "NEWS_FOR", dt.timedelta(days=100_000))
+    monkeypatch.setattr(checks, "NEWS_FOR", dt.timedelta(days=100_000))
     add(org, "Steady", 90, "2024-01-15")
     add(org, "Steady", 40, "2024-06-15")
     add_drop(org, "Inn", "2024-01-15", "2024-06-15")

@@ -118,7 +118,7 @@ def test_fixes_are_ranked_by_cost_and_not_by_count(org, browser):
     add(org, "Inn", 8, positive=False, says=["-service"], rating=2)
     hotel = add(org, "Inn", 2, says=["-food"], rating=5)[0].hotel
     fixes = browser.get(f"/hotels/{hotel.pk}/fix-first/").context["fixes"]
-    costs = {fix.cost.aspect: round(fix.cost.cost.value, 4) for fix in fixes.ranked}
+    costs = {fix.cost.name: round(fix.cost.cost.value, 4) for fix in fixes.ranked}
     assert list(costs.items()) == [("service", 0.24), ("value", 0.04)]
     assert [fix.mentions.name for fix in fixes.rare] == ["food"]
 
@@ -168,7 +168,7 @@ def test_a_cost_is_of_the_whole_mean_rating_or_else_of_the_positive_share(org, b
 
     add(org, "Inn", 200, positive=False, says=["-cleanliness"])
     fixes = browser.get(f"/hotels/{hotel.pk}/fix-first/").context["fixes"]
-    assert (fixes.outcome, fixes.ranked[0].cost.aspect) == ("positive", "cleanliness")
+    assert (fixes.outcome, fixes.ranked[0].cost.name) == ("positive", "cleanliness")
 
 
 @pytest.mark.parametrize(("later", "tag"), [("booking", "A real drop"), ("Agoda", "cause unclear")])

@@ -48,11 +48,10 @@ def test_the_overview_says_how_guests_feel(org, lead, positive, negative, rating
     assert lead(f"/hotels/{hotel.pk}/").startswith(answer)
 
 
-def test_a_drop_and_its_fix_are_named(org, lead):
+def test_a_drop_is_named(org, lead):
     hotel = add_drop(org, "Inn", "2024-01-15", "2024-06-15")
     assert "Inn: Its reviews have got worse" in lead("/")
     assert "got worse in the last 3 months" in lead(f"/hotels/{hotel.pk}/")
-    assert lead(f"/hotels/{hotel.pk}/fix-first/").startswith("Fix first: Cleanliness.")
     assert re.match(r"A real drop: .* to 60%\.", lead(f"/hotels/{hotel.pk}/change/"))
 
 

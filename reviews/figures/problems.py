@@ -1,0 +1,166 @@
+"""Ranks a hotel's problems by what they cost, and says where they occur and whether they grow."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from mlcore.sentiment.results import SPECIFIC_ASPECTS
+from mlcore.sentiment.taxonomy import PROBLEMS
+from mlcore.statistics.contrasts import Contrast, concentration
+from mlcore.statistics.costs import MIN_COMPLAINTS, complaint_costs
+from mlcore.statistics.intervals import Estimate, Share
+from mlcore.statistics.sample import Sample
+from reviews.figures.outcomes import Outcome, outcome_of
+from reviews.figures.problem_counts import (
+    NAMED_PROBLEMS,
+    ProblemChange,
+    problem_changes,
+    problem_sample_of,
+)
+from reviews.figures.quotes import Quote, quotes_by_problem
+from reviews.figures.scored_reviews import ScoredReview, sample_of, scored, scored_reviews_in
+from reviews.results.filters import Extent, Period, ReviewFilter, latest_possible_date
+
+CONCENTRATED_BY = ("room_type", "trip_type")
+LEAST_COST = {"rating": 0.005, "positive": 0.0005}  # A smaller cost would be shown as zero.
+
+
+@dataclass(frozen=True)
+class Concentration:
+    """Most of a problem's guests share this value, and complain clearly more than the others."""
+
+    split: str
+    value: str
+    contrast: Contrast
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    guests: Share  # The scored reviews that complain of it.
+    cost: Estimate | None  # None where reviews are too few to tell.
+    is_costly: bool  # It has a cost that does not round to zero or less.
+    mostly: list[Concentration]
+    trend: ProblemChange | None
+    quotes: list[Quote]
+
+    @property
+    def department(self) -> str:
+        return PROBLEMS[self.name].department
+
+
+@dataclass(frozen=True)
+class Department:
+    name: str
+    guests: Share  # A guest with several of its problems counts once.
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class Problems:
+    outcome: Literal["rating", "positive"]  # What a cost is in: points of 5, or positive share.
+    ranked: list[Problem]
+    departments: list[Department]  # That of the first problem comes first.
+    earlier: Period | None  # A trend sets `recent` against this. None if no review has a date.
+    recent: Period | None
+
+    @property
+    def is_by_rating(self) -> bool:
+        return self.outcome == "rating"
+
+    @property
+    def highest_cost(self) -> float:
+        return max((problem.cost.value for problem in self.ranked if problem.cost), default=0)
+
+
+def problems_of(
+    review_filter: ReviewFilter,
+    reviews: Sequence[ScoredReview],
+    quoted: int | None = None,
+    department: str = "",
+) -> Problems:
+    """Rank the problems in the filter's reviews: by cost, and then by their number of guests.
+
+    Only the first `quoted` get quotes. With `department`, `ranked` holds only its problems.
+    """
+    read, outcome = scored(reviews), outcome_of(reviews)
+    sample, costs = problem_sample_of(read), _costs(outcome)
+    earlier, recent, trends = _trends(review_filter, read)
+    values = {
+        split: np.array([getattr(review, split) for review in read], dtype=object)
+        for split in CONCENTRATED_BY
+    }
+    problems = [
+        Problem(
+            name,
+            Share(hits, len(read)),
+            costs.get(name),
+            name in costs and costs[name].value >= LEAST_COST[outcome.unit],
+            [
+                Concentration(split, *found)
+                for split in CONCENTRATED_BY
+                if (found := concentration(sample, name, values[split]))
+            ],
+            trends.get(name),
+            [],
+        )
+        for name, hits in zip(sample.names, sample.complaints.sum(0).tolist(), strict=True)
+        if hits
+    ]
+    problems.sort(key=_priority, reverse=True)
+    ranked = [problem for problem in problems if department in ("", problem.department)]
+    names = [problem.name for problem in ranked[:quoted]]
+    quotes = quotes_by_problem(review_filter.hotel.organisation, read, names)
+    ranked = [replace(problem, quotes=quotes.get(problem.name, [])) for problem in ranked]
+    return Problems(outcome.unit, ranked, _departments(sample, problems), earlier, recent)
+
+
+def _priority(problem: Problem) -> tuple[float, int]:
+    return problem.cost.value if problem.cost and problem.is_costly else 0, problem.guests.hits
+
+
+def _costs(outcome: Outcome) -> dict[str, Estimate]:
+    """Price the problems that are common enough. Each aspect's other complaints are allowed for,
+    so that a problem is not charged with the harm of what tends to come with it.
+    """
+    sample, aspects = problem_sample_of(outcome.reviews), sample_of(outcome.reviews).complaints
+    made, is_common = sample.complaints, sample.complaints.sum(0) >= MIN_COMPLAINTS
+    belongs = np.array(
+        [[PROBLEMS[name].aspect == aspect for aspect in SPECIFIC_ASPECTS] for name in sample.names]
+    )
+    others = (aspects & ~(made @ belongs)) | (made & ~is_common) @ belongs
+    names = [name for name, common in zip(sample.names, is_common, strict=True) if common]
+    priced = replace(sample, complaints=np.hstack([made[:, is_common], others]), names=names)
+    return {cost.name: cost.cost for cost in complaint_costs(priced, outcome.values)}
+
+
+def _trends(
+    review_filter: ReviewFilter, reviews: Sequence[ScoredReview]
+) -> tuple[Period | None, Period | None, dict[str, ProblemChange]]:
+    """Set the last three months that have reviews against the nine before them."""
+    period, latest = review_filter.period, latest_possible_date()
+    dates = [review.date for review in reviews if review.date and review.date <= latest]
+    if not dates:
+        return None, None, {}
+    extent = Extent(len(reviews), len(dates), max(dates))
+    end = min(extent.recent.end or dt.date.max, period.end or dt.date.max)
+    earlier, recent = extent.earlier, Period(extent.recent.start, end)
+    if not period.holds(earlier.start):
+        reviews = scored_reviews_in(review_filter.during(Period(earlier.start, end)))
+    changes = problem_changes(reviews, earlier, recent)
+    return earlier, recent, {change.name: change for change in changes}
+
+
+def _departments(sample: Sample, problems: list[Problem]) -> list[Department]:
+    owners = np.array([PROBLEMS[name].department for name in NAMED_PROBLEMS])
+    return [
+        Department(
+            name,
+            Share(int(sample.complaints[:, owners == name].any(1).sum()), len(sample)),
+            [problem for problem in problems if problem.department == name],
+        )
+        for name in dict.fromkeys(problem.department for problem in problems)
+    ]
