@@ -1,5 +1,14 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
+
+
+def drop_replaced_scores(apps: Any, schema_editor: Any) -> None:
+    """Leave each review its newest score by a bundled model, since any such score now serves."""
+    bundled = apps.get_model("reviews", "Score").objects.filter(model_version__organisation=None)
+    newer = bundled.filter(review=models.OuterRef("review"), pk__gt=models.OuterRef("pk"))
+    bundled.filter(models.Exists(newer)).delete()
 
 
 class Migration(migrations.Migration):
@@ -57,4 +66,5 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.RunPython(drop_replaced_scores, migrations.RunPython.noop),
     ]

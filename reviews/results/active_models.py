@@ -33,6 +33,8 @@ class ActiveModels:
     bundled: ModelVersion
     own: dict[str, ModelVersion]  # By language. The bundled model has the rest.
     prior: float
+    # The ids of earlier releases' bundled models, whose scores serve until they are replaced.
+    superseded: tuple[int, ...] = ()
 
     @property
     def key(self) -> str:
@@ -48,7 +50,7 @@ class ActiveModels:
 
     def serves(self, version_field: str, language_field: str) -> Q:
         """Return the condition that a score is from the version for its review's language."""
-        condition = Q((version_field, self.bundled))
+        condition = Q((f"{version_field}__in", [self.bundled.pk, *self.superseded]))
         if self.own:
             condition &= ~Q((f"{language_field}__in", list(self.own)))
         for language, version in self.own.items():
@@ -58,10 +60,14 @@ class ActiveModels:
 
 def active_models_of(organisation: Organisation) -> ActiveModels:
     prior = Prior.objects.of(organisation).first()
+    model_card = read_model_card(settings.SENTIMENT_MODEL)
+    shipped = ModelVersion.objects.filter(organisation=None, task=TASK)
+    bundled = next((version for version in shipped if version.digest == model_card["digest"]), None)
     return ActiveModels(
-        services.register_bundled(TASK, read_model_card(settings.SENTIMENT_MODEL)),
+        bundled or services.register_bundled(TASK, model_card),
         active_versions(organisation, TASK),
         prior.share if prior else DEFAULT_PRIOR,
+        tuple(version.pk for version in shipped if version != bundled),
     )
 
 

@@ -9,6 +9,7 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.queries import MODEL_IN_USE
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading, join_parts
+from reviews.keywords.matching import keyword_findings
 from reviews.results.active_models import active_models_of
 from reviews.results.fields import no_result, result_fields
 from reviews.results.findings import findings_of
@@ -26,6 +27,10 @@ def analyse(
             detect_language(reading.words) if reading.words.strip() else "" for reading in readings
         ]
         scores = scores_for(readings, languages, active_models)
+    finder = keyword_findings(organisation)
+    for reading, score in zip(readings, scores, strict=True):
+        if score:
+            score.keyword_findings = finder(reading.words, score.opinions)
     unread = {"language": None, "status": "no_text", "model_version": None, "scored_at": None}
     return [
         {

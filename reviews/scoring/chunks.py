@@ -1,7 +1,7 @@
 """Runs the sentiment models over stored reviews."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ from mlcore.messages import Message
 from mlcore.text.reading import Reading
 from reviews.alerts.urgent import raise_urgent_alerts
 from reviews.changes import announce
+from reviews.keywords.matching import KeywordFinder, keyword_findings
 from reviews.models import SCORED_FIELDS, Review, Score
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.fields import score_from
@@ -125,12 +126,16 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
         if found:
             found.organisation_id, found.review_id = organisation.pk, review.pk
             scores[review.pk] = found
+    finder = keyword_findings(organisation)
+    _find_keywords(finder, reviews, scores)
     read = {tuple(getattr(review, name) for name in READ) for review in reviews}
 
     with transaction.atomic():
         organisation.lock()
         # A review that was edited or deleted during inference must not get the old text's score.
         intact = [row[0] for row in unscored.values_list(*READ) if row in read]
+        if not finder.is_current():  # A topic was edited meanwhile.
+            _find_keywords(keyword_findings(organisation), reviews, scores)
         stored = [scores[pk] for pk in intact if pk in scores]
         set_tags(stored)
         Score.objects.bulk_create(
@@ -149,6 +154,7 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
                 "created_at",
             ],
         )
+        _drop_superseded(stored, active_models.bundled)
         for pk in errors.keys() & intact:
             set_aside(organisation, pk, errors[pk])
         wordless = Review.objects.filter(pk__in=set(intact) - scores.keys() - errors.keys())
@@ -161,6 +167,21 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> int:
             announce(organisation, scored, Event.Type.REVIEWS_SCORED, model_version=version.name)
         raise_urgent_alerts(organisation, stored)
     return len(stored)
+
+
+def _find_keywords(
+    finder: KeywordFinder, reviews: Iterable[Review], scores: dict[int, Score]
+) -> None:
+    for review in reviews:
+        if score := scores.get(review.pk):
+            score.keyword_findings = finder(review.reading.words, score.opinions)
+
+
+def _drop_superseded(stored: list[Score], bundled: ModelVersion) -> None:
+    """Delete the scores that earlier bundled models gave, so that no review counts twice."""
+    replaced = [score.review_id for score in stored if score.model_version == bundled]
+    earlier = Score.objects.filter(review__in=replaced, model_version__organisation=None)
+    earlier.exclude(model_version=bundled).delete()
 
 
 @lru_cache(maxsize=1)

@@ -3,6 +3,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.models import ModelVersion
 from mlcore.sentiment.prior import probability
 from reviews.models import Review, Score
 from tests.figures import add
@@ -49,3 +50,17 @@ def test_what_is_not_the_guests_words_loses_its_score():
         ("en", ""),
         ("en", "kept"),
     ]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_review_keeps_its_newest_bundled_score_and_its_own_models():
+    owner = Organisation.objects.create(slug="acme")
+    [review], _ = add(owner, "Inn"), add(owner, "Inn")
+    for name, organisation in (("own", owner), ("newer", None)):
+        version = ModelVersion.objects.create(name=name, organisation=organisation, card={})
+        review.scores.create(organisation=owner, model_version=version, log_odds=0, opinions=[])
+
+    migrate(("reviews", "0016_row_numbers"))
+    migrate()
+    assert {score.model_version.name for score in review.scores.all()} == {"own", "newer"}
+    assert Score.objects.count() == 3

@@ -1,6 +1,5 @@
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 from django.core.management import CommandError
@@ -8,7 +7,9 @@ from django.core.management import CommandError
 from hotelplatform.runs.models import Run
 from mlcore.sentiment.card import MODEL_CARD_FILE, read_model_card
 from mlcore.sentiment.model import SentimentModel
-from reviews.models import Review, Score
+from reviews.models import KeywordTopic, Review, Score
+from reviews.scoring import chunks
+from reviews.scoring.backlog import size_and_age
 
 PRAISE = "The staff were warm and helpful. Highly recommended."
 COMPLAINT = "The receptionist was rude. Very disappointing. Never again."
@@ -49,9 +50,10 @@ def test_a_second_score_does_no_inference(import_reviews, lines, exported, infer
 
 
 def test_only_a_changed_text_is_scored_again(import_reviews, run, exported, inferred):
-    import_reviews(REVIEWS)
+    reviews = REVIEWS.replace("\n1,", "\n901,")  # Ids that only number rows would not identify.
+    import_reviews(reviews)
     run("score")
-    import_reviews(REVIEWS.replace(PRAISE, COMPLAINT).replace("1/5", "2/5"))
+    import_reviews(reviews.replace(PRAISE, COMPLAINT).replace("1/5", "2/5"))
     assert [row["status"] for row in exported()] == ["pending", "scored", "no_text"]
     run("score")
     assert labels(exported()) == ["negative", "negative", None]
@@ -68,7 +70,9 @@ def test_an_edit_or_deletion_during_inference_wins(import_reviews, run, exported
     assert labels(exported()) == ["negative", None]
 
 
-def test_new_weights_never_mix_with_old_scores(import_reviews, run, exported, settings, tmp_path):
+def test_new_weights_put_the_old_scores_in_the_backlog(
+    import_reviews, run, exported, settings, tmp_path
+):
     import_reviews(REVIEWS)
     run("score")
     folder = shutil.copytree(settings.SENTIMENT_MODEL, tmp_path / "next")
@@ -76,7 +80,8 @@ def test_new_weights_never_mix_with_old_scores(import_reviews, run, exported, se
         json.dumps(read_model_card(folder) | {"digest": "0" * 64})
     )
     settings.SENTIMENT_MODEL = folder
-    assert [row["status"] for row in exported()] == ["pending", "pending", "no_text"]
+    assert [row["status"] for row in exported()] == ["scored", "scored", "no_text"]
+    assert size_and_age(Review.objects.first().organisation)[0] == 2
 
 
 def test_without_the_base_model_nothing_is_made_up(
@@ -118,8 +123,9 @@ def test_analyze_refuses_what_would_shift_its_answers(tiny_models, run, file):
 
 
 def test_analyze_reads_boxes_and_says_what_its_offsets_count_in(tiny_models, lines, file):
-    complaint, nothing = lines("analyze", file("liked,disliked\n,breakfast\n,Nothing\n"))
-    assert complaint["text"] == "breakfast"
+    text = "Breakfast was cold and tasteless."
+    complaint, nothing = lines("analyze", file(f"liked,disliked\n,{text}\n,Nothing\n"))
+    assert complaint["text"] == text
     assert [(t["topic"], t["polarity"]) for t in complaint["topics"]] == [("breakfast", "negative")]
     assert nothing["sentiment"] is None
 
@@ -164,20 +170,28 @@ def test_an_urgent_matter_shows_even_in_a_five_star_review(
     assert "No bedbugs" not in page
 
 
-def test_an_edited_vocabulary_reaches_old_reviews(
-    import_reviews, run, exported, settings, tmp_path
+def test_scoring_and_analysis_apply_only_the_organisations_own_keywords(
+    import_reviews, run, exported, org, rival, partner
 ):
-    settings.MEDIA_ROOT = tmp_path
-    import_reviews("hotel,text\nInn,A wombat slept on the roof.\n")
-    path = Path(run("vocabulary").strip())
+    text = "We found bedbugs in the mattress."
+    for owner, name in ((org, "Mattresses"), (rival, "Theirs")):
+        KeywordTopic.objects.create(
+            organisation=owner, name=name, aspect="comfort", keywords=["mattress"], matter=name
+        )
+    import_reviews([{"hotel": "Inn", "text": text}])
     run("score")
-    path.write_text(path.read_text("utf-8").replace('"bedbug', '"wombat", "bedbug', 1), "utf-8")
-    assert [(row["status"], row["urgent"]) for row in exported()] == [("scored", [])]
-    run("score")
-    assert exported()[0]["urgent"][0]["matter"] == "pests"
+    analysed = partner(org).post("/api/v1/analyze/", {"texts": [text]}, "application/json")
+    for result in (*exported(), *analysed.json()["results"]):
+        assert {flag["matter"] for flag in result["urgent"]} == {"pests", "Mattresses"}
+        assert {"Mattresses", "Theirs"} & {t["topic"] for t in result["topics"]} == {"Mattresses"}
+    assert "|t-comfort/Mattresses|" in Score.objects.get().tags
 
-    path.write_text("[topics")
-    for command in ("vocabulary", "score"):
-        with pytest.raises(CommandError, match=r"vocabulary\.toml"):
-            run(command)
-    assert exported()[0]["status"] == "scored"
+
+def test_a_keyword_added_just_before_storing_is_applied(import_reviews, run, org, monkeypatch):
+    import_reviews([{"hotel": "Inn", "text": COMPLAINT}])
+    stale = [chunks.keyword_findings(org)]
+    KeywordTopic.objects.create(organisation=org, name="Desk", aspect="service", keywords=["rude"])
+    find = chunks.keyword_findings
+    monkeypatch.setattr(chunks, "keyword_findings", lambda o: stale.pop() if stale else find(o))
+    run("score")
+    assert [topic["topic"] for topic in Score.objects.get().keyword_findings["topics"]] == ["Desk"]
