@@ -5,15 +5,15 @@ import math
 # Training is balanced and real reviews are not: most are rated 3 of 5 or more.
 DEFAULT_PRIOR = 0.85
 MIN_RATINGS = 200
-# Much above the highest, over a quarter of the reviews rated below 3 would be called positive.
-LOWEST, HIGHEST = 0.1, 0.9
+STEP = 0.01  # A finer prior would change with every rating, and outdate the stored figures.
 
 
 def prior_from(positive: int, rated: int) -> float:
     """Return an organisation's own share of positive ratings, once it has enough of them."""
     if rated < MIN_RATINGS:
         return DEFAULT_PRIOR
-    return min(max(round(positive / rated, 2), LOWEST), HIGHEST)
+    # A prior of 0 or 1 has no log-odds.
+    return min(max(round(positive / rated, 2), STEP), 1 - STEP)
 
 
 def positive_from(prior: float) -> float:

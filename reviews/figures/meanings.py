@@ -8,8 +8,11 @@ def figure_meanings() -> list[tuple[str, str]]:
         (
             _("Positive reviews"),
             _(
-                "The words read like 3 out of 5 or better. That is a low bar, so a poorly rated "
-                "hotel can still be half positive."
+                "The rating and the words are weighed together. A review rated under 3 out of 5 "
+                "is negative. Under 3.5, it is positive only if its words are, and hold no "
+                "complaint. From there, the higher the rating, the harsher the words must be to "
+                "make it negative. With no rating the words decide, and a rating with no words is "
+                "left out. A correction overrules both."
             ),
         ),
         (

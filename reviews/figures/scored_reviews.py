@@ -8,7 +8,6 @@ import numpy as np
 from django.db.models import Q
 
 from hotelplatform.accounts.models import Organisation
-from mlcore.sentiment.prior import positive_from
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.statistics.sample import Sample
 from reviews.models import Handling
@@ -30,7 +29,7 @@ class ScoredReview(NamedTuple):
     error: str
     source: str
     stars: float | None  # Its rating, out of 5.
-    positive: bool | None  # None until it is scored.
+    positive: bool | None  # By its rating and its words together. None until it is scored.
     complains: bool  # It complains of more than it praises.
     tags: str
     is_urgent: bool
@@ -39,7 +38,7 @@ class ScoredReview(NamedTuple):
 
     @property
     def is_lukewarm(self) -> bool:
-        """Say whether it reads as positive while its rating or its complaints say less."""
+        """Say whether it counts as positive while its rating or its complaints say less."""
         is_rated_lower = self.stars is not None and self.stars < GOOD_RATING
         return bool(self.positive) and (is_rated_lower or self.complains)
 
@@ -66,13 +65,12 @@ def read_scored_reviews(
     rows = review_results(organisation, active_models).filter(condition).order_by("hotel_id")
     columns = rows.values_list(
         *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source", STARS),
-        *("log_odds", "complains", "score__tags", "is_urgent", "state", "score__created_at"),
+        *("is_positive", "complains", "score__tags", "is_urgent", "state", "score__created_at"),
     )
-    threshold, done = positive_from(active_models.prior), Handling.State.DONE.value
+    done = Handling.State.DONE.value
     spellings: dict[str, str] = {}  # "Booking" and "booking" are one source.
     for row in columns.iterator(5000):
-        *plain, source, stars, log_odds, complains, tags, is_urgent, state, scored_at = row
-        positive = None if log_odds is None else log_odds >= threshold
+        *plain, source, stars, positive, complains, tags, is_urgent, state, scored_at = row
         source = spellings.setdefault(source.lower(), source)
         judged = (positive, complains, tags or "", is_urgent, state == done, scored_at)
         yield ScoredReview._make((*plain, source, stars, *judged))

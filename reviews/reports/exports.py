@@ -16,7 +16,7 @@ COLUMNS = (
     *("hotel", "external_id", "source", "listing_id", "date", "stay_date", "rating", "scale"),
     *("title", "body", "liked", "disliked", "reply", "trip_type", "room_type", *SUB_RATINGS),
     *("is_translation", "language", "status", "sentiment", "positive", "praised", "complained_of"),
-    *("topics", "problems", "urgent", "corrected", "model_version"),
+    *("topics", "problems", "urgent", "counts_as", "corrected", "model_version"),
 )
 
 

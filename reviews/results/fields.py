@@ -5,7 +5,7 @@ from typing import Any
 
 from hotelplatform.intake.cells.dates import Date
 from mlcore.sentiment.prior import label_of, probability
-from mlcore.sentiment.results import Analysis
+from mlcore.sentiment.results import NEGATIVE, POSITIVE, Analysis
 from reviews.models import Review, Score
 from reviews.results.findings import Findings, findings_of
 from reviews.results.queries import handling_of, score_of
@@ -68,6 +68,7 @@ def review_fields(review: Review) -> dict[str, Any]:
         "status": "scored" if scored else _why_unscored(review),
         "error": None if scored else review.error or None,
         **result,
+        "counts_as": (POSITIVE if vars(review)["is_positive"] else NEGATIVE) if scored else None,
         "corrected": vars(review)["is_corrected"],
         "model_version": scored[0].model_version.name if scored else None,
         "scored_at": scored[0].created_at.isoformat() if scored else None,

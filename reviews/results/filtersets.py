@@ -19,7 +19,7 @@ from hotelplatform.common.searching import contains
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.web.pages import Form
 from mlcore.errors import UserError
-from mlcore.sentiment.results import ASPECTS, POLARITIES
+from mlcore.sentiment.results import ASPECTS, POLARITIES, POSITIVE
 from mlcore.sentiment.taxonomy import PROBLEMS
 from reviews.models import MAX_LABEL, TEXT_FIELDS, Review
 from reviews.results.filters import SPLITS, Period, ReviewFilter, splits_condition
@@ -164,6 +164,24 @@ class SearchFilters(Filters):
             matches = (contains(field, word) for field in TEXT_FIELDS)
             reviews = reviews.filter(Q(*matches, _connector="OR"))
         return reviews
+
+
+class ApiSearchFilters(SearchFilters):
+    """Each of these goes by the field of the API's review that has its name."""
+
+    counts_as = ChoiceFilter(
+        method="by_counts_as",
+        choices=choices_of(POLARITIES),
+        help_text="The reviews behind a hotel's count of `positive` or `negative`.",
+    )
+
+    def by_sentiment(self, reviews: Reviews, name: str, sentiment: str) -> Reviews:
+        if sentiment in POLARITIES:
+            return reviews.filter(reads_positive=sentiment == POSITIVE)
+        return super().by_sentiment(reviews, name, sentiment)
+
+    def by_counts_as(self, reviews: Reviews, name: str, polarity: str) -> Reviews:
+        return reviews.filter(labelled(polarity))
 
 
 class FlagFilter(Filter):  # type: ignore[misc]

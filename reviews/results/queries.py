@@ -2,22 +2,44 @@
 
 from typing import Any
 
-from django.db.models import Exists, F, FilteredRelation, OuterRef, Prefetch, Q, QuerySet, Value
-from django.db.models.functions import Coalesce
-from django.db.models.lookups import GreaterThanOrEqual, LessThan
+from django.db.models import (
+    BooleanField,
+    Case,
+    Exists,
+    F,
+    FilteredRelation,
+    OuterRef,
+    Prefetch,
+    Q,
+    QuerySet,
+    Value,
+    When,
+)
+from django.db.models.functions import Coalesce, Greatest
+from django.db.models.lookups import GreaterThanOrEqual, IsNull, LessThan
 
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import positive_from
-from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
+from mlcore.sentiment.results import NEGATIVE, POLARITIES, POSITIVE_RATING
 from reviews.models import Handling, Review, Score
 from reviews.results.active_models import ActiveModels, active_models_of
-from reviews.results.corrections import CORRECTED_RESULTS
+from reviews.results.corrections import (
+    CORRECTED_RESULTS,
+    MARKED_NEGATIVE,
+    MARKED_POSITIVE,
+    UNSCORED,
+)
 from reviews.results.history import STARTING_STATE
+from reviews.results.tags import SIGNS
 
 SENTIMENTS = (*POLARITIES, "lukewarm", "complaining", "low_rated", "urgent", "scored", "failed")
 GOOD_RATING = 3.5  # Out of 5. A positive review with a lower rating is lukewarm.
 STARS = F("rating") * 5 / F("scale")  # The rating out of 5.
 LOW_RATED = Q(LessThan(STARS, POSITIVE_RATING))
+BELOW_GOOD = Q(LessThan(STARS, GOOD_RATING))
+# The log-odds that each star above a good rating adds. At 4 of 5, only words that are 95% sure to
+# be negative outweigh it.
+ODDS_PER_STAR = 6.0
 NOT_DONE = ~Q(state=Handling.State.DONE)
 NEWEST_FIRST = (F("date").desc(nulls_last=True), "-pk")
 
@@ -41,7 +63,8 @@ def review_results(
     organisation: Organisation, active_models: ActiveModels
 ) -> QuerySet[Review, Any]:
     """Return the reviews with their `score`, its `tags`, their inbox `state`, and the results with
-    corrections applied: `log_odds`, `is_positive`, `complains` and `is_urgent`.
+    corrections applied: `log_odds`, `complains`, `is_urgent`, `reads_positive`, which is the label
+    of the words alone, and `is_positive`, which figures count.
     """
     score = FilteredRelation(
         "scores", condition=active_models.serves("scores__model_version", "language")
@@ -50,10 +73,29 @@ def review_results(
         Review.objects.of(organisation)
         .alias(score=score)
         .annotate(**CORRECTED_RESULTS, state=Coalesce("handling__state", STARTING_STATE))
+        .annotate(is_positive=_counts_as_positive(active_models.prior))
         .alias(
             tags=F("score__tags"),
-            is_positive=GreaterThanOrEqual(F("log_odds"), positive_from(active_models.prior)),
+            reads_positive=GreaterThanOrEqual(F("log_odds"), positive_from(active_models.prior)),
         )
+    )
+
+
+def _counts_as_positive(prior: float) -> Case:
+    """Join a review's rating with its words. The result is null until the review is scored.
+
+    A rating says more than the organisation's prior does, so the prior only serves without one.
+    """
+    words, complaint = F("score__log_odds"), Q(score__tags__contains=f"|{SIGNS[NEGATIVE]}")
+    rating = Greatest(STARS - GOOD_RATING, 0.0) * ODDS_PER_STAR
+    return Case(
+        When(UNSCORED, then=None),
+        When(MARKED_POSITIVE, then=True),
+        When(MARKED_NEGATIVE, then=False),
+        When(IsNull(STARS, True), then=GreaterThanOrEqual(words, positive_from(prior))),
+        When(LOW_RATED | (BELOW_GOOD & complaint), then=False),
+        default=GreaterThanOrEqual(words + rating, 0.0),
+        output_field=BooleanField(null=True),
     )
 
 
@@ -63,7 +105,7 @@ def labelled(sentiment: str) -> Q:
     return {
         "positive": positive,
         "negative": Q(is_positive=False),
-        "lukewarm": positive & (complaining | Q(LessThan(STARS, GOOD_RATING))),
+        "lukewarm": positive & (complaining | BELOW_GOOD),
         "complaining": complaining,
         "low_rated": LOW_RATED,
         "urgent": Q(is_urgent=True),

@@ -38,7 +38,7 @@ class TopicSerializer(OpinionSerializer):
     polarity = serializers.ChoiceField(POLARITIES, allow_null=True)
 
 
-class ProblemSerializer(ClauseSerializer):
+class NamedProblemSerializer(ClauseSerializer):
     problem = serializers.ChoiceField(list(PROBLEMS))
 
 
@@ -49,10 +49,10 @@ class UrgentSerializer(ClauseSerializer):
 class ResultSerializer(Output):
     language = serializers.CharField(allow_null=True)
     status = serializers.ChoiceField(STATUSES)
-    sentiment = SentimentSerializer(allow_null=True)
+    sentiment = SentimentSerializer(allow_null=True, help_text="It judges the words alone.")
     aspects = OpinionSerializer(many=True)
     topics = TopicSerializer(many=True)
-    problems = ProblemSerializer(many=True)
+    problems = NamedProblemSerializer(many=True)
     urgent = UrgentSerializer(many=True)
     model_version = serializers.CharField(allow_null=True)
     scored_at = serializers.DateTimeField(allow_null=True)
@@ -87,6 +87,11 @@ class ReviewFields(Output):
     reply = serializers.CharField(allow_null=True, help_text="The hotel's reply.")
     is_translation = serializers.BooleanField(help_text="A machine translation is not scored.")
     error = serializers.CharField(allow_null=True, help_text="Why its status is `failed`.")
+    counts_as = serializers.ChoiceField(
+        POLARITIES,
+        allow_null=True,
+        help_text="How a hotel's figures count it, by its rating and its words together.",
+    )
     corrected = serializers.BooleanField(help_text="An operator overruled the model.")
 
 

@@ -18,7 +18,7 @@ from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UP
 from mlcore.errors import UserError
 from mlcore.sentiment.results import POLARITIES
 from reviews.models import Review
-from reviews.results.filtersets import PeriodFilters, SearchFilters
+from reviews.results.filtersets import ApiSearchFilters, PeriodFilters
 from reviews.results.queries import reviews_with_scores, with_status
 from reviews.results.serializers import STATUSES, FilterQuery, ReviewSerializer
 from reviews.sources.partner_api.serializers import NewReviewSerializer
@@ -41,7 +41,7 @@ EXAMPLE = {
 
 
 class ReviewQuery(PageQuery, FilterQuery):
-    filter_sets = (PeriodFilters, SearchFilters)
+    filter_sets = (PeriodFilters, ApiSearchFilters)
 
     hotel = Id(required=False)
     hotel_external_id = ExactId(required=False)

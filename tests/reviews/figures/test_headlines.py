@@ -19,7 +19,7 @@ def browser(org, login):
 
 @pytest.fixture
 def poor(org):
-    """Rated 2.63, and 57% positive."""
+    """Rated 2.63, though the words of 57% read as positive."""
     add(org, "Poor", 6, says=["+location", "+food", "-room"], rating=4)
     add(org, "Poor", 10, says=["+location", "-room"], rating=3)
     add(org, "Poor", 1, says=["-room"], rating=4)
@@ -59,16 +59,16 @@ def test_ratings_with_no_text_are_enough_to_rank(org, browser):
 def test_the_positive_share_says_how_much_of_it_is_lukewarm(browser, poor, address):
     page = browser.get(address.format(poor.pk)).text
     assert ">2.63<" in page
-    assert ">57%<" in page
-    [link] = re.findall(r'<a href="([^"]+)">11 of them lukewarm', page)
-    assert browser.get(html.unescape(link)).context["page"].paginator.count == 11
+    assert ">23%<" in page
+    [link] = re.findall(r'<a href="([^"]+)">1 of them lukewarm', page)
+    assert browser.get(html.unescape(link)).context["page"].paginator.count == 1
     assert "happy guests make them too" in page
     assert "Complaint rate" not in page
 
 
 def test_the_api_counts_the_lukewarm_too(org, partner, poor):
     overall = partner(org).get(f"/api/v1/hotels/{poor.pk}/sentiment/").json()["overall"]
-    assert (overall["positive"], overall["lukewarm"], overall["complaining"]["hits"]) == (17, 11, 9)
+    assert (overall["positive"], overall["lukewarm"], overall["complaining"]["hits"]) == (7, 1, 9)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_digest_in_the_first_form_is_made_again(org, browser, poor):
     poor.refresh_from_db()
     stamp = {"revision": poor.revision, "active_models": f"1{active_models_of(org).key}"[:16]}
     HotelSummary.objects.create(organisation=org, hotel=poor, figures={"positive": [1, 1]}, **stamp)
-    assert rows(browser)["Poor"].headline.lukewarm == 11
+    assert rows(browser)["Poor"].headline.lukewarm == 1
 
 
 def test_an_earlier_period_that_is_later_is_refused(org, browser, partner):
