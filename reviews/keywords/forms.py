@@ -54,8 +54,9 @@ class TopicForm(Form):
     keywords = PhrasesField(
         label=_("Keywords"),
         help_text=_(
-            "Write one word or phrase on each line, in any language. Capitals, accents and English "
-            "plurals make no difference. Three dots stand for up to three words: charge ... car."
+            "Write one word or phrase on each line, in any language. Capitals and accents make no "
+            "difference, and an English singular finds its plural. Three dots stand for up to "
+            "three words, as in “charge ... car”."
         ),
     )
     exceptions = PhrasesField(

@@ -7,7 +7,9 @@ from django.http import QueryDict
 from hotelplatform.sample.market import sample_listings
 from listings.models import Listing
 from listings.offers.inputs import EditSerializer
-from reviews.models import Review, Score
+from reviews.keywords.services import save_topic
+from reviews.models import Review
+from tests.figures import add
 
 TOWN = ("--org=acme", "--market=Town")
 
@@ -167,35 +169,39 @@ def test_airbnb_reviews_attach_to_own_offers(import_listings, import_reviews, ow
     assert list(stored) == [("1", "Inn"), ("2", "Cottage"), ("1", "Inn")]
 
 
-def test_promise_against_experience(org, import_listings, import_reviews, own, run, login):
-    amenities = ["Fast wifi – 72 Mbps", "Hair dryer", "Pool", "Breakfast"]
-    import_listings([flat(1, description="A flat with a balcony.", amenities=amenities), flat(2)])
+def test_promise_against_experience(org, import_listings, own, login, drain):
+    amenities = ["Fast wifi – 72 Mbps", "Hair dryer", "Pool", "Breakfast", "Two kayaks"]
+    description = "A flat with a balcony and a piano."
+    import_listings([flat(1, description=description, amenities=amenities), flat(2)])
     call, _ = own("1"), own("2")
-    said = [
-        (1, "The wifi was <1 Mbps", "negative"),
-        (1, "无线网络太慢", "negative"),
-        (1, "No elevator", "negative"),
-        (2, "The pool was dirty", "negative"),
-        *[(1, "Great breakfast", "positive")] * 2,
-        *[(1, "Lovely balcony", "positive")] * 2,
-        *[(1, "Good bars", "positive")] * 2,
-        (1, "Nice view", "positive"),
-    ]
-    import_reviews(
-        [{"listing_id": n, "id": at, "comments": text} for at, (n, text, _) in enumerate(said)]
-    )
-    run("score")
-    for score in Score.objects.select_related("review"):  # The tiny model's opinions are no guide.
-        polarity = said[int(score.review.external_id)][2]
-        score.topics = [item | {"polarity": polarity} for item in score.topics]
-        score.save()
+    for listing, count, said in [
+        ("1", 2, "-facilities/wifi"),
+        ("1", 1, "-facilities/elevator"),
+        ("2", 1, "-facilities/pool"),
+        ("1", 3, "+food/breakfast"),
+        ("1", 2, "+room/balcony"),
+        ("1", 2, "+food/bar"),
+        ("1", 2, "+room/lighting"),
+        ("1", 1, "+room/view"),
+    ]:
+        add(org, "Guests", count, says=[said], listing=listing)
+    for count, name, sign in [(1, "kayak", "-"), (2, "piano", "+"), (2, "hammock", "+")]:
+        for review in add(org, "Guests", count, says=[f"{sign}facilities/{name}"], listing="1"):
+            review.scores.update(topics=[])  # Only its keyword finds it.
+        save_topic(org, None, {"name": f"<{name}>", "aspect": "facilities", "keywords": [name]})
+    drain()
 
     offer = call().json()
-    [wifi], [breakfast] = (offer["experience"][side] for side in ("complained_of", "unmentioned"))
-    assert (wifi["amenities"], wifi["complaints"]) == (["Fast wifi – 72 Mbps"], 2)
-    assert [item["text"] for item in wifi["quotes"]] == ["无线网络太慢", "The wifi was <1 Mbps"]
-    assert (breakfast["topic"], breakfast["praise"]) == ("breakfast", 2)
-    assert "was &lt;1 Mbps" in login(org).get(f"/offers/{offer['id']}/").text
+    complained_of, unmentioned = map(offer["experience"].get, ("complained_of", "unmentioned"))
+    assert [(row["topic"], row["amenities"], row["complaints"]) for row in complained_of] == [
+        ("wifi", ["Fast wifi – 72 Mbps"], 2),
+        ("<kayak>", ["Two kayaks"], 1),
+    ]
+    assert [quote["text"] for quote in complained_of[0]["quotes"]] == ["Bad wifi."] * 2
+    praised = [(row["topic"], row["praise"]) for row in unmentioned]
+    assert praised == [("breakfast", 3), ("<hammock>", 2)]
+    page = login(org).get(f"/offers/{offer['id']}/").text
+    assert "&lt;kayak&gt;" in page and "<kayak>" not in page
 
 
 def test_an_empty_form_body_is_no_edit():
