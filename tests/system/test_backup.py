@@ -28,8 +28,8 @@ from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.accounts.services import add_member
 from hotelplatform.events.webhooks import create_webhook
 from hotelplatform.registry.services import register
-from reviews.erasing import delete_reviews
-from reviews.inbox import handle
+from reviews.storing.erasing import delete_reviews
+from reviews.inbox.services import handle
 from tests.figures import add
 
 org = Organisation.objects.get()
