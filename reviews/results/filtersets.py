@@ -156,7 +156,7 @@ class SearchFilters(Filters):
         return reviews.filter(condition)
 
     def by_problem(self, reviews: Reviews, name: str, problem: str) -> Reviews:
-        return reviews.filter(tags__contains=f"|{problem_tag(problem)}|")
+        return reviews.filter(Q(tags__contains=f"|{problem_tag(problem)}|"))
 
     def by_words(self, reviews: Reviews, name: str, words: str) -> Reviews:
         """Search by substring, since full-text search misses Chinese words of two characters."""
@@ -177,7 +177,7 @@ class ApiSearchFilters(SearchFilters):
 
     def by_sentiment(self, reviews: Reviews, name: str, sentiment: str) -> Reviews:
         if sentiment in POLARITIES:
-            return reviews.filter(reads_positive=sentiment == POSITIVE)
+            return reviews.filter(Q(reads_positive=sentiment == POSITIVE))
         return super().by_sentiment(reviews, name, sentiment)
 
     def by_counts_as(self, reviews: Reviews, name: str, polarity: str) -> Reviews:
