@@ -8,16 +8,15 @@ def figure_meanings() -> list[tuple[str, str]]:
         (
             _("Positive reviews"),
             _(
-                "The rating and the words are weighed together. A review rated under 3 out of 5 "
-                "is negative. Under 3.5, it is positive only if its words are, and hold no "
-                "complaint. From there, the higher the rating, the harsher the words must be to "
-                "make it negative. With no rating the words decide, and a rating with no words is "
-                "left out. A correction overrules both."
+                "The rating and the words are weighed together. A review rated under 3.5 out of 5 "
+                "counts as negative. From there, the higher the rating, the harsher the words must "
+                "be to make it negative. With no rating the words decide, and a rating with no "
+                "words is left out. A correction overrules both."
             ),
         ),
         (
             _("Lukewarm"),
-            _("Positive, but rated under 3.5 out of 5 or with more complaints than praise."),
+            _("Positive, but with more complaints than praise."),
         ),
         (
             _("Mostly complaints"),

@@ -13,7 +13,7 @@ from mlcore.statistics.sample import Sample
 from reviews.models import Handling
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.filters import ReviewFilter
-from reviews.results.queries import GOOD_RATING, STARS, review_results
+from reviews.results.queries import STARS, review_results
 from reviews.results.tags import aspect_tag
 
 COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in SPECIFIC_ASPECTS]
@@ -38,9 +38,8 @@ class ScoredReview(NamedTuple):
 
     @property
     def is_lukewarm(self) -> bool:
-        """Say whether it counts as positive while its rating or its complaints say less."""
-        is_rated_lower = self.stars is not None and self.stars < GOOD_RATING
-        return bool(self.positive) and (is_rated_lower or self.complains)
+        """Say whether it counts as positive although it complains of more than it praises."""
+        return bool(self.positive) and self.complains
 
     @property
     def is_pending(self) -> bool:

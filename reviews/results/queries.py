@@ -15,12 +15,12 @@ from django.db.models import (
     Value,
     When,
 )
-from django.db.models.functions import Coalesce, Greatest
+from django.db.models.functions import Coalesce
 from django.db.models.lookups import GreaterThanOrEqual, IsNull, LessThan
 
 from hotelplatform.accounts.models import Organisation
 from mlcore.sentiment.prior import positive_from
-from mlcore.sentiment.results import NEGATIVE, POLARITIES, POSITIVE_RATING
+from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
 from reviews.models import Handling, Review, Score
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.corrections import (
@@ -30,13 +30,11 @@ from reviews.results.corrections import (
     UNSCORED,
 )
 from reviews.results.history import STARTING_STATE
-from reviews.results.tags import SIGNS
 
 SENTIMENTS = (*POLARITIES, "lukewarm", "complaining", "low_rated", "urgent", "scored", "failed")
-GOOD_RATING = 3.5  # Out of 5. A positive review with a lower rating is lukewarm.
+GOOD_RATING = 3.5  # Out of 5. A review with a lower rating never counts as positive.
 STARS = F("rating") * 5 / F("scale")  # The rating out of 5.
 LOW_RATED = Q(LessThan(STARS, POSITIVE_RATING))
-BELOW_GOOD = Q(LessThan(STARS, GOOD_RATING))
 # The log-odds that each star above a good rating adds. At 4 of 5, only words that are 95% sure to
 # be negative outweigh it.
 ODDS_PER_STAR = 6.0
@@ -86,14 +84,13 @@ def _counts_as_positive(prior: float) -> Case:
 
     A rating says more than the organisation's prior does, so the prior only serves without one.
     """
-    words, complaint = F("score__log_odds"), Q(score__tags__contains=f"|{SIGNS[NEGATIVE]}")
-    rating = Greatest(STARS - GOOD_RATING, 0.0) * ODDS_PER_STAR
+    words, rating = F("score__log_odds"), (STARS - GOOD_RATING) * ODDS_PER_STAR
     return Case(
         When(UNSCORED, then=None),
         When(MARKED_POSITIVE, then=True),
         When(MARKED_NEGATIVE, then=False),
         When(IsNull(STARS, True), then=GreaterThanOrEqual(words, positive_from(prior))),
-        When(LOW_RATED | (BELOW_GOOD & complaint), then=False),
+        When(LessThan(STARS, GOOD_RATING), then=False),
         default=GreaterThanOrEqual(words + rating, 0.0),
         output_field=BooleanField(null=True),
     )
@@ -105,7 +102,7 @@ def labelled(sentiment: str) -> Q:
     return {
         "positive": positive,
         "negative": Q(is_positive=False),
-        "lukewarm": positive & (complaining | BELOW_GOOD),
+        "lukewarm": positive & complaining,
         "complaining": complaining,
         "low_rated": LOW_RATED,
         "urgent": Q(is_urgent=True),

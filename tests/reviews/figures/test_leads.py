@@ -21,8 +21,8 @@ def lead(org, login):
 
 @pytest.mark.parametrize("address", ["/", "/hotels/{}/", "/hotels/{}/report/"])
 def test_a_low_rating_outranks_a_high_positive_share(org, lead, address):
-    add(org, "Inn", 24, rating=3)
-    hotel = add(org, "Inn", 6, positive=False, rating=1)[0].hotel
+    add(org, "Inn", 16, rating=4)
+    hotel = add(org, "Inn", 14, positive=False, rating=1)[0].hotel
     text = lead(address.format(hotel.pk))
     assert "2.60 out of 5" in text
     assert "lukewarm reviews count" in text

@@ -26,7 +26,7 @@ def add_score_only(org, rating, scale):
 def test_a_low_rating_always_enters(org, browser, found):
     [polite] = add(org, "Inn", rating=2)
     silent, zero = add_score_only(org, 1, 10), add_score_only(org, 0, 10)
-    add(org, "Inn", rating=3), add_score_only(org, 6, 10), add(org, "Inn", scale=10)
+    add(org, "Inn", rating=3.5), add_score_only(org, 6, 10), add(org, "Inn", scale=10)
     browser.post(f"/reviews/{polite.pk}/handle/", {"label": "positive"})
     assert found() == found(sentiment="low_rated") == {polite.pk, silent.pk, zero.pk}
     page = browser.get("/inbox/").text

@@ -10,10 +10,8 @@ from tests.figures import add
 
 CASES = [  # The rating out of 10, the words' log-odds, what they say, and whether it is positive.
     (0, 9, [], False),
-    (5.9, 9, [], False),
-    (6, 0.1, ["+room"], True),
-    (6, -0.1, [], False),
-    (6.9, 9, ["+room", "+food", "-value"], False),
+    (6, 9, ["+room"], False),
+    (6.9, 9, [], False),
     (7, 0.1, ["-value"], True),
     (7, -0.1, [], False),
     (8, -2.9, ["-room"], True),
