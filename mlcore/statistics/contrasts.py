@@ -19,8 +19,9 @@ MIN_RATIO = 1.5  # A smaller difference is not worth naming, however sure it is.
 # Exact tests of small counts are cautious, so false claims are far rarer than these limits.
 # benchmarks/simulations.py measures how rare.
 SHIFT_ALPHA = 0.1  # For all problems together.
-CONCENTRATION_ALPHA = 0.005  # For each problem.
+CONCENTRATION_ALPHA = 0.002  # For each problem.
 SURGE_ALPHA = 0.001  # For each problem, window and check.
+SURGE_REVIEWS = 300  # Each review is a new try, so the limit shrinks for a base larger than this.
 SURGE_RATIO = 2
 SURGE_DAYS = (30, 90)  # The short window finds a leap soon, and the long one a smaller step.
 BASE_DAYS = 365
@@ -110,7 +111,8 @@ def surge(
         if (made & window).sum() < MIN_GUESTS:
             continue
         [contrast] = contrasts(sample, base, window, [name])
-        if contrast.ratio >= SURGE_RATIO and contrast.p_value <= SURGE_ALPHA:
+        alpha = SURGE_ALPHA * SURGE_REVIEWS / max(contrast.base.count, SURGE_REVIEWS)
+        if contrast.ratio >= SURGE_RATIO and contrast.p_value <= alpha:
             [lately] = contrasts(sample, base, window & (ages < SURGE_DAYS[0]), [name])
             if lately.ratio >= SURGE_RATIO:
                 return base_start, start, contrast

@@ -46,7 +46,7 @@ def cost_words(problem: Problem, outcome: str) -> str:
     else:
         sure = _("costs about %(cost)s points of positive share")
         unsure = _("may cost %(cost)s points of positive share")
-    return (sure if problem.cost.low > 0 else unsure) % {
+    return (sure if problem.has_clear_cost else unsure) % {
         "cost": cost_text(problem.cost.value, outcome)
     }
 

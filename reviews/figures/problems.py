@@ -48,6 +48,10 @@ class Problem:
     quotes: list[Quote]
 
     @property
+    def has_clear_cost(self) -> bool:
+        return self.is_costly and self.cost is not None and self.cost.low > 0
+
+    @property
     def department(self) -> str:
         return PROBLEMS[self.name].department
 
@@ -82,7 +86,8 @@ def problems_of(
     quoted: int | None = None,
     department: str = "",
 ) -> Problems:
-    """Rank the problems in the filter's reviews: by cost, and then by their number of guests.
+    """Rank the problems in the filter's reviews: those with a clear cost by that cost, and then
+    the rest by their number of guests, since a doubtful cost would order them by chance.
 
     Only the first `quoted` get quotes. With `department`, `ranked` holds only its problems.
     """
@@ -119,7 +124,7 @@ def problems_of(
 
 
 def _priority(problem: Problem) -> tuple[float, int]:
-    return problem.cost.value if problem.cost and problem.is_costly else 0, problem.guests.hits
+    return problem.cost.value if problem.cost and problem.has_clear_cost else 0, problem.guests.hits
 
 
 def _costs(outcome: Outcome) -> dict[str, Estimate]:

@@ -23,6 +23,7 @@ CANDIDATES = 30  # No more reviews than this are read for one problem.
 READABLE = (40, 160)  # In Latin letters. A shorter clause says little, and a longer one rambles.
 WIDE_LETTER = 3  # A Chinese, Japanese or Korean character says about as much as three letters.
 FOREIGN = 0.8  # The weight of a clause that is not in the reader's language.
+DOUBTFUL = 0.8  # A clause is left out if the model is not this sure of it, against the surest.
 ALIKE = 0.75  # Two clauses say the same if they share this much of their wording.
 
 
@@ -83,6 +84,8 @@ def quotes_by_problem(
             for clause in findings.problems
             if clause["problem"] == problem
         ]
+        surest = max((confidence for _, confidence in found), default=0)
+        found = [candidate for candidate in found if candidate[1] >= DOUBTFUL * surest]
 
         def weight(candidate: tuple[Quote, float]) -> float:
             quote, confidence = candidate

@@ -153,7 +153,9 @@ class DepartmentSerializer(Output):
 class ProblemsSerializer(Figures):
     pending = serializers.IntegerField()
     problems = RankedProblemSerializer(
-        many=True, source="ranked", help_text="Sorted by cost, and then by number of guests."
+        many=True,
+        source="ranked",
+        help_text="Those with a clear cost come first, by cost. The rest follow by guests.",
     )
     departments = DepartmentSerializer(many=True)
     cost_in = serializers.ChoiceField(OUTCOMES, source="outcome", help_text=COST_UNIT)

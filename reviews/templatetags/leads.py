@@ -78,12 +78,11 @@ def first_fix(problems: Problems) -> str:
     if not problems.ranked:
         return ""
     first = problems.ranked[0]
-    if first.is_costly and first.cost and first.cost.low > 0:
-        text = _("Fix first: %(problem)s.")
-    elif first.guests.hits == max(problem.guests.hits for problem in problems.ranked):
-        text = _("Named most often: %(problem)s.")
-    else:
-        text = _("Probably the costliest: %(problem)s.")
+    text = (
+        _("Fix first: %(problem)s.")
+        if first.has_clear_cost
+        else _("Named most often: %(problem)s.")
+    )
     return text % {"problem": problem_sentence(first, problems.outcome)}
 
 

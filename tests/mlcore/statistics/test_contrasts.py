@@ -29,4 +29,4 @@ def test_a_tripled_rate_raises_one_alert_and_steady_ones_hardly_any(rng):
         planted.append(len(first))
         steady += sum(map(len, others))
     assert planted.count(1) >= 18
-    assert steady <= 6
+    assert steady <= 5

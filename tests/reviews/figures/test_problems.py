@@ -141,6 +141,22 @@ def test_quotes_are_the_surest_readable_and_distinct_ones(org):
     assert quotes == [clauses[place][0] for place in (0, 3, 2)]
 
 
+def test_a_doubtful_clause_is_not_quoted_to_fill_the_list(org):
+    add(org, "Inn", problems=[("bed", 0.95)])
+    [review] = add(org, "Inn", problems=[("bed", 0.5)])
+    Review.objects.filter(pk=review.pk).update(text="We stayed. The lift was slow.")
+    assert [quote.text for quote in ranked(review.hotel)["bed"].quotes] == ["Trouble with bed."]
+
+
+def test_a_doubtful_cost_does_not_outrank_more_guests(org):
+    add(org, "Inn", 40, rating=5)
+    add(org, "Inn", 20, rating=5, problems=["wifi"])
+    add(org, "Inn", 4, rating=5, problems=["tv"])
+    [review] = add(org, "Inn", rating=1, problems=["tv"])
+    wifi, tv = ranked(review.hotel).values()
+    assert (wifi.name, tv.is_costly, tv.has_clear_cost) == ("wifi", True, False)
+
+
 def test_a_department_counts_a_guest_once_and_sees_its_own_problems(org, browser):
     add(org, "Inn", 5, problems=["wifi"])
     hotel = add(org, "Inn", 2, problems=["smell", "bed"])[0].hotel
