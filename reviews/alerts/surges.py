@@ -48,10 +48,10 @@ def _surges(
     sample = problem_sample_of(reviews)
     ages = np.array([(last_date - review.date).days for review in reviews if review.date])
     is_news = ages <= (last_date - (timezone.localdate() - NEWS_FOR)).days
-    for name, is_current in zip(sample.names, sample.complaints[is_news].any(0), strict=True):
+    for name, lately in zip(sample.names, sample.complaints[is_news].T, strict=True):
         last = told.get(name)
         window = (age_of(last["periods"]["start"]), age_of(last["last_date"])) if last else None
-        if is_current and (found := surge(sample, name, ages, window)):
+        if lately.any() and (found := surge(sample, name, ages, window)):
             base_start, start, contrast = found
             earlier = Period(last_date - base_start * DAY, last_date - (start + 1) * DAY)
             recent = Period(last_date - start * DAY, last_date)

@@ -132,7 +132,8 @@ def compare_periods(after: ReviewFilter, earlier: Period) -> Comparison:
     if moved := [aspect for aspect in change.aspects if aspect.moved] if change else []:
         sides = [quotes_by_aspect(organisation, reviews) for reviews in (early, late)]
         quotes = {aspect.aspect: sides[aspect.change.value > 0][aspect.aspect] for aspect in moved}
-    problems, problem_quotes = problem_changes(both, earlier, after.period), {}
+    problems = problem_changes(both, earlier, after.period)
+    problem_quotes: dict[str, list[Quote]] = {}
     for direction, reviews in (("falling", early), ("rising", late)):
         if names := [problem.name for problem in problems if problem.direction == direction]:
             problem_quotes |= quotes_by_problem(organisation, reviews, names)

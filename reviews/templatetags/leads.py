@@ -11,6 +11,7 @@ from hotelplatform.web.filters import percent
 from hotelplatform.web.tags import lead, with_link
 from mlcore.sentiment.taxonomy import PROBLEMS
 from mlcore.statistics.change import explain_change
+from mlcore.statistics.contrasts import MIN_GUESTS
 from mlcore.statistics.intervals import Estimate, Share
 from reviews.figures.answers import Column
 from reviews.figures.problem_words import problem_sentence
@@ -38,13 +39,14 @@ def hotel_lead(
     `over` is the problems' period if it is not the page's.
     """
     tone, answer = satisfaction_words(summary)
-    fix = first_fix(problems)
+    if (fix := first_fix(problems)) and over:
+        fix += " " + _("That covers %(period)s.") % {"period": in_words(over)}
     to_fix = [PROBLEMS[problem.name].aspect for problem in problems.ranked[:1]]
     sentences = [
         rating_gap_words(summary),
         drop,
         _urgent(review_filter, summary.urgent),
-        f"{fix} ({in_words(over)})" if fix and over else fix,
+        fix,
         _most_praised([aspect for aspect in aspects if aspect.name not in to_fix]),
     ]
     return lead("mixed" if drop and tone == "positive" else tone, answer, sentences)
@@ -136,7 +138,7 @@ def _widest_gap(hotels: Sequence[dict[str, Share]], label: Callable[[str], str])
         shares = [hotel[name] for hotel in hotels[1:]]
         pooled = Share(sum(share.hits for share in shares), sum(share.count for share in shares))
         own, others = _estimate(complaints), _estimate(pooled)
-        if own and others and own.low > others.high:
+        if own and others and complaints.hits >= MIN_GUESTS and own.low > others.high:
             gaps.append((own.value - others.value, name, own.value, others.value))
     if not gaps:
         return ""

@@ -211,3 +211,9 @@ def test_the_api_gives_the_same_figures(hotel, run):
     assert comparison["problems"][0] == walls["trend"]
     assert list(comparison["problem_quotes"]) == [WALLS]
     assert api.get(f"/api/v1/hotels/{hotel.pk}/problems/?source=x").json()["problems"] == []
+
+
+def test_one_guest_is_no_gap_to_catch_up_on(org, browser):
+    add(org, "Inn", 9)
+    hotel, other = add(org, "Inn", problems=["tv"])[0].hotel_id, add(org, "Other", 400)[0].hotel_id
+    assert "Catch up" not in browser.get(f"/hotels/{hotel}/compare/?with={other}").text
