@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from hotelplatform.intake.columns.formats import RANKS, Layout
 from hotelplatform.intake.columns.profiles import Column
 from hotelplatform.intake.files.cues import header_key
+from mlcore.messages import Message
 
 ASKED_ABOUT = ("text", "date")  # Even between two names that are marked as last resorts.
 
@@ -30,6 +31,7 @@ class NameChooser:
         self.found = {field: chosen for field, chosen in given.items() if chosen}
         self.doubts: dict[str, list[Column]] = {}
         self.notes: list[str] = []
+        self.possible_hotels: list[Column] = []  # For when neither user nor header names one.
         self.is_sure = True  # That more rows would not change the choice.
         self.named: dict[str, dict[Column, int]] = defaultdict(dict)
         for column in self.columns:
@@ -85,6 +87,16 @@ class ValueChooser(NameChooser):
         for other in [name for name, had in self.found.items() if set(had) & set(candidates)]:
             del self.found[other]
         self.take(field, candidates)
+
+    def note_unused(self, field: str, column: Column) -> None:
+        self.notes.append(
+            Message(
+                "{column} is not kept. If it holds the {field}, use {option}.",
+                column=column,
+                field=field,
+                option=f"--column {field}=HEADER",
+            )
+        )
 
     def rank(self, field: str, column: Column) -> int:
         """Return the header's rank among the field's usual names, from 1, or 0 if it is none."""

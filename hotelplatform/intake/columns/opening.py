@@ -8,6 +8,7 @@ from typing import IO
 
 from hotelplatform.intake.columns.formats import Layout
 from hotelplatform.intake.columns.options import Options
+from hotelplatform.intake.columns.profiles import is_figure
 from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.columns.table import Remembered, Table
 from hotelplatform.intake.files.csv_file import OtherTable
@@ -68,7 +69,8 @@ def _tables(
     if not tables:
         raise max(others, key=lambda other: other[0].path.stat().st_size)[1]
     # Beside real tables, one column of lines is a note, such as a README with a line "Content".
-    kept = [table for table in tables if len(table.header) > 1 and not _is_slight(table)]
+    real = {table.digest for table in tables if len(table.header) > 1 and not _is_slight(table)}
+    kept = [table for table in tables if table.digest in real]
     kept = kept or [table for table in tables if len(table.header) > 1] or tables
     for part in [part for part, _ in others] + [
         table.part for table in tables if table not in kept
@@ -81,5 +83,9 @@ def _tables(
 
 
 def _is_slight(table: Table) -> bool:
-    """Tell whether it may be a sheet of notes: prose with no date or rating beside it."""
-    return table.is_guessed and not {"date", "rating"} & {*table.columns, *table.doubts}
+    """Tell whether it may be a sheet of notes, or a summary: labels with a figure beside each."""
+    if not (table.is_guessed or any(map(is_figure, table.header))):
+        return False
+    beside = {"date", "rating"} & {*table.columns, *table.doubts}
+    has_sentences = any(column.is_sentences for column in table.sample)
+    return not beside or (len(beside) == 1 and not has_sentences)

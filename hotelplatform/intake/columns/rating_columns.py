@@ -8,7 +8,7 @@ from itertools import pairwise
 from hotelplatform.intake.cells.ratings import scale_in_header
 from hotelplatform.intake.columns.choosing import ValueChooser, best_of
 from hotelplatform.intake.columns.profiles import MOST, Column
-from hotelplatform.intake.files.cues import header_key
+from hotelplatform.intake.files.cues import header_key, word_count
 from mlcore.messages import Message
 
 # How often a value must repeat within a hotel before it counts as the hotel's own. Guests often
@@ -17,6 +17,8 @@ REPEATS_OF_TOP, REPEATS_OF_OTHER, REPEATS_OF_MEAN = 20, 4, 2
 # The evidence for a column with a usual name. A named mean loses to a clearly worded header.
 NAMED, NAMED_MEAN = 5, 3.75
 HIGH_MEAN, HIGH_BEST = 0.6, 0.8  # As shares of the scale, which guests' ratings reach.
+SENTENCE_WORDS = 5  # A header with as many mentions days, nights or numbers in passing.
+ZERO_SHARE = 0.25  # A column with as many zeros counts something, such as votes.
 ROUNDING = 0.11  # How far an overall rating may lie from the mean of its parts.
 
 
@@ -31,7 +33,7 @@ def choose_rating(chooser: ValueChooser) -> None:
     ]
     varied = [column for column in numeric if column.repeats_within(chooser.hotel) < 0]
     has_rival = any(
-        column.says("rating", "overall") or (len(column.numbers) > 3 and _is_mostly_high(column))
+        _says_rating(column) or (len(column.numbers) > 3 and _is_mostly_high(column))
         for column in varied
     )
     hotels_own = [
@@ -53,7 +55,7 @@ def choose_rating(chooser: ValueChooser) -> None:
         (column for column in numeric if column not in hotels_own),
         partial(_rating_evidence, chooser),
     )
-    if best and (best[0] in named or best[0].says("rating", "overall", "recommend")):
+    if best and (best[0] in named or is_headed_as_rating(best[0])):
         chooser.take("rating", _mean_of_others(best) or best)
     elif any(not column.values or column.is_ratings for column in named) or not best:
         chooser.take_named("rating")
@@ -63,20 +65,43 @@ def choose_rating(chooser: ValueChooser) -> None:
         chooser.doubts["rating"] = best
 
 
+def is_headed_as_rating(column: Column) -> bool:
+    """Tell whether the header speaks of a rating, asks for one, or gives a scale that fits."""
+    return _says_rating(column) or column.says("recommend") or _fits_header_scale(column)
+
+
+def _says_rating(column: Column) -> bool:
+    if column.says("rating", "judging"):
+        return True
+    # "Total" alone is the overall rating, but "total comments" is a count.
+    is_sum = column.says("sum") and word_count(column.wording) > 1
+    return column.says("overall") and not is_sum
+
+
+def _fits_header_scale(column: Column) -> bool:
+    return 1 < max(column.numbers) <= (scale_in_header(column.wording) or 0)
+
+
 def _may_rate(chooser: ValueChooser, column: Column) -> bool:
     """Judge a column of small numbers that has no usual name of the rating."""
-    is_said = column.says("rating", "overall", "recommend")
+    is_said, numbers = is_headed_as_rating(column), column.numbers
+    is_sentence = column.is_question or word_count(column.wording) >= SENTENCE_WORDS
     if sub_rating_of(chooser, column) or (column.says("scale") and len(set(column.numbers)) == 1):
         return False
-    if column.says("count", "reply") and not (is_said and column.is_question):
+    if column.says("aspect") and not column.says("overall", "hotel", "recommend"):
         return False
-    if column.says("id", "detail", "date") and not (is_said and max(column.numbers) <= 10):
+    is_stars = column.says("stars") and max(numbers) <= 5  # As in "number of stars".
+    if column.says("count", "reply") and not (is_stars or (is_said and is_sentence)):
         return False
-    if column.states_scale or is_said:
-        return (
-            1 < max(column.numbers) <= (100 if column.says("rating") else 10) or column.states_scale
-        )
-    numbers = column.numbers
+    if column.says("id", "detail", "date") and not (is_said and max(numbers) <= 10):
+        return False
+    if column.states_scale or _fits_header_scale(column):
+        return True
+    is_tally = max(numbers) <= 5 and numbers.count(0) >= ZERO_SHARE * len(numbers)
+    if is_tally and not column.says("rating"):
+        return False
+    if is_said or column.says("sum"):
+        return is_said and 1 < max(numbers) <= (100 if column.says("rating") else 10)
     is_row_number = len(numbers) > 2 and all(
         later == earlier + 1 for earlier, later in pairwise(numbers)
     )
@@ -111,12 +136,12 @@ def _rating_evidence(chooser: ValueChooser, column: Column) -> float:
         # Beside "user rating", a "rating" such as 4.3 is a mean, and one of 0.9 a model's.
         is_mean = column.share(lambda value: re.fullmatch(r"\d[.,]\d*[1-46-9]", value)) >= MOST
         return NAMED_MEAN if is_mean or max(column.numbers) <= 1 else NAMED + rank
-    is_stated = column.states_scale or bool(scale_in_header(column.wording))
-    is_rating = column.says("rating", "overall")
-    evidence = (
-        1 + 2 * is_rating + column.says("overall") + column.says("recommend") * (not is_rating)
-    )
-    evidence += is_rating and column.says("guest", "stay", "text")
+    is_stated = column.states_scale or _fits_header_scale(column)
+    if _says_rating(column):
+        evidence = 3 if column.says("rating", "overall") else 2.5  # "How was ..." is of anything.
+        evidence += column.says("overall") + column.says("guest", "stay", "text")
+    else:
+        evidence = 1 + column.says("recommend") + (is_stated and column.says("stay", "text"))
     return evidence + is_stated / 2 - column.says("average") / 2
 
 

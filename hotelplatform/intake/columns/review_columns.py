@@ -3,17 +3,20 @@
 from collections.abc import Callable, Sequence
 
 from hotelplatform.intake.cells.ratings import is_site
-from hotelplatform.intake.columns.choosing import ValueChooser, best_of
+from hotelplatform.intake.columns.choosing import ValueChooser
 from hotelplatform.intake.columns.date_columns import choose_dates
+from hotelplatform.intake.columns.hotel_columns import choose_hotel, possible_hotels
 from hotelplatform.intake.columns.profiles import MOST, Column
-from hotelplatform.intake.columns.rating_columns import choose_rating, sub_rating_of
+from hotelplatform.intake.columns.rating_columns import (
+    choose_rating,
+    is_headed_as_rating,
+    sub_rating_of,
+)
 from hotelplatform.intake.columns.text_columns import choose_words
 from hotelplatform.intake.files.cues import has_cue, word_count
 from mlcore.messages import Message
 
 BY_VALUES = ("hotel", "text", "date", "rating")  # Even where a usual name is there.
-HOTEL_WORDS = 10  # At most, in a hotel's name.
-HOTEL_VARIETY = 0.7  # At most this share of a column of hotels is distinct.
 GRADE_WORDS = 4  # At most, as in "neither satisfied nor dissatisfied".
 
 
@@ -26,11 +29,12 @@ class ReviewChooser(ValueChooser):
         for field in self.named.keys() - BY_VALUES:
             if not field.startswith("sub_ratings."):
                 self.take_named(field)
-        _choose_hotel(self)
+        choose_hotel(self)
         choose_words(self)
         choose_dates(self)
         choose_rating(self)
         _choose_details(self)
+        self.possible_hotels = possible_hotels(self)
         _note_unused(self, Message("date"), _may_be_the_date)
         _note_unused(self, Message("rating"), _may_be_the_rating)
         self.is_sure &= self.is_usual
@@ -61,14 +65,9 @@ def _note_unused(chooser: ValueChooser, field: str, fits: Callable[[Column], boo
             "numbers to import them.",
             column=column,
         )
+        chooser.notes.append(note)
     else:
-        note = Message(
-            "{column} is not kept. If it holds the {field}, use {option}.",
-            column=column,
-            field=field,
-            option=f"--column {field}=HEADER",
-        )
-    chooser.notes.append(note)
+        chooser.note_unused(field, column)
 
 
 def _may_be_the_date(column: Column) -> bool:
@@ -77,49 +76,12 @@ def _may_be_the_date(column: Column) -> bool:
 
 def _may_be_the_rating(column: Column) -> bool:
     if column.is_ratings:
-        is_said = column.states_scale or (column.says("rating") and max(column.numbers) <= 10)
+        is_said = column.states_scale or (is_headed_as_rating(column) and max(column.numbers) <= 10)
         return is_said and len(set(column.numbers)) > 1
     return (
         column.share(lambda value: word_count(value) <= GRADE_WORDS and has_cue(value, "grade"))
         >= MOST
     )
-
-
-def _choose_hotel(chooser: ValueChooser) -> None:
-    if not chooser.is_open("hotel"):
-        return
-    named = chooser.named.get("hotel", {})
-    is_path = any("/" in value for column in named for value in column.values[:1])
-    is_named = any(named.values()) or (named and chooser.is_usual and not is_path)
-    free = chooser.free("title") if chooser.is_usual else chooser.free("title", "source")
-    guesses = [] if is_named else best_of(free, _hotel_evidence)
-    if guesses:
-        chooser.move("hotel", guesses)
-    else:
-        chooser.take_named("hotel")
-
-
-def _hotel_evidence(column: Column) -> float:
-    is_near = column.says("hotel", "name", "title") or column.is_inherited
-    if not column.is_words or column.length > HOTEL_WORDS or column.filled < MOST:
-        return 0
-    if column.says("detail", "id", "rating", "reply", "description", "owner", "room"):
-        return 0
-    is_said = column.says("hotel") or (column.says("sub_ratings.location") and column.says("name"))
-    if (column.says("guest") and not is_said) or column.header == "parent.list":
-        return 0
-    repeats = column.variety <= HOTEL_VARIETY or column.is_inherited
-    if column.is_prose and not repeats:
-        return 0
-    has_hotel_words = column.share(lambda value: has_cue(value, "hotel_value")) >= 0.5
-    is_named = column.says("name", "title") and (is_said or column.is_inherited)
-    is_asked = is_said and (word_count(column.wording) == 1 or column.says("which"))
-    is_verdicts = (
-        not has_hotel_words and column.share(lambda value: has_cue(value, "verdict")) >= 0.5
-    )
-    if is_named or (is_asked and not column.says("guest") and not is_verdicts):
-        return 2 + is_said + has_hotel_words
-    return has_hotel_words and (is_said or repeats) and 1 + is_near / 2
 
 
 def _choose_details(chooser: ValueChooser) -> None:

@@ -89,6 +89,7 @@ class Table:
         self._other_rows: OtherRows | None = None
         self.sample: list[Column] = []
         self.doubts: dict[str, list[Column]] = {}  # The candidates that the user must choose among.
+        self._possible_hotels: list[Column] = []
         self.left_out: Counter[str] = Counter()  # By kind, in the last reading of the rows.
 
     def choose_columns(self) -> None:
@@ -103,7 +104,7 @@ class Table:
         self._positions = {
             name: [column.position for column in found] for name, found in chooser.found.items()
         }
-        self.doubts = chooser.doubts
+        self.doubts, self._possible_hotels = chooser.doubts, chooser.possible_hotels
         self.notes += chooser.notes
         missing = [header for name, header in self.chosen.items() if header and name not in self]
         # JSON has no key for what is absent, and a page of a known export may hold only stars.
@@ -113,13 +114,7 @@ class Table:
             raise OtherTable(self._lacking(missing).message)
         if missing:
             raise self._lacking(missing)
-        for name, candidates in self.doubts.items():
-            raise UserError(
-                "The {field} could be {candidates}. Choose with {option}.",
-                field=Message(name),
-                candidates=_either([str(column) for column in candidates[:CANDIDATES_SHOWN]]),
-                option=f"--column {name}=HEADER",
-            )
+        self._ask_about_doubts()
         if (
             self.layout.reads_values
             and "hotel" in self.layout.headers
@@ -134,6 +129,18 @@ class Table:
                     "Further header rows, which are left out: {count}.", count=len(self._labels)
                 )
             )
+
+    def guess_hotel(self) -> Column | None:
+        """Take the column whose values look like hotels' names, as nothing else names a hotel."""
+        if len(self._possible_hotels) > 1:
+            self.doubts["hotel"] = self._possible_hotels
+            self._ask_about_doubts()
+        for column in self._possible_hotels:
+            at = [column.position]
+            others = {name: held for name, held in self._positions.items() if held != at}
+            self._positions = others | {"hotel": at}
+            return column
+        return None
 
     @property
     def is_guessed(self) -> bool:
@@ -260,6 +267,15 @@ class Table:
         chooser = kind(self.layout, self.sample, given, taken - {""})
         chooser.choose()
         return chooser
+
+    def _ask_about_doubts(self) -> None:
+        for name, candidates in self.doubts.items():
+            raise UserError(
+                "The {field} could be {candidates}. Choose with {option}.",
+                field=Message(name),
+                candidates=_either([str(column) for column in candidates[:CANDIDATES_SHOWN]]),
+                option=f"--column {name}=HEADER",
+            )
 
     def _has_essentials(self) -> bool:
         return any(name in self or name in self.doubts for name in self.layout.essential)

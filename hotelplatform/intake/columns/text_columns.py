@@ -3,8 +3,10 @@
 import re
 
 from hotelplatform.intake.columns.choosing import ValueChooser, best_of
+from hotelplatform.intake.columns.formats import USUAL_RANK
 from hotelplatform.intake.columns.profiles import MOST, Column
 from hotelplatform.intake.files.cues import word_count
+from mlcore.messages import Message
 
 TITLE_WORDS = 8
 NOT_TEXT = ("translation", "internal")
@@ -65,12 +67,15 @@ def choose_words(chooser: ValueChooser) -> None:
 
 
 def _ask_about_unused_sentences(chooser: ValueChooser, written: list[Column]) -> None:
-    """Ask before an import stores no words while another column may hold the guests' words."""
+    """Name the unused columns that may hold guests' words, and ask if none would be stored."""
     fields = chooser.layout.essential
-    if any(field in chooser.doubts or chooser.is_filled(field) for field in fields):
+    if "text" in chooser.given or any(field in chooser.doubts for field in fields):
         return
     unused = [column for column in written if column.is_sentences and column in chooser.free()]
-    if unused and "text" not in chooser.given:
+    if any(map(chooser.is_filled, fields)):
+        for column in unused:
+            chooser.note_unused(Message("text"), column)
+    elif unused:
         chooser.doubts["text"] = unused + chooser.found.pop("text", [])
 
 
@@ -126,6 +131,8 @@ def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:
             return NAMED + named[column]
         if any(_is_in_language_of(column, other) for other in prose):
             return TRANSLATED
+        if column.is_sentences and _says_guests_words(column):
+            return NAMED + USUAL_RANK  # Beside it, a plain "Comments" may be the staff's.
         return PROSE + column.says("text") - column.says("detail") / 2 if column.is_prose else WORDS
 
     best = best_of(prose, evidence)
@@ -156,6 +163,10 @@ def _is_in_language_of(column: Column, other: Column) -> bool:
     """Tell a translation by the language code after its header, as in "body_en"."""
     rest = column.header.removeprefix(other.header)
     return rest != column.header and bool(re.fullmatch(r"\W*_?[a-zA-Z]{2}\W*", rest))
+
+
+def _says_guests_words(column: Column) -> bool:
+    return column.says("guest") and column.says("text") and not column.says("detail", "rating")
 
 
 def _is_label(column: Column) -> bool:

@@ -67,7 +67,11 @@ class ReviewReader(RatedReader):
             )
 
     def check_header(self) -> None:
-        if not (self._hotel or "hotel" in self.table or "listing" in self.table):
+        if self._hotel or "hotel" in self.table or "listing" in self.table:
+            return
+        if column := self.table.guess_hotel():
+            self.note(Message("{column} is taken to name the hotel.", column=column))
+        else:
             advice = Message(
                 "Name the hotel with {option}, or use {option_2}.",
                 option="--hotel",
