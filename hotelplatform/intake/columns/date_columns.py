@@ -6,7 +6,9 @@ It tells them from the dates of a reply, a booking or the export itself.
 from functools import partial
 
 from hotelplatform.intake.columns.choosing import ValueChooser, best_of
+from hotelplatform.intake.columns.formats import RANKS
 from hotelplatform.intake.columns.profiles import Column
+from hotelplatform.intake.files.cues import word_count
 
 DATED = ("date", "written", "stay", "departure")
 DATE_WORDS = 9  # A cell with as many is a text that mentions a date.
@@ -26,6 +28,8 @@ def choose_dates(chooser: ValueChooser) -> None:
     }:
         chooser.named["date"] = named
         chooser.take_named("date")
+        if max(named.values()) < RANKS["!"]:
+            _ask_about_later_dates(chooser)
         if chooser.is_usual:
             return
     # A bare number, such as a booking's, is a day or a moment only if its header says so.
@@ -50,6 +54,20 @@ def choose_dates(chooser: ValueChooser) -> None:
         chooser.take("stay_date", best_of(stays, lambda column: 1 + column.says("stay"))[:1])
 
 
+def _ask_about_later_dates(chooser: ValueChooser) -> None:
+    """Ask if a plain "Date" may be the stay's, as a later column says when the guest wrote."""
+    taken = chooser.found.get("date", [])[:1]
+    later = [
+        column
+        for column in chooser.own()
+        if column.says("written") and not chooser.rank("date", column) and column.is_dates
+        if not column.says("id", "reply", "owner", "edited", "other_date", "stay", "departure")
+        if column.filled > NEARLY_ALL and _latest([*taken, column]) == [column]
+    ]
+    if taken and later:
+        chooser.doubts["date"] = chooser.found.pop("date") + later
+
+
 def _date_evidence(chooser: ValueChooser, column: Column) -> float:
     replies = chooser.found.get("reply", ())
     is_of_reply = column.says("owner", "hotel") or column.filled < NEARLY_ALL
@@ -58,8 +76,10 @@ def _date_evidence(chooser: ValueChooser, column: Column) -> float:
     if is_of_export or (column.says("reply") and is_of_reply):
         return 0
     against = column.says("edited") + column.says("reply") + 2 * column.says("guest", "stay")
+    is_plain = column.says("date") and word_count(column.wording) == 1  # Such as "Fecha".
     return (
         BASE
+        + is_plain / 2
         + FOR_WRITTEN * column.says("written")
         - AGAINST * against
         + (column.filled > NEARLY_ALL)

@@ -88,7 +88,7 @@ def _may_rate(chooser: ValueChooser, column: Column) -> bool:
     is_sentence = column.is_question or word_count(column.wording) >= SENTENCE_WORDS
     if sub_rating_of(chooser, column) or (column.says("scale") and len(set(column.numbers)) == 1):
         return False
-    if column.says("aspect") and not column.says("overall", "hotel", "recommend"):
+    if column.says("aspect") and not column.says("overall", "hotel", "recommend", "stay"):
         return False
     is_stars = column.says("stars") and max(numbers) <= 5  # As in "number of stars".
     if column.says("count", "reply") and not (is_stars or (is_said and is_sentence)):
@@ -99,6 +99,8 @@ def _may_rate(chooser: ValueChooser, column: Column) -> bool:
         return True
     is_tally = max(numbers) <= 5 and numbers.count(0) >= ZERO_SHARE * len(numbers)
     if is_tally and not column.says("rating"):
+        return False
+    if column.says("recommend") and max(numbers) <= 3:  # These are its groups, or yes and no.
         return False
     if is_said or column.says("sum"):
         return is_said and 1 < max(numbers) <= (100 if column.says("rating") else 10)
@@ -139,7 +141,8 @@ def _rating_evidence(chooser: ValueChooser, column: Column) -> float:
     is_stated = column.states_scale or _fits_header_scale(column)
     if _says_rating(column):
         evidence = 3 if column.says("rating", "overall") else 2.5  # "How was ..." is of anything.
-        evidence += column.says("overall") + column.says("guest", "stay", "text")
+        is_of_stay = column.says("guest", "stay", "text") and not column.says("average", "aspect")
+        evidence += column.says("overall") + is_of_stay
     else:
         evidence = 1 + column.says("recommend") + (is_stated and column.says("stay", "text"))
     return evidence + is_stated / 2 - column.says("average") / 2
@@ -150,14 +153,16 @@ def sub_rating_of(chooser: ValueChooser, column: Column) -> str:
     parts = [field for field in chooser.layout.headers if field.startswith("sub_ratings.")]
     if named := next((field for field in parts if chooser.rank(field, column)), ""):
         return named
-    if column.says("overall"):
+    if column.says("overall", "recommend"):
         return ""
     cues = {field: "room" if field == "sub_ratings.room" else field for field in parts}
     order = sorted(cues, key=lambda field: cues[field] == "room")  # As in "room cleanliness".
     last = column.header.rpartition(".")[2]
     is_value = last != column.header and header_key(last) == "value" and column.says("parts")
-    found = next((field for field in order if column.says(cues[field])), "")
-    return found or ("sub_ratings.value" if is_value and parts else "")
+    found = [field for field in order if column.says(cues[field])]
+    if len(found) > 2:  # A question that lists several parts is about the whole.
+        return ""
+    return next(iter(found), "") or ("sub_ratings.value" if is_value and parts else "")
 
 
 def _is_mostly_high(column: Column) -> bool:

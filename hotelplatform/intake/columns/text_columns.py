@@ -24,7 +24,8 @@ def choose_words(chooser: ValueChooser) -> None:
     boxes = [
         column
         for column in written
-        if not chooser.rank("text", column) and not column.says("detail", "rating")
+        if not chooser.rank("text", column) and not column.says("detail")
+        if not column.says("rating") or (column.is_prose and word_count(column.wording) <= 3)
     ]
     disliked = [column for column in boxes if column.says("disliked")]
     liked = [column for column in boxes if column.says("liked") and column not in disliked]
@@ -75,6 +76,8 @@ def _ask_about_unused_sentences(chooser: ValueChooser, written: list[Column]) ->
     if any(map(chooser.is_filled, fields)):
         for column in unused:
             chooser.note_unused(Message("text"), column)
+    elif not chooser.is_usual:
+        chooser.take("text", unused)
     elif unused:
         chooser.doubts["text"] = unused + chooser.found.pop("text", [])
 

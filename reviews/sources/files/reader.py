@@ -70,7 +70,8 @@ class ReviewReader(RatedReader):
         if self._hotel or "hotel" in self.table or "listing" in self.table:
             return
         if column := self.table.guess_hotel():
-            self.note(Message("{column} is taken to name the hotel.", column=column))
+            pair = f"hotel={column.header}"
+            self.note(Message("Columns chosen by their values: {columns}.", columns=pair))
         else:
             advice = Message(
                 "Name the hotel with {option}, or use {option_2}.",

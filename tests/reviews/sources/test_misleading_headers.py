@@ -31,6 +31,8 @@ def table(columns):
         ("On a scale of 1 to 5, where do we stand?", "How many came with you?", HIGH),
         ("How was your time with us?", "How would you rate the pool?", HIGH),
         ("Overall rating for this year's stay", "Wifi score", HIGH),
+        ("Given our service, would you recommend us?", "Nights", HIGH),
+        ("given_rating", "user_avg_rating", HIGH),
         ("Rate us", "How was the booking process?", HIGH),
         ("ratingOverall", "totalFeedbacks", HIGH),
         ("Number of stars", "Number of guests", HIGH),
@@ -48,11 +50,19 @@ def test_the_rating_is_told_from_counts_and_parts(import_reviews, exported, head
         ("Responded at", "Email sent at", EARLIER),
         ("Date written", "Moderated at", LATER),
         ("Filled in", "Processed", LATER),
+        ("Data", "Caricato il", LATER),
     ],
 )
 def test_the_date_is_told_from_the_hotels_own(import_reviews, exported, header, other, days):
     import_reviews(table({"hotel": INN, other: days, header: DATES, "text": TEXTS}))
     assert [row["date"] for row in exported()] == DATES
+
+
+def test_a_plain_date_does_not_silently_beat_the_reviews(import_reviews):
+    with pytest.raises(CommandError, match=r"date could be 'Date'.* or 'Review submitted'"):
+        import_reviews(
+            table({"hotel": INN, "Date": EARLIER, "Review submitted": DATES, "text": TEXTS})
+        )
 
 
 SUMMARIES = {
