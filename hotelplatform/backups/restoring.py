@@ -38,10 +38,11 @@ from hotelplatform.common.stored_secrets import (
 )
 from hotelplatform.common.wiping import wipe_deleted_data
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 SIGNS_OF_USE = ("accounts_organisation", "accounts_user")
 NEED_PARSING = ("DateField", "DateTimeField", "UUIDField")
-USE_AN_EMPTY_ONE = (
+USE_AN_EMPTY_ONE = Message(
     "Restore into an empty one: create another on Postgres, or move db.sqlite3* out of the data "
     "folder."
 )

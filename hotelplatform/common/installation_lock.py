@@ -14,10 +14,13 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from hotelplatform.common.data_folder import PRIVATE_FILE
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
 ADVISORY_LOCK = int.from_bytes(b"hotelpla")
-IN_USE = "A server, worker or command is using this installation. Stop them all, then restore."
-RESTORING = "A restore is running. Try again when it has ended."
+IN_USE = Message(
+    "A server, worker or command is using this installation. Stop them all, then restore."
+)
+RESTORING = Message("A restore is running. Try again when it has ended.")
 
 
 @contextmanager

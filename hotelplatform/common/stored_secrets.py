@@ -12,8 +12,11 @@ from django.db import transaction
 from hotelplatform.common.encryption import PREFIX, can_decrypt, is_encrypted
 from hotelplatform.common.hooks import SECRET_COLUMNS
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
-COST_OF_FORGETTING = "which turns those users' two-factor login off and deletes those webhooks"
+COST_OF_FORGETTING = Message(
+    "which turns those users' two-factor login off and deletes those webhooks"
+)
 
 
 @dataclass(frozen=True)

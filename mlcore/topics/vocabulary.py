@@ -60,7 +60,11 @@ def load_vocabulary(path: Path) -> Vocabulary:
         cause = f"it is not valid TOML: {error}"
     except _InvalidError as error:
         cause = str(error)
-    raise UserError(" ".join(f"The vocabulary {path} cannot be used: {cause}.".splitlines()))
+    raise UserError(
+        "The vocabulary {path} cannot be used: {cause}.",
+        path=path,
+        cause=" ".join(cause.splitlines()),
+    )
 
 
 def _build(content: dict[str, Any]) -> Vocabulary:

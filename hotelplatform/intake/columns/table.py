@@ -28,6 +28,9 @@ Remembered = Mapping[str, Mapping[str, str]]  # The user's earlier columns, by a
 SAMPLE_ROWS = 200
 CANDIDATES_SHOWN = 6
 CERTAIN = 9  # More evidence than values alone can give.
+FIELD_WORDS: dict[str, str] = {
+    word: word for word in (Message("text"), Message("date"), Message("rating"), Message("hotel"))
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -272,7 +275,7 @@ class Table:
         for name, candidates in self.doubts.items():
             raise UserError(
                 "The {field} could be {candidates}. Choose with {option}.",
-                field=Message(name),
+                field=FIELD_WORDS.get(name, name),
                 candidates=_either([str(column) for column in candidates[:CANDIDATES_SHOWN]]),
                 option=f"--column {name}=HEADER",
             )

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from hotelplatform.common.cleaning import clean_name
-from hotelplatform.intake.files import limits
+from hotelplatform.intake.files import limits, workbook
 from mlcore.errors import UserError
 from mlcore.messages import Message
 from mlcore.packing import GZIP_SIGNATURE, gunzipped
@@ -114,7 +114,7 @@ class Unpacker:
     def _sheets(self, name: str, path: Path) -> Iterator[Part]:
         folder = next(self._paths)
         folder.mkdir()
-        program = [sys.executable, "-P", str(Path(__file__).with_name("workbook.py"))]
+        program = [sys.executable, "-P", workbook.__file__]
         bounds = map(str, (limits.MAX_WORKBOOK_MEMORY, self._room))
         try:
             command = [*program, str(path), str(folder), *bounds]
@@ -123,8 +123,16 @@ class Unpacker:
             raise UserError("The workbook takes too long to read. Save it as CSV.") from None
         if done.returncode:
             memory = limits.megabytes(limits.MAX_WORKBOOK_MEMORY)
-            cause = done.stdout.decode() or Message(
-                "The workbook needs over {memory} of memory.", memory=memory
+            cause = {
+                workbook.TOO_LARGE: Message("The workbook is too large."),
+                workbook.HAS_PASSWORD: Message("The workbook has a password."),
+                workbook.DAMAGED: Message(
+                    "It is a damaged or huge workbook, or another document ({detail}).",
+                    detail=done.stdout.decode(),
+                ),
+            }.get(
+                done.returncode,
+                Message("The workbook needs over {memory} of memory.", memory=memory),
             )
             raise UserError("{cause} Save it as CSV.", cause=cause)
         sheets = json.loads(done.stdout)

@@ -15,6 +15,7 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
+TOO_LARGE, HAS_PASSWORD, DAMAGED = 3, 4, 5  # The exit codes.
 
 
 def as_text(value: object) -> str:
@@ -56,13 +57,12 @@ def main(file: str, folder: str, memory: str, room: str) -> int:
         print(json.dumps(write_sheets(Path(file), Path(folder), int(room))))
         return 0
     except MemoryError:
-        print("The workbook is too large.", end="")
+        return TOO_LARGE
     except PasswordError:
-        print("The workbook has a password.", end="")
+        return HAS_PASSWORD
     except BaseException as error:  # A panic in the library is no Exception.
-        cause = str(error).partition("\n")[0][:100]
-        print(f"It is a damaged or huge workbook, or another document ({cause}).", end="")
-    return 1
+        print(str(error).partition("\n")[0][:100], end="")
+        return DAMAGED
 
 
 if __name__ == "__main__":

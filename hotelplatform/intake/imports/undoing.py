@@ -12,6 +12,12 @@ from hotelplatform.intake.models import ColumnChoice, Import
 from hotelplatform.runs.models import Run
 from hotelplatform.runs.services import request_run
 from mlcore.errors import UserError
+from mlcore.messages import Message
+
+STATUS_WORDS: dict[str, str] = {
+    word: word
+    for word in (Message("preview"), Message("importing"), Message("undoing"), Message("undone"))
+}
 
 
 @transaction.atomic
@@ -22,7 +28,7 @@ def request_undo(file_import: Import) -> Run:
         raise UserError(
             "Import {number} cannot be undone: its state is {status}.",
             number=file_import.pk,
-            status=file_import.status,
+            status=STATUS_WORDS.get(file_import.status, file_import.status),
         )
     standing = Import.objects.of(file_import.organisation).exclude(state=Import.State.UNDONE)
     for pk, name, builds_on in standing.order_by("-pk").values_list("pk", "name", "builds_on"):
