@@ -89,6 +89,9 @@ def _matched(text: str, ending: str = "") -> Message | None:
             with suppress(ValueError, SyntaxError):
                 found = zip(fields, [*match.groups(), ending], strict=False)
                 values = {field[0]: _value(part, *field) for field, part in found}
+                first = fields[0][0] if template.startswith("{") else ""
+                if first in NESTED and not isinstance(values[first], Message):
+                    continue  # It would swallow whatever comes before.
                 if (message := Message(template, **values)) == text + ending:
                     return message
     return None
