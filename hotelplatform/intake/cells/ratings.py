@@ -24,10 +24,12 @@ _DRAWN = re.compile("([★⭐]{1,10})(☆{0,9})")
 _BUBBLES = re.compile(r"(?:ui_bubble_rating )?bubble_([1-5][05])")
 _DOUBLED = re.compile(r"(?<![\d.,])(\d+(?:[.,]\d+)?)\s+\1(?![\d.,])")  # Once for screen readers.
 _OUT_OF = "/|out of|of|von|sur|de|su|van|av|из|z"
+# In any other language, it is the one word before a usual scale, unless that word makes a range.
+_ANY_OUT_OF = r"(?<= )(?!(?:to|or|and|bis|à|a|x|tot|till?|do|до) )[^\W\d]{1,6}(?= (?:5|10|100)$)"
 _RATING = re.compile(
     r"(?!#)"  # A spreadsheet's error, such as #DIV/0!, is no rating of 0.
     r"[^\d<>−-]{0,20}?(?<![.,])(?P<number>\d+(?:[.,]\d+)?)\s*(?P<stars>stars?\b|星|★)?\s*"
-    rf"(?:(?:{_OUT_OF})\s*(?P<scale>\d+)(?:[.,]0)?|(?P<percent>%))?"
+    rf"(?:(?:{_OUT_OF}|{_ANY_OUT_OF})\s*(?P<scale>\d+)(?:[.,]0)?|(?P<percent>%))?"
     r"(?![-月]|[./] ?[^\W\d])\D*"  # A spreadsheet turns 4/5 into 5-Apr, and 8.5 into 08. Mai.
 )
 _TIME_OR_COUNT = re.compile(

@@ -50,6 +50,8 @@ def choose_dates(chooser: ValueChooser) -> None:
         chooser.take("date", _latest(best))
     if chooser.is_open("date"):
         chooser.take_named("date")
+    if not chooser.is_usual and chooser.is_open("date"):
+        _ask_about_replies_dates(chooser, [column for column in dates if column not in stays])
     if not chooser.is_usual and chooser.is_open("stay_date"):
         chooser.take("stay_date", best_of(stays, lambda column: 1 + column.says("stay"))[:1])
 
@@ -62,28 +64,40 @@ def _ask_about_later_dates(chooser: ValueChooser) -> None:
         for column in chooser.own()
         if column.says("written") and not chooser.rank("date", column) and column.is_dates
         if not column.says("id", "reply", "owner", "edited", "other_date", "stay", "departure")
-        if column.filled > NEARLY_ALL and _latest([*taken, column]) == [column]
+        if _is_on_every_review(chooser, column) and _latest([*taken, column]) == [column]
     ]
     if taken and later:
         chooser.doubts["date"] = chooser.found.pop("date") + later
 
 
+def _ask_about_replies_dates(chooser: ValueChooser, dates: list[Column]) -> None:
+    """Ask before going without a date, as a "response" on every row may be the guest's own."""
+    if possible := [
+        column
+        for column in dates
+        if _is_on_every_review(chooser, column)
+        if not (_is_one_day(column) or column.says("owner", "hotel"))
+    ]:
+        chooser.doubts["date"] = possible
+
+
 def _date_evidence(chooser: ValueChooser, column: Column) -> float:
     replies = chooser.found.get("reply", ())
-    is_of_reply = column.says("owner", "hotel") or column.filled < NEARLY_ALL
+    is_full = _is_on_every_review(chooser, column)
+    is_of_reply = column.says("owner", "hotel") or not is_full
     is_of_reply = is_of_reply or any(reply.filled == column.filled for reply in replies)
     is_of_export = _is_one_day(column) and not column.says("written")
     if is_of_export or (column.says("reply") and is_of_reply):
         return 0
     against = column.says("edited") + column.says("reply") + 2 * column.says("guest", "stay")
     is_plain = column.says("date") and word_count(column.wording) == 1  # Such as "Fecha".
-    return (
-        BASE
-        + is_plain / 2
-        + FOR_WRITTEN * column.says("written")
-        - AGAINST * against
-        + (column.filled > NEARLY_ALL)
-    )
+    return BASE + is_plain / 2 + FOR_WRITTEN * column.says("written") - AGAINST * against + is_full
+
+
+def _is_on_every_review(chooser: ValueChooser, column: Column) -> bool:
+    """Judge by the rows with a guest's words, as a footer or a section's heading has no date."""
+    words = [text for field in chooser.layout.essential for text in chooser.found.get(field, ())]
+    return min(map(column.covers, words), default=0) > NEARLY_ALL or column.filled > NEARLY_ALL
 
 
 def _is_one_day(column: Column) -> bool:

@@ -63,6 +63,10 @@ class Column:
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(value)) for value in self.values) / max(len(self.values), 1)
 
+    def covers(self, other: "Column") -> float:
+        """Return the share of the other column's filled rows in which this one is filled too."""
+        return sum(map(all, zip(self.cells, other.cells, strict=True))) / max(len(other.values), 1)
+
     def __str__(self) -> str:
         shown = list(dict.fromkeys(" ".join(value.split()) for value in self.values))[:3]
         sample = ", ".join(shown)
@@ -120,10 +124,13 @@ class Column:
         return len(phrases) >= PHRASE_SHARE * len(self.values) > 0 and is_varied and not is_repeated
 
     @cached_property
+    def is_punctuated(self) -> bool:
+        return self.share(_CLAUSE_END.search) >= MOST
+
+    @cached_property
     def is_sentences(self) -> bool:
         """Tell prose that is too long or too punctuated to be names, whatever its header says."""
-        is_punctuated = self.share(_CLAUSE_END.search) >= MOST
-        return self.is_prose and (self.length >= NAME_WORDS or is_punctuated)
+        return self.is_prose and (self.length >= NAME_WORDS or self.is_punctuated)
 
     @cached_property
     def replies(self) -> float:

@@ -17,9 +17,11 @@ REPEATS_OF_TOP, REPEATS_OF_OTHER, REPEATS_OF_MEAN = 20, 4, 2
 # The evidence for a column with a usual name. A named mean loses to a clearly worded header.
 NAMED, NAMED_MEAN = 5, 3.75
 HIGH_MEAN, HIGH_BEST = 0.6, 0.8  # As shares of the scale, which guests' ratings reach.
+LOW_MEAN = 0.45  # As a share of the scale, which counts of nights or guests stay below.
 SENTENCE_WORDS = 5  # A header with as many mentions days, nights or numbers in passing.
 ZERO_SHARE = 0.25  # A column with as many zeros counts something, such as votes.
 ROUNDING = 0.11  # How far an overall rating may lie from the mean of its parts.
+_FEW_FIGURES = re.compile(r"(?:\D{0,12}\d\d?(?!\d)){1,3}\D{0,12}")  # As in "5 üzerinden 4".
 
 
 def choose_rating(chooser: ValueChooser) -> None:
@@ -59,9 +61,26 @@ def choose_rating(chooser: ValueChooser) -> None:
         chooser.take("rating", _mean_of_others(best) or best)
     elif any(not column.values or column.is_ratings for column in named) or not best:
         chooser.take_named("rating")
-    elif likely := [column for column in best if column.states_scale or _is_mostly_high(column)]:
-        chooser.take("rating", _mean_of_others(likely) or likely)
-    elif not chooser.is_usual:
+    else:
+        _choose_by_values(chooser, best)
+
+
+def _choose_by_values(chooser: ValueChooser, best: list[Column]) -> None:
+    """Choose among numbers whose headers say nothing, and ask if any other could be the rating."""
+    if any(column.states_scale or _is_mostly_high(column) for column in best):
+        likely = [
+            column for column in best if column.states_scale or _mean_share(column) > LOW_MEAN
+        ]
+        unread = [
+            column
+            for column in chooser.own()
+            if column.says("rating") and not (column.is_ratings or column.is_dates)
+            if column.share(_FEW_FIGURES.fullmatch) >= MOST and not best[0].states_scale
+        ]
+        chooser.take("rating", (_mean_of_others(likely) or likely) + unread)
+    elif chooser.is_usual:
+        chooser.note_unused(Message("rating"), best[0])
+    else:
         chooser.doubts["rating"] = best
 
 
@@ -167,11 +186,15 @@ def sub_rating_of(chooser: ValueChooser, column: Column) -> str:
 
 def _is_mostly_high(column: Column) -> bool:
     """Tell ratings, which gather near the top of their scale, from counts, which stay near 1."""
-    top = 5 if max(column.numbers) <= 5 else 10
-    return (
-        statistics.fmean(column.numbers) >= HIGH_MEAN * top
-        and max(column.numbers) >= HIGH_BEST * top
-    )
+    return _mean_share(column) >= HIGH_MEAN and max(column.numbers) >= HIGH_BEST * _top(column)
+
+
+def _mean_share(column: Column) -> float:
+    return statistics.fmean(column.numbers) / _top(column)
+
+
+def _top(column: Column) -> int:
+    return 5 if max(column.numbers) <= 5 else 10
 
 
 def _mean_of_others(columns: list[Column]) -> list[Column]:

@@ -139,6 +139,7 @@ def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:
         return PROSE + column.says("text") - column.says("detail") / 2 if column.is_prose else WORDS
 
     best = best_of(prose, evidence)
+    best = [column for column in best if not any(_follows_up(column, other) for other in best)]
     originals = [column for column in prose if column.says("original")]
     if (
         len(originals) == 1
@@ -160,6 +161,13 @@ def _choose_text(chooser: ValueChooser, written: list[Column]) -> None:
             "text",
             [column for column in answers if not (column.replies or column.says("owner", "hotel"))],
         )
+
+
+def _follows_up(notes: Column, words: Column) -> bool:
+    """Tell the staff's notes, which stand beside only some reviews and are less like a guest's."""
+    is_beside_some = words.covers(notes) == 1 and notes.covers(words) <= MOST
+    likeness = [column.says("guest") + column.is_punctuated for column in (notes, words)]
+    return is_beside_some and likeness[0] < likeness[1]
 
 
 def _is_in_language_of(column: Column, other: Column) -> bool:

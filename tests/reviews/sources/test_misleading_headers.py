@@ -125,3 +125,43 @@ def test_plain_comments_do_not_silently_beat_the_guests(import_reviews):
 def test_sentences_that_are_left_out_are_named(import_reviews):
     import_reviews(table({"hotel": INN, "text": GERMAN, "And what else?": TEXTS}))
     assert any("'And what else?'" in note for note in Import.objects.get().notes)
+
+
+def test_a_footer_does_not_make_the_date_a_replys(import_reviews, exported):
+    rows = rows_of({"Ref": [71, 85, 92, 99], "hotel": INN, "Response date": DATES, "Words": TEXTS})
+    import_reviews(as_csv([*rows, ["For managers only", "", "", ""]]))
+    assert [row["date"] for row in exported()] == DATES
+
+
+def test_the_only_date_is_asked_about_if_it_may_be_the_replys(import_reviews):
+    columns = {"hotel": INN, "Response date": DATES, "Words": TEXTS, "reply": GERMAN}
+    with pytest.raises(CommandError, match=r"date could be 'Response date' \(2025-03-14"):
+        import_reviews(table(columns))
+
+
+@pytest.mark.parametrize("word", ["στα", "dari", "trên", "מתוך"])
+def test_a_scale_stated_in_any_language_beats_bare_numbers(import_reviews, exported, word):
+    stated = [f"{rating} {word} 5" for rating in RATINGS]
+    ranges = ["3 to 5", "6 to 10"] * 2
+    import_reviews(table({"hotel": INN, "a": HIGH, "b": ranges, "c": stated, "text": TEXTS}))
+    assert [(row["rating"], row["scale"]) for row in exported()] == [(at, 5) for at in RATINGS]
+
+
+@pytest.mark.parametrize(
+    ("header", "ratings"),
+    [("b", [5, 1, 2, 3]), ("Puan", [f"5 üzerinden {rating}" for rating in (1, 2, 4, 3)])],
+)
+def test_high_counts_do_not_silently_beat_the_rating(import_reviews, header, ratings):
+    with pytest.raises(CommandError, match=rf"rating could be 'a' \(4, 5, 3\) or '{header}' \(5"):
+        import_reviews(table({"hotel": INN, "a": HIGH, header: ratings, "text": TEXTS}))
+
+
+def test_notes_beside_some_reviews_are_not_the_text(import_reviews, exported):
+    notes = ["", "Housekeeping was told the same day", "", "Moved to the back of the house"]
+    import_reviews(table({"hotel": INN, "a": notes, "b": TEXTS}))
+    assert [row["text"] for row in exported()] == TEXTS
+
+
+def test_fullness_alone_does_not_choose_the_text(import_reviews):
+    with pytest.raises(CommandError, match=r"text could be 'a' .* or 'b' "):
+        import_reviews(table({"hotel": INN, "a": [*TEXTS[:2], "", ""], "b": GERMAN}))
