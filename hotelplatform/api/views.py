@@ -36,9 +36,10 @@ class ApiView(GenericAPIView[Any]):
     spans_hotels = False  # Then a key that is limited to some hotels is refused.
     max_body_bytes = MAX_BODY_BYTES
 
-    filters: dict[str, Any]  # The checked query string and body. `operation` sets both.
-    given: dict[str, Any]
-    answer: Answer | None = None
+    # `operation` sets these three before it calls the method.
+    filters: dict[str, Any]  # The checked query string.
+    given: dict[str, Any]  # The checked body.
+    answer: Answer | None = None  # Where the reply is stored, if there is an Idempotency-Key.
 
     @property
     def key(self) -> ApiKey:
@@ -77,7 +78,7 @@ class ApiView(GenericAPIView[Any]):
         return self.get_paginated_response(serializer(page, many=True, context=context).data)
 
     def once(self, write: Callable[[], Response], *, of_review: bool = False) -> Response:
-        """Do the writes of a POST, and store its answer for repeats, in one transaction."""
+        """Call `write` in a transaction, and store its reply for a retry's Idempotency-Key."""
         with transaction.atomic():
             self.organisation.lock()
             response = write()

@@ -14,6 +14,8 @@ from mlcore.errors import UserError
 
 
 class PlatformCommand(BaseCommand):
+    # If true, it holds the installation's lock and refuses a database that is not migrated. It is
+    # false for commands that use no database, and for those that lock or migrate it themselves.
     needs_database = True
     requires_system_checks: list[str] = []
 

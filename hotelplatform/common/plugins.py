@@ -9,7 +9,10 @@ Plugin = TypeVar("Plugin")
 
 
 class Plugins(Mapping[str, Plugin], Generic[Plugin]):
-    """Apps register in `AppConfig.ready`, by dotted path, so that a command loads only its own."""
+    """Maps names to the classes or functions that apps register in `AppConfig.ready`.
+
+    Each is given as a dotted path and imported on first use, which keeps every start fast.
+    """
 
     def __init__(self) -> None:
         self._paths: dict[str, str] = {}

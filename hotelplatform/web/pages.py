@@ -38,7 +38,11 @@ class Form(forms.Form):
 
 
 class SecretPage(HttpResponse):
-    """Answers an accepted form with a secret that is shown once. Every other one redirects."""
+    """Marks a page that answers an accepted form by showing a secret, such as a new API key.
+
+    It adds nothing but its type. Without it, accounts/submissions.py would take any answer but a
+    redirect for a refusal, and a double click would make a second key.
+    """
 
 
 def posted(request: HttpRequest) -> Any:

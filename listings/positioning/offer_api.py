@@ -1,4 +1,9 @@
-"""The API's endpoints that claim, enter, list and delete own offers. Each reply has a position."""
+"""Serves the API's endpoints that claim, enter, list and delete own offers.
+
+A reply gives an offer's position: its chances of a review and of a high rating, ranked within its
+market. From `ApiView` come `self.given`, the request's checked body, and `self.once`, which keeps
+a retried POST from writing twice.
+"""
 
 from django.db.models import QuerySet
 from django.http import Http404
@@ -67,13 +72,13 @@ class OfferList(OfferView):
     )
     def get(self, request: Request) -> Response:
         """List the organisation's own offers, both claimed and entered."""
-        offers, given = self.offers(), self.filters
-        if "hotel" in given:
-            offers = offers.filter(hotel=self.hotel(given["hotel"]))
-        if "market" in given:
-            offers = offers.filter(market=market_or_404(self.organisation, given["market"]))
-        if "listing" in given:
-            offers = offers.filter(external_id=given["listing"])
+        offers, filters = self.offers(), self.filters
+        if "hotel" in filters:
+            offers = offers.filter(hotel=self.hotel(filters["hotel"]))
+        if "market" in filters:
+            offers = offers.filter(market=market_or_404(self.organisation, filters["market"]))
+        if "listing" in filters:
+            offers = offers.filter(external_id=filters["listing"])
         positions = positions_of(self.organisation, self.paginate_queryset(offers) or ())
         return self.get_paginated_response(
             serializers.OfferSummarySerializer(positions, many=True).data

@@ -20,8 +20,8 @@ from mlcore.messages import Message
 from mlcore.offers.labels import TASKS
 
 CAVEAT = Message(
-    "Drivers, suggestions and what-if results are associations in this market's data. "
-    "They do not show that making a change causes the difference."
+    "These gains and losses are patterns among this market's listings. "
+    "They do not prove that making a change causes the difference."
 )
 
 

@@ -33,6 +33,16 @@ def advice(text: str) -> str:
 
 
 @register.filter
+def worth_showing(drivers: list[dict[str, Any]] | None) -> list[dict[str, Any]]:
+    """Leave out a gain from lacking an amenity, which would read as advice to go without it."""
+    return [
+        driver
+        for driver in drivers or ()
+        if not (driver["factor"].startswith("Lacks: ") and driver["effect"] > 0)
+    ]
+
+
+@register.filter
 def amenity_name(english: str) -> str:
     return _chinese_names().get(english, english) if get_language() == "zh-hans" else english
 

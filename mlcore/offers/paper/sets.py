@@ -1,4 +1,8 @@
-"""Makes the labels, the balanced data sets and the features of the paper's experiment."""
+"""Makes the labels, balanced data sets and features for the experiment of Cadeddu et al.
+
+Their paper has two tasks. "visit" asks whether a listing had a review in the last 12 months, and
+"rating" whether guests rate it highly for value. See docs/how-it-works/offer-paper.md.
+"""
 
 import random
 from collections import Counter
@@ -14,7 +18,7 @@ from mlcore.graph.queries import REVIEW_NUMBERS, Facts
 
 HELD_OUT = 1800  # In each of validation and test.
 SMALLEST_SIZE = 3000
-LOW_VALUE, HIGH_VALUE = 4.4, 4.6  # Ratings from one to the other are dropped.
+LOW_RATING, HIGH_RATING = 4.4, 4.6  # Out of 5. A listing rated in this range gets no label.
 ENTITY_MENTIONS = 100  # An entity is a feature when more listings than this mention it.
 
 
@@ -43,9 +47,9 @@ def paper_labels(task: str, outcomes: Sequence[Outcome]) -> dict[int, bool]:
     has_value = any(outcome.value_rating for outcome in outcomes)
     ratings = (outcome.value_rating if has_value else outcome.rating for outcome in outcomes)
     return {
-        at: rating > HIGH_VALUE
+        at: rating > HIGH_RATING
         for at, rating in enumerate(ratings)
-        if rating and not LOW_VALUE <= rating <= HIGH_VALUE
+        if rating and not LOW_RATING <= rating <= HIGH_RATING
     }
 
 

@@ -88,6 +88,25 @@ def test_comparables_can_be_edited(org, import_listings, own, login):
     assert "2" not in ids(call())
 
 
+def test_the_page_shows_no_gain_from_lacking_an_amenity(
+    org, import_listings, own, run, drain, login
+):
+    import_listings(list(sample_listings(400)))
+    run("train_offers", *TOWN)
+    call = own("1")
+    drain()
+    effects = {"Lacks: Wifi": 0.013, "Lacks: Sauna": -0.02, "Has: Pool": 0.03}
+    drivers = [
+        {"factor": factor, "effect": effect, "low": effect, "high": effect}
+        for factor, effect in effects.items()
+    ]
+    listing = Listing.objects.get(external_id="1")
+    listing.predictions.update(advice={"drivers": {"visit": drivers}, "suggestions": []})
+    page = login(org, "viewer").get(f"/offers/{listing.pk}/").text
+    assert [factor for factor in effects if factor in page] == ["Lacks: Sauna", "Has: Pool"]
+    assert call().json()["advice"]["drivers"]["visit"] == drivers
+
+
 def test_advice_and_what_if(org, import_listings, own, run, lines, drain, login):
     rows = list(sample_listings(400))
     rows[0] |= {"minimum_nights": 14, "description": "<b>Simple</b> &amp; clean.<br />Come!"}
@@ -129,7 +148,7 @@ def test_advice_and_what_if(org, import_listings, own, run, lines, drain, login)
 
     browser, page = login(org, "viewer"), f"/offers/{offer['id']}/"
     shown = browser.get(page)
-    assert shown.text.count("associations") == 1
+    assert shown.text.count("do not prove") == 1
     form = {field.name: field.value() for field in shown.context["form"]}
     typed = {k: str(v).replace("\n", "\r\n") for k, v in form.items() if v is not None}
     effect = browser.post(page + "what-if/", typed).context["effect"]

@@ -11,7 +11,7 @@ from hotelplatform.common.stored_secrets import forget_unreadable_secrets
 
 class Command(PlatformCommand):
     help = "Load a backup into SQLite or Postgres, and migrate it. Stop the server first."
-    needs_database = False
+    needs_database = False  # It replaces the database, which may be empty or out of date.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
