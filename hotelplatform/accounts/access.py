@@ -25,9 +25,8 @@ def memberships(request: HttpRequest) -> list[Member]:
         members = Member.objects.filter(user=request.user).select_related("organisation")
         vars(request)["_memberships"] = list(members.order_by("pk"))
     chosen = request.session.get(ORGANISATION)
-    return sorted(
-        vars(request)["_memberships"], key=lambda member: member.organisation.slug != chosen
-    )
+    cached = vars(request)["_memberships"]
+    return sorted(cached, key=lambda member: member.organisation.slug != chosen)
 
 
 def switch_to(request: HttpRequest, slug: str | None) -> bool:

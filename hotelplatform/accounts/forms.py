@@ -72,9 +72,8 @@ class KeyForm(Form):
 
     def __init__(self, organisation: Organisation, data: Any) -> None:
         super().__init__(data)
-        hotels = ApiKey.hotels.field.related_model._default_manager.filter(
-            organisation=organisation
-        )
+        hotel_model = ApiKey.hotels.field.related_model
+        hotels = hotel_model._default_manager.filter(organisation=organisation)
         self.fields["hotels"].choices = hotels.order_by("name").values_list("pk", "name")  # type: ignore[attr-defined]
 
 

@@ -7,7 +7,6 @@ session, so it is encrypted under a key derived from that body, which is never s
 
 import base64
 import datetime as dt
-import hashlib
 import json
 import time
 from typing import Any
@@ -22,7 +21,7 @@ from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.models import Submission
 from hotelplatform.web.middleware import Handler, leads_to_login
-from hotelplatform.web.pages import SecretPage, is_api, is_partial
+from hotelplatform.web.pages import SecretPage, identify_upload, is_api, is_partial
 
 KEPT_FOR = dt.timedelta(days=30)  # Longer than a login, whose end makes its pages' forms invalid.
 DOUBLE_CLICK = dt.timedelta(seconds=10)
@@ -80,14 +79,8 @@ def _was_accepted(response: HttpResponse) -> bool:
 
 def _fingerprint(request: HttpRequest) -> str:
     """Describe what was sent. The raw body will not do, as an upload's boundary is random."""
-    files = []
-    for field, uploads in request.FILES.lists():
-        for upload in uploads:
-            digest = hashlib.sha256()
-            for chunk in upload.chunks():
-                digest.update(chunk)
-            upload.seek(0)
-            files.append((field, upload.name, digest.hexdigest()))
+    uploads = request.FILES.lists()
+    files = [(field, *identify_upload(file)) for field, sent in uploads for file in sent]
     return json.dumps([request.get_full_path(), sorted(request.POST.lists()), files])
 
 

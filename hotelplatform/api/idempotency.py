@@ -5,9 +5,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from typing import Any
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
@@ -21,6 +19,7 @@ from hotelplatform.api import errors
 from hotelplatform.api.errors import Problem
 from hotelplatform.api.models import Answer
 from hotelplatform.common.encryption import decrypt, encrypt, is_encrypted
+from hotelplatform.web.pages import identify_upload
 
 HEADER = "Idempotency-Key"
 KEY_PATTERN = r"^[ -~]{1,255}$"
@@ -35,9 +34,8 @@ def begin(key: ApiKey, request: Request) -> Answer:
     fingerprint, now = _fingerprint(request), timezone.now()
     same = Answer.objects.filter(key=key, token=token)
     # In these two steps, a request that is still writing makes no one wait.
-    if (earlier := same.first()) and now - earlier.started_at > (
-        KEPT_FOR if earlier.status else PATIENCE
-    ):
+    earlier = same.first()
+    if earlier and now - earlier.started_at > (KEPT_FOR if earlier.status else PATIENCE):
         same.filter(attempt=earlier.attempt, status=earlier.status).delete()
     answer, is_new = Answer.objects.get_or_create(
         key=key,
@@ -92,14 +90,6 @@ def _in_flight() -> Problem:
 
 def _fingerprint(request: Request) -> str:
     """Hash what was sent, however it was spaced, ordered or divided into parts."""
-
-    def file_digest(file: "UploadedFile[bytes]") -> list[Any]:
-        digest = hashlib.sha256()
-        for chunk in file.chunks():
-            digest.update(chunk)
-        file.seek(0)
-        return [file.name, digest.hexdigest()]
-
     data = dict(request.data.lists()) if isinstance(request.data, QueryDict) else request.data
-    sent = json.dumps([request.path, data], sort_keys=True, default=file_digest)
+    sent = json.dumps([request.path, data], sort_keys=True, default=identify_upload)
     return hashlib.sha256(sent.encode()).hexdigest()

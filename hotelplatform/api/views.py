@@ -83,9 +83,8 @@ class ApiView(GenericAPIView[Any]):
             self.organisation.lock()
             response = write()
             if self.answer:
-                idempotency.finish(
-                    self.answer, response, response.data["id"] if of_review else None
-                )
+                review = response.data["id"] if of_review else None
+                idempotency.finish(self.answer, response, review)
         return response
 
     def spend(self, units: int = 1) -> None:

@@ -18,8 +18,7 @@ class PrivateFormatter(logging.Formatter):
         error, parts = ei[1], list[str]()
         while error and len(parts) < 5:
             reason = f": {error.strerror}" if isinstance(error, OSError) and error.strerror else ""
-            parts.append(
-                "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__ + reason
-            )
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            parts.append(frames + type(error).__name__ + reason)
             error = error.__cause__
         return "\nThat caused:\n".join(reversed(parts))

@@ -36,10 +36,8 @@ def stored_secrets(models: Iterable[Any]) -> Iterator[StoredSecret]:
         column = SECRET_COLUMNS[model._meta.label]
         rows = model._base_manager.filter(**{f"{column}__icontains": PREFIX})
         for pk, value in rows.values_list("pk", column):
-            for part in filter(
-                is_encrypted, value.values() if isinstance(value, dict) else [value]
-            ):
-                yield StoredSecret(model, pk, part)
+            parts = value.values() if isinstance(value, dict) else [value]
+            yield from (StoredSecret(model, pk, part) for part in parts if is_encrypted(part))
 
 
 def unreadable_secrets(models: Iterable[Any]) -> list[StoredSecret]:

@@ -38,15 +38,10 @@ class Feed(ApiView):
             advice = f"The feed does not reach this cursor. List anew, then resume after {newest}."
             raise Problem(410, "cursor_expired", advice)
         cursor = found[limit - 1].number if len(found) > limit else newest
-        following = replace_query_param(request.build_absolute_uri(), "after", cursor)
-        return Response(
-            {
-                "results": list(map(webhooks.payload_of, found[:limit])),
-                "next": following if len(found) > limit else None,
-                "cursor": cursor,
-                "newest": newest,
-            }
-        )
+        link = replace_query_param(request.build_absolute_uri(), "after", cursor)
+        following = link if len(found) > limit else None
+        results = list(map(webhooks.payload_of, found[:limit]))
+        return Response({"results": results, "next": following, "cursor": cursor, "newest": newest})
 
 
 class WebhookView(ApiView):

@@ -76,14 +76,13 @@ def _attempt(delivery: Delivery) -> None:
     """Send the delivery once. If that fails, rest its webhook and set the time of the retry."""
     now, webhook, status, asked, error = timezone.now(), delivery.webhook, None, "", ""
     body, name = json.dumps(payload_of(delivery.event)), f"msg_{delivery.message_id.hex}"
+    signer = standardwebhooks.Webhook(decrypt(webhook.secret))
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "hotelplatform",
         "webhook-id": name,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": standardwebhooks.Webhook(decrypt(webhook.secret)).sign(
-            name, now, body
-        ),
+        "webhook-signature": signer.sign(name, now, body),
     }
     try:
         status, asked = targets.post(webhook.url, body.encode(), headers)

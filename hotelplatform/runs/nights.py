@@ -56,10 +56,8 @@ def last_success() -> dt.datetime | None:
     nights = Night.objects.filter(was_overtaken=False).annotate(
         undone=Count("run", filter=~Q(run__state=Run.State.DONE)), end=Max("run__finished_at")
     )
-    ends = (
-        nights.filter(undone=0, end__isnull=False).order_by("-date").values_list("end", flat=True)
-    )
-    return ends.first()
+    succeeded = nights.filter(undone=0, end__isnull=False)
+    return succeeded.order_by("-date").values_list("end", flat=True).first()
 
 
 def _latest_due(moment: dt.datetime) -> dt.datetime:

@@ -66,9 +66,7 @@ def request_scoring(organisation: Organisation, *, put_back: bool = False) -> li
 
 
 def request_all_scoring(*, put_back: bool = False) -> list[Run]:
-    organisations = Organisation.objects.order_by("pk")
-    return [
-        run
-        for organisation in organisations
-        for run in request_scoring(organisation, put_back=put_back)
-    ]
+    runs = []
+    for organisation in Organisation.objects.order_by("pk"):
+        runs += request_scoring(organisation, put_back=put_back)
+    return runs

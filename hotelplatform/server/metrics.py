@@ -29,9 +29,8 @@ class WorkCollector(Collector):
                 found = list(map(job.backlog, organisations))
                 backlog.add_metric([kind], sum(items for items, _ in found))
                 since += [oldest for _, oldest in found]
-            waiting.add_metric(
-                [kind], (now - min(filter(None, since), default=now)).total_seconds()
-            )
+            age = now - min(filter(None, since), default=now)
+            waiting.add_metric([kind], age.total_seconds())
             totals = runs.aggregate(
                 done=Sum("done", default=0), failed=Count("pk", filter=Q(state=Run.State.FAILED))
             )

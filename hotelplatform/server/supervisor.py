@@ -88,12 +88,8 @@ def work_on_gpus(gpus: Sequence[str], name: str, queues: Sequence[str]) -> None:
     options = [f"--queue={queue}" for queue in queues]
     with _supervising() as children:
         for at, gpu in enumerate(gpus):
-            command = [
-                "hotelplatform",
-                "worker",
-                *options,
-                f"--name={name}{f'-{at}' if at else ''}",
-            ]
+            worker_name = f"{name}-{at}" if at else name
+            command = ["hotelplatform", "worker", *options, f"--name={worker_name}"]
             children.append(Child(*command, CUDA_VISIBLE_DEVICES=gpu))
         while True:
             time.sleep(RESTART_SECONDS)

@@ -1,5 +1,6 @@
 """Helps the views of all pages with forms, refusals, paging and redirects."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -47,6 +48,13 @@ class SecretPage(HttpResponse):
 
 def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
+
+
+def identify_upload(file: Any) -> tuple[str, str]:
+    """Return an uploaded file's name and digest, and leave it ready to be read."""
+    digest = hashlib.file_digest(file.open().file, "sha256").hexdigest()
+    file.seek(0)
+    return file.name, digest
 
 
 def paged(request: HttpRequest, rows: Any, size: int = 50) -> "Page[Any]":

@@ -118,12 +118,10 @@ class ListingReader(Reader):
             with suppress(ValueError):
                 if (rating := parse_decimal(value)) > 0:
                     scales[5 if rating <= 5 else 10 if rating <= 10 else 100] += count
-        self.scale = self.options.scale or max(scales, key=scales.__getitem__, default=5)
-        if self.scale != 5:
+        self.scale = scale = self.options.scale or max(scales, key=scales.__getitem__, default=5)
+        if scale != 5:
             self.note(
-                Message(
-                    "Ratings are read as out of {scale}, and kept as out of 5.", scale=self.scale
-                )
+                Message("Ratings are read as out of {scale}, and kept as out of 5.", scale=scale)
             )
         self._withheld = self._empty_fields() if self.row_count >= MIN_ROWS_TO_WITHHOLD else []
         if self._withheld:

@@ -59,9 +59,8 @@ def listing_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     market = market_or_404(member.organisation, pk)
     listings = market.snapshot.select_related("hotel").order_by("pk")
     if search := clean_name(request.GET.get("q", ""))[:200]:
-        listings = listings.filter(
-            Q(external_id=search) | Q(host_id=search) | contains("name", search)
-        )
+        by_id = Q(external_id=search) | Q(host_id=search)
+        listings = listings.filter(by_id | contains("name", search))
     context = {
         "market": market,
         "search": search,

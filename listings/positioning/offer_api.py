@@ -80,9 +80,8 @@ class OfferList(OfferView):
         if "listing" in filters:
             offers = offers.filter(external_id=filters["listing"])
         positions = positions_of(self.organisation, self.paginate_queryset(offers) or ())
-        return self.get_paginated_response(
-            serializers.OfferSummarySerializer(positions, many=True).data
-        )
+        summaries = serializers.OfferSummarySerializer(positions, many=True)
+        return self.get_paginated_response(summaries.data)
 
     @operation(
         "save_offer",
@@ -102,10 +101,8 @@ class OfferList(OfferView):
             if self.is_anothers(stored or Listing(external_id=external_id)):
                 raise Http404
             save_offer(offer := stored or Listing(market=market), values)
-            position = position_of(self.offer(offer.pk))
-            return Response(
-                serializers.OfferSummarySerializer(position).data, 200 if stored else 201
-            )
+            summary = serializers.OfferSummarySerializer(position_of(self.offer(offer.pk)))
+            return Response(summary.data, 200 if stored else 201)
 
         return self.once(save)
 
@@ -114,9 +111,8 @@ class OfferDetail(OfferView):
     @operation("get_offer", serializers.OfferSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Get an offer's positioning, and what it promises beside what its guests say."""
-        return Response(
-            serializers.OfferSerializer(position_of(self.offer(pk), self.hotel_ids)).data
-        )
+        position = position_of(self.offer(pk), self.hotel_ids)
+        return Response(serializers.OfferSerializer(position).data)
 
     @operation("delete_offer", {204: None})
     def delete(self, request: Request, pk: int) -> Response:

@@ -82,6 +82,10 @@ class HotelStanding:
         return statistics.fmean(known) if known else None
 
 
+def telling_percentiles(standings: Iterable[Standing | None]) -> list[int]:
+    return [standing.percentile for standing in standings if standing and standing.beats_chance]
+
+
 def hotel_standings(organisation: Organisation) -> dict[int | None, HotelStanding]:
     own = Listing.objects.of(organisation).exclude(hotel=None).only("market", "hotel")
     by_hotel = defaultdict(list)
@@ -89,9 +93,7 @@ def hotel_standings(organisation: Organisation) -> dict[int | None, HotelStandin
         by_hotel[position.listing.hotel_id].append(position)
 
     def mean(standings: Iterable[Standing | None]) -> int | None:
-        known = [
-            standing.percentile for standing in standings if standing and standing.beats_chance
-        ]
+        known = telling_percentiles(standings)
         return round(statistics.fmean(known)) if known else None
 
     return {

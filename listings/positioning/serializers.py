@@ -2,14 +2,7 @@
 
 from rest_framework import serializers
 
-from hotelplatform.api.fields import (
-    Flag,
-    Input,
-    Items,
-    Output,
-    OutsideId,
-    texts,
-)
+from hotelplatform.api.fields import Flag, Input, Items, Output, OutsideId, texts
 from listings.positioning.positions import CAVEAT
 from listings.positioning.services import MAX_CHOICES
 from listings.prediction.serializers import MarketSerializer

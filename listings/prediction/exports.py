@@ -18,9 +18,8 @@ COLUMNS = ("id", "hotel", *PREDICTED, *FIELDS, "model_version")
 def listing_export(market: Market) -> Export:
     version = market_versions(market.organisation).get(market.pk)
     active = Prediction.objects.filter(model_version=version).defer("advice")
-    listings = market.snapshot.select_related("hotel").prefetch_related(
-        Prefetch("predictions", active)
-    )
+    predictions = Prefetch("predictions", active)
+    listings = market.snapshot.select_related("hotel").prefetch_related(predictions)
     name = version.name if version else None
     rows = (_row(listing, name) for listing in listings.order_by("pk").iterator(500))
     return Export(rows, COLUMNS, _flat)

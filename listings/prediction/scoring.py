@@ -79,9 +79,8 @@ def _store(
 ) -> None:
     organisation.lock()
     # A listing that changed during inference must not get its old self's prediction.
-    unscored = unscored_listings(organisation, version).filter(
-        pk__in=[listing.pk for listing in listings]
-    )
+    ids = [listing.pk for listing in listings]
+    unscored = unscored_listings(organisation, version).filter(pk__in=ids)
     current = {listing.pk: listing.offer for listing in unscored}
     Prediction.objects.bulk_create(
         Prediction(organisation=organisation, listing=listing, model_version=version, **vars(found))

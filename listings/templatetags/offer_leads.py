@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from hotelplatform.web.filters import percent
 from hotelplatform.web.tags import lead, with_link
 from listings.positioning.landscape import Landscape
-from listings.positioning.positions import Position
+from listings.positioning.positions import Position, telling_percentiles
 from listings.templatetags.offers import advice
 from reviews.results.names import name_of
 
@@ -24,24 +24,17 @@ register = Library()
 @register.simple_tag
 def offer_lead(position: Position) -> str:
     """Say how a scored offer stands in its market, and what to try."""
-    standings = (position.visit, position.rating)
-    percentiles = [
-        standing.percentile for standing in standings if standing and standing.beats_chance
-    ]
+    percentiles = telling_percentiles([position.visit, position.rating])
     is_ahead = any(percentile >= AVERAGE.stop for percentile in percentiles)
     is_behind = any(percentile < AVERAGE.start for percentile in percentiles)
     if not percentiles:
         tone, answer = "", _("This market’s data cannot tell strong offers from weak ones.")
     elif is_ahead and is_behind and percentiles[0] > percentiles[1]:
-        tone, answer = (
-            "mixed",
-            _("This offer looks strong for getting reviews, but weak on rating."),
-        )
+        tone = "mixed"
+        answer = _("This offer looks strong for getting reviews, but weak on rating.")
     elif is_ahead and is_behind:
-        tone, answer = (
-            "mixed",
-            _("This offer looks strong on rating, but weak for getting reviews."),
-        )
+        tone = "mixed"
+        answer = _("This offer looks strong on rating, but weak for getting reviews.")
     elif is_ahead:
         tone, answer = "positive", _("As described, this offer looks stronger than most others.")
     elif is_behind:
@@ -107,9 +100,8 @@ def market_lead(
         _rank, weakest = min(ranks, key=lambda pair: pair[0])
         text = _("The weakest on this page is “%(name)s”.")
         text %= {"name": weakest.name or weakest.external_id}
-        sentences.append(
-            with_link(text, _("See what to try."), reverse("offer", args=[weakest.pk]))
-        )
+        address = reverse("offer", args=[weakest.pk])
+        sentences.append(with_link(text, _("See what to try."), address))
     return lead("mixed" if weak else "positive", answer, sentences)
 
 

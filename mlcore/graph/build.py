@@ -66,9 +66,8 @@ def turtle(
     for start in range(0, len(offers), OFFERS_AT_ONCE):
         batch = slice(start, start + OFFERS_AT_ONCE)
         keys = [offer.external_id for offer in offers[batch]]
-        yield build_graph(keys, offers[batch], knowledge, outcomes[batch]).serialize(
-            format="turtle"
-        )
+        graph = build_graph(keys, offers[batch], knowledge, outcomes[batch])
+        yield graph.serialize(format="turtle")
 
 
 @lru_cache(maxsize=4096)

@@ -32,10 +32,8 @@ class Knowledge:
         return cls(Amenities(ontology), linker)
 
     def record(self) -> dict[str, Any]:
-        ours = Amenities().classes
-        loaded = [
-            asdict(amenity) for key, amenity in self.amenities.classes.items() if key not in ours
-        ]
+        ours, classes = Amenities().classes, self.amenities.classes
+        loaded = [asdict(amenity) for key, amenity in classes.items() if key not in ours]
         return {"ontology": loaded, "linker": self.linker.record()}
 
     @classmethod

@@ -29,9 +29,8 @@ def read_ontology(data: bytes) -> list[Amenity]:
     queue = deque([(ROOT, "")])
     while queue:
         above, parent = queue.popleft()
-        below = {
-            node for node in graph.subjects(RDFS.subClassOf, above) if isinstance(node, URIRef)
-        }
+        subclasses = graph.subjects(RDFS.subClassOf, above)
+        below = {node for node in subclasses if isinstance(node, URIRef)}
         for node in sorted(below - seen):
             seen.add(node)
             name = re.split(r"[#/:]", node)[-1]

@@ -71,10 +71,9 @@ def _places_around(squares: frozenset[Square]) -> tuple[Place, ...]:
     places = []
 
     def keep_if_around(city: dict[str, Any]) -> None:
-        if (
-            "geonameid" in city
-            and _square(point := (city["latitude"], city["longitude"])) in around
-        ):
+        if "geonameid" not in city:
+            return
+        if _square(point := (city["latitude"], city["longitude"])) in around:
             entity = Entity(f"https://sws.geonames.org/{city['geonameid']}/", city["name"])
             chinese = (name for name in city["alternatenames"] if all(map(is_chinese, name)))
             places.append(Place(entity, tuple(name for name in chinese if len(name) > 1), point))

@@ -36,12 +36,11 @@ class OfflineLinker:
         if record.get("version") != VERSION:
             raise UserError("This model's entity linker is of another version. Train it again.")
         entities = {iri: Entity(iri, label) for iri, label in record["labels"].items()}
-        return cls(
-            {
-                tuple(phrase.split(" ")): Entry(entities.get(iri), Needs(needs))
-                for phrase, iri, needs in record["phrases"]
-            }
-        )
+        gazetteer = {
+            tuple(phrase.split(" ")): Entry(entities.get(iri), Needs(needs))
+            for phrase, iri, needs in record["phrases"]
+        }
+        return cls(gazetteer)
 
     def record(self) -> dict[str, Any]:
         entries = sorted(self._gazetteer.items())

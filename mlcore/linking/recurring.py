@@ -92,9 +92,8 @@ def _capitalised_runs(words: Words) -> Iterator[tuple[int, int]]:
 def _is_unfinished(words: Words, end: int) -> bool:
     """Say whether the name goes on, as after "Manchester's" or in "Samuel Beckett bridge"."""
     head_follows = not LAST_HEADS.isdisjoint(words.keys[end : end + 1])
-    return is_possessive(words.written[end - 1]) or (
-        head_follows and words.keys[end - 1] not in LAST_HEADS
-    )
+    ends_with_head = words.keys[end - 1] in LAST_HEADS
+    return is_possessive(words.written[end - 1]) or (head_follows and not ends_with_head)
 
 
 def _reads_as_place(phrase: Phrase, seen: _Evidence) -> bool:

@@ -45,6 +45,5 @@ def _rescaled(labels: np.ndarray, chances: np.ndarray, hosts: Sequence[str]) -> 
     """Calibrate each fold on the others, since the model's own scaling has seen these labels."""
     log_odds, folds = logit(chances.clip(1e-6, 1 - 1e-6))[:, None], host_folds(labels, hosts)
     scaling = LogisticRegression(C=100)
-    return np.asarray(
-        cross_val_predict(scaling, log_odds, labels, cv=folds, method="predict_proba")[:, 1]
-    )
+    both_classes = cross_val_predict(scaling, log_odds, labels, cv=folds, method="predict_proba")
+    return np.asarray(both_classes[:, 1])

@@ -63,9 +63,8 @@ class Extent:
                 )
         for name, (low, high) in self.ranges.items():
             value = offer.facts.numbers.get(name, low)
-            if value > max(MARGIN * high, ORDINARY.get(name, 0)) or (
-                name == "price" and value < low / MARGIN
-            ):
+            is_too_cheap = name == "price" and value < low / MARGIN
+            if is_too_cheap or value > max(MARGIN * high, ORDINARY.get(name, 0)):
                 reasons.append(Message(BOUNDED[name].template, value=value, low=low, high=high))
         is_long = len(offer.facts.words.get("description", "")) >= MIN_CHARACTERS
         if is_long and space.known_share(offer) < MIN_KNOWN_WORDS * self.usual_known_words:

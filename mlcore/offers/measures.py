@@ -90,10 +90,8 @@ class Measures:
             for size in ("bedroom", "bed"):
                 if f"{size}s" in numbers:
                     numbers[f"guests_per_{size}"] = guests / max(numbers[f"{size}s"], 1)
-        if offer.facts.amenities:
-            numbers["amenity_count"] = sum(
-                not iri.startswith(UNMAPPED) for iri in offer.facts.amenities
-            )
+        if amenities := offer.facts.amenities:
+            numbers["amenity_count"] = sum(not iri.startswith(UNMAPPED) for iri in amenities)
         if name := words.get("name"):
             numbers["name_length"] = len(name)
         if text := words.get("description"):

@@ -34,11 +34,6 @@ class OfferModel:
         if stored.pop("format") != FORMAT:
             raise UserError("This market's model was written by a newer release. Upgrade.")
         space = stored["space"] | {"measures": Measures(**stored["space"]["measures"])}
-        parts = {
-            "space": FeatureSpace(**space),
-            "extent": Extent(**stored["extent"]),
-            "classifiers": {
-                task: Classifier(**kept) for task, kept in stored["classifiers"].items()
-            },
-        }
-        return cls(**stored | parts)
+        stored["space"], stored["extent"] = FeatureSpace(**space), Extent(**stored["extent"])
+        classifiers = {task: Classifier(**kept) for task, kept in stored.pop("classifiers").items()}
+        return cls(**stored, classifiers=classifiers)

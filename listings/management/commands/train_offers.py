@@ -48,9 +48,8 @@ class Command(MarketCommand):
                 raise UserError("The paper has its own labels: no --high-rating or --min-reviews.")
             return self._experiment(market, replace(Recipe(), **chosen))
         if chosen:
-            raise UserError(
-                "--{option} needs --preset paper.", option=min(chosen).replace("_", "-")
-            )
+            option = min(chosen).replace("_", "-")
+            raise UserError("--{option} needs --preset paper.", option=option)
         set_labelling(market, *labelling)
         run_here(lambda: train_soon(market))
         version = require_version(market)
@@ -66,8 +65,7 @@ class Command(MarketCommand):
         offers = [listing.offer for listing in listings]
         outcomes = [listing.outcome for listing in listings]
         knowledge = Knowledge.of_market(offers, ontology_of(market.organisation), spotlight())
-        for result in run_experiment(
-            offers, outcomes, knowledge, recipe, experiment_folder(market)
-        ):
+        folder = experiment_folder(market)
+        for result in run_experiment(offers, outcomes, knowledge, recipe, folder):
             self.write_json(result)
             self.stdout.flush()

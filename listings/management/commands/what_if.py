@@ -34,6 +34,5 @@ class Command(MarketCommand):
             name, errors = next(iter(edit.errors.items()))
             [first, *_] = errors if isinstance(errors, list) else next(iter(errors.values()))
             raise UserError("{field}: {problem}", field=name, problem=first)
-        self.write_json(
-            what_if(listing_with_id(self.market(options), clean_name(listing)), edit.validated_data)
-        )
+        offer = listing_with_id(self.market(options), clean_name(listing))
+        self.write_json(what_if(offer, edit.validated_data))

@@ -20,11 +20,8 @@ class Cache:
             value = json.loads(self._path(key).read_bytes())
         except (OSError, ValueError):
             return None
-        return (
-            value
-            if isinstance(value, list) and all(isinstance(item, str) for item in value)
-            else None
-        )
+        is_intact = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return value if is_intact else None
 
     def put(self, key: str, value: list[str]) -> None:
         path = self._path(key)

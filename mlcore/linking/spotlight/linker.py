@@ -58,9 +58,8 @@ class SpotlightLinker:
         return [set(map(_entity, resources.get(text, ()))) for text in texts]
 
     def _resources(self, text: str, patient: bool) -> list[str]:
-        form = urlencode(
-            {"text": text, "confidence": self._confidence, "types": ",".join(self._types)}
-        )
+        types = ",".join(self._types)
+        form = urlencode({"text": text, "confidence": self._confidence, "types": types})
         key = f"{self._endpoint.url}?{form}"
         resources = self._cache.get(key)
         if resources is None:

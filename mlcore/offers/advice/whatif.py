@@ -39,9 +39,8 @@ class Change:
     def of(cls, log_odds: float, shifts: np.ndarray, voters: np.ndarray) -> "Change":
         """Sum up the shifts in log-odds that the members of the ensemble give."""
         shift, margin = float(mean_of(shifts, voters)), SPREAD * shifts.std(ddof=1)
-        before, after, low, high = expit(
-            log_odds + np.array([0, shift, shift - margin, shift + margin])
-        )
+        offsets = np.array([0, shift, shift - margin, shift + margin])
+        before, after, low, high = expit(log_odds + offsets)
         figures = (before, after, after - before, low - before, high - before)
         return cls(*(round(float(figure), DIGITS) + 0.0 for figure in figures))
 

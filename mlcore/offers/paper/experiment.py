@@ -57,15 +57,13 @@ def run_experiment(
                     train = sets.sample(size, seed)
                     graph = graph_features(task, facts, train)[:, : 0 if model == "bert" else None]
                     runs.append(_run(model, texts, graph, sets, train, recipe, seed, folder))
+                means = {name: np.mean([run[name] for run in runs]) for name in FIGURES}
                 yield {
                     "task": task,
                     "model": model,
                     "train": size,
                     "test": len(sets.test),
-                    **{
-                        name: round(float(np.mean([run[name] for run in runs])), 4)
-                        for name in FIGURES
-                    },
+                    **{name: round(float(mean), 4) for name, mean in means.items()},
                     "runs": runs,
                 }
 

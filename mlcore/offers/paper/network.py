@@ -81,13 +81,8 @@ def train_and_score(
         order = rng.sample(sorted(labels), len(labels))
         size = recipe.batch_size
         steps += [order[start : start + size] for start in range(0, len(order), size)]
-    fit(
-        network,
-        steps,
-        losses,
-        Schedule("paper", recipe.learning_rate, recipe.head_rate, seed),
-        tracker,
-    )
+    schedule = Schedule("paper", recipe.learning_rate, recipe.head_rate, seed)
+    fit(network, steps, losses, schedule, tracker)
 
     network.encoder.to(best_precision(device, training=True))
     found: dict[int, float] = {}

@@ -39,11 +39,8 @@ class Sets:
 def paper_labels(task: str, outcomes: Sequence[Outcome]) -> dict[int, bool]:
     """Label listings by position. With no ratings for value, the overall ones are used."""
     if task == "visit":
-        return {
-            at: outcome.visited
-            for at, outcome in enumerate(outcomes)
-            if outcome.visited is not None
-        }
+        visits = (outcome.visited for outcome in outcomes)
+        return {at: visited for at, visited in enumerate(visits) if visited is not None}
     has_value = any(outcome.value_rating for outcome in outcomes)
     ratings = (outcome.value_rating if has_value else outcome.rating for outcome in outcomes)
     return {
