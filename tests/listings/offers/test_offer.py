@@ -88,10 +88,7 @@ def test_comparables_can_be_edited(org, import_listings, own, login):
     assert "2" not in ids(call())
 
 
-def test_the_page_shows_no_gain_from_lacking_an_amenity(
-    org, import_listings, own, run, drain, login
-):
-    import_listings(list(sample_listings(400)))
+def test_the_page_shows_no_gain_from_lacking_an_amenity(org, market, own, run, drain, login):
     run("train_offers", *TOWN)
     call = own("1")
     drain()
