@@ -12,8 +12,11 @@ from django.db import transaction
 from hotelplatform.common.encryption import PREFIX, can_decrypt, is_encrypted
 from hotelplatform.common.hooks import SECRET_COLUMNS
 from mlcore.errors import UserError
+from mlcore.messages import Message
 
-COST_OF_FORGETTING = "which turns those users' two-factor login off and deletes those webhooks"
+COST_OF_FORGETTING = Message(
+    "which turns those users' two-factor login off and deletes those webhooks"
+)
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,8 @@ def stored_secrets(models: Iterable[Any]) -> Iterator[StoredSecret]:
         column = SECRET_COLUMNS[model._meta.label]
         rows = model._base_manager.filter(**{f"{column}__icontains": PREFIX})
         for pk, value in rows.values_list("pk", column):
-            for part in filter(
-                is_encrypted, value.values() if isinstance(value, dict) else [value]
-            ):
-                yield StoredSecret(model, pk, part)
+            parts = value.values() if isinstance(value, dict) else [value]
+            yield from (StoredSecret(model, pk, part) for part in parts if is_encrypted(part))
 
 
 def unreadable_secrets(models: Iterable[Any]) -> list[StoredSecret]:

@@ -1,5 +1,6 @@
 """Helps the views of all pages with forms, refusals, paging and redirects."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -38,11 +39,22 @@ class Form(forms.Form):
 
 
 class SecretPage(HttpResponse):
-    """Answers an accepted form with a secret that is shown once. Every other one redirects."""
+    """Marks a page that answers an accepted form by showing a secret, such as a new API key.
+
+    It adds nothing but its type. Without it, accounts/submissions.py would take any answer but a
+    redirect for a refusal, and a double click would make a second key.
+    """
 
 
 def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
+
+
+def identify_upload(file: Any) -> tuple[str, str]:
+    """Return an uploaded file's name and digest, and leave it ready to be read."""
+    digest = hashlib.file_digest(file.open().file, "sha256").hexdigest()
+    file.seek(0)
+    return file.name, digest
 
 
 def paged(request: HttpRequest, rows: Any, size: int = 50) -> "Page[Any]":

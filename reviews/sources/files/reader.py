@@ -67,7 +67,12 @@ class ReviewReader(RatedReader):
             )
 
     def check_header(self) -> None:
-        if not (self._hotel or "hotel" in self.table or "listing" in self.table):
+        if self._hotel or "hotel" in self.table or "listing" in self.table:
+            return
+        if column := self.table.guess_hotel():
+            pair = f"hotel={column.header}"
+            self.note(Message("Columns chosen by their values: {columns}.", columns=pair))
+        else:
             advice = Message(
                 "Name the hotel with {option}, or use {option_2}.",
                 option="--hotel",
