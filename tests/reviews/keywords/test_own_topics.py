@@ -99,19 +99,20 @@ def test_an_edit_during_a_pass_starts_it_again(org, editor, drain, monkeypatch):
 
 
 def test_a_review_that_is_being_scored_gets_a_topic_added_meanwhile(
-    org, editor, import_reviews, drain, monkeypatch
+    org, editor, import_reviews, run, drain, monkeypatch
 ):
     import_reviews("hotel,text\nInn,The room was dirty and so was the sauna.\n")
-    score = chunks.scores_for
 
-    def slow(*arguments, **options):
-        scores = score(*arguments, **options)
-        save(editor)
-        drain()  # The pass ends before this score is stored.
-        return scores
+    def edited_meanwhile(organisation):
+        find = matching.keyword_findings(organisation)
+        if not KeywordTopic.objects.exists():
+            save(editor)
+            drain()  # The pass ends before this review's score is stored.
+        return find
 
-    monkeypatch.setattr(chunks, "scores_for", slow)
-    drain()
+    monkeypatch.setattr(chunks, "keyword_findings", edited_meanwhile)
+    run("score")
+    assert Run.objects.values_list("state", "done").get(kind="apply_keywords") == ("done", 0)
     assert list(mention_counts(org).values()) == [1]
 
 
