@@ -1,9 +1,8 @@
 """Finds and counts the reviews that mention an organisation's own topics."""
 
 from collections import Counter
-from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.db.models.fields.json import KeyTextTransform
 
 from hotelplatform.accounts.models import Organisation
@@ -12,21 +11,24 @@ from reviews.models import KeywordTopic, Review, Score
 from reviews.results.active_models import active_models_of
 from reviews.results.queries import reviews_with_scores
 
+TOPIC_IDS = KeyTextTransform(IDS, "keyword_findings")
+
 
 def mention_counts(organisation: Organisation) -> Counter[int]:
     """Count each topic's reviews by its id, in one query that reads no text."""
     counts: Counter[int] = Counter()
-    for ids, count in _with_mentions(organisation).values_list("ids").annotate(Count("pk")):
+    groups = _with_mentions(organisation).annotate(ids=TOPIC_IDS).values_list("ids")
+    for ids, count in groups.annotate(Count("pk")):
         counts.update(dict.fromkeys(map(int, ids.strip("|").split("|")), count))
     return counts
 
 
 def reviews_mentioning(topic: KeywordTopic) -> QuerySet[Review]:
-    scores = _with_mentions(topic.organisation).filter(ids__contains=f"|{topic.pk}|")
-    return reviews_with_scores(topic.organisation).filter(pk__in=scores.values("review"))
+    scores = _with_mentions(topic.organisation).annotate(ids=TOPIC_IDS)
+    mentioning = scores.filter(Q(ids__contains=f"|{topic.pk}|"))
+    return reviews_with_scores(topic.organisation).filter(pk__in=mentioning.values("review"))
 
 
-def _with_mentions(organisation: Organisation) -> QuerySet[Score, Any]:
+def _with_mentions(organisation: Organisation) -> QuerySet[Score]:
     is_active = active_models_of(organisation).serves("model_version", "review__language")
-    scores = Score.objects.of(organisation).filter(is_active, keyword_findings__has_key=IDS)
-    return scores.annotate(ids=KeyTextTransform(IDS, "keyword_findings"))
+    return Score.objects.of(organisation).filter(is_active, keyword_findings__has_key=IDS)

@@ -20,7 +20,7 @@ MAX_PHRASES = 1000
 def save_topic(organisation: Organisation, pk: int | None, values: dict[str, Any]) -> None:
     """Add or change a topic. What a vocabulary file brought may stay above the limits."""
     organisation.lock()
-    topics = {topic.pk: topic for topic in KeywordTopic.objects.of(organisation)}
+    topics: dict[int | None, KeywordTopic] = KeywordTopic.objects.of(organisation).in_bulk()
     if pk is not None and pk not in topics:
         raise UserError("This topic has been deleted.")
     old, new = topics.pop(pk, None), KeywordTopic(organisation=organisation, pk=pk, **values)

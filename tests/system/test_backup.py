@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 import stat
 import threading
@@ -76,7 +77,7 @@ def test_a_backup_restores_whole_into_either_database_and_out_again(backup, targ
     (target.folder / "new.csv").write_text("hotel,text\nInn,New\n,Rejected\n")
     target.run("import_reviews", "new.csv", "--org=acme")
     changed = everything(target)
-    assert '"id": 15, "identity"' in changed  # Not the deleted review's 14.
+    assert re.search(r'^Review .*"id": 15,', changed, re.M)  # Not the deleted review's 14.
     assert "--overwrite" in target.attempt("restore", "second").stderr
 
     with zipfile.ZipFile(path) as whole:
