@@ -189,13 +189,3 @@ class HotelSummary(Owned):
 
     class Meta:
         db_table = "reviews_digest"
-
-
-class Prior(Owned):
-    """Holds the share of positive reviews that the organisation's probabilities expect."""
-
-    share = models.FloatField()
-    rated = models.PositiveIntegerField(default=0)  # The reviews that it was counted from.
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["organisation"], name="one_prior")]

@@ -1,7 +1,4 @@
-"""Says which sentiment model scores each language for an organisation, and switches models.
-
-It also keeps the prior: the share of positive reviews that the probabilities expect.
-"""
+"""Says which sentiment model scores each language for an organisation, and switches models."""
 
 import hashlib
 from collections.abc import Iterable
@@ -9,7 +6,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.events.feed import emit
@@ -19,13 +16,10 @@ from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import activations, active_versions
 from mlcore.errors import UserError
 from mlcore.sentiment.card import read_model_card
-from mlcore.sentiment.prior import DEFAULT_PRIOR, prior_from
-from mlcore.sentiment.results import POSITIVE_RATING
+from mlcore.sentiment.prior import DEFAULT_PRIOR
 from reviews.changes import score_soon
-from reviews.models import Prior, Review
 
 TASK = "sentiment"
-STEADY_FROM = 20_000  # With more ratings the prior hardly moves, so a nightly count will do.
 
 
 @dataclass(frozen=True)
@@ -59,14 +53,13 @@ class ActiveModels:
 
 
 def active_models_of(organisation: Organisation) -> ActiveModels:
-    prior = Prior.objects.of(organisation).first()
     model_card = read_model_card(settings.SENTIMENT_MODEL)
     shipped = ModelVersion.objects.filter(organisation=None, task=TASK)
     bundled = next((version for version in shipped if version.digest == model_card["digest"]), None)
     return ActiveModels(
         bundled or services.register_bundled(TASK, model_card),
         active_versions(organisation, TASK),
-        prior.share if prior else DEFAULT_PRIOR,
+        DEFAULT_PRIOR,
         tuple(version.pk for version in shipped if version != bundled),
     )
 
@@ -100,17 +93,3 @@ def _switched(organisation: Organisation, languages: list[str]) -> None:
     """Announce a switch. Kept scores are reused without scoring, so no other event would."""
     emit(organisation, Event.Type.MODEL_ACTIVATED, [{"languages": languages}])
     score_soon(organisation)
-
-
-def refresh_prior(organisation: Organisation, *, if_cheap: bool = False) -> None:
-    if if_cheap and Prior.objects.of(organisation).filter(rated__gt=STEADY_FROM).exists():
-        return
-    rated = Review.objects.of(organisation).exclude(language="").exclude(rating=None)
-    counts = rated.alias(fivefold=F("rating") * 5).aggregate(
-        positive=Count("pk", filter=Q(fivefold__gte=F("scale") * POSITIVE_RATING)),
-        rated=Count("pk"),
-    )
-    Prior.objects.update_or_create(
-        organisation=organisation,
-        defaults={"share": prior_from(**counts), "rated": counts["rated"]},
-    )

@@ -19,7 +19,7 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import GreaterThanOrEqual, IsNull, LessThan
 
 from hotelplatform.accounts.models import Organisation
-from mlcore.sentiment.prior import positive_from
+from mlcore.sentiment.prior import positive_threshold
 from mlcore.sentiment.results import POLARITIES, POSITIVE_RATING
 from reviews.models import Handling, Review, Score
 from reviews.results.active_models import ActiveModels, active_models_of
@@ -74,7 +74,9 @@ def review_results(
         .annotate(is_positive=_counts_as_positive(active_models.prior))
         .alias(
             tags=F("score__tags"),
-            reads_positive=GreaterThanOrEqual(F("log_odds"), positive_from(active_models.prior)),
+            reads_positive=GreaterThanOrEqual(
+                F("log_odds"), positive_threshold(active_models.prior)
+            ),
         )
     )
 
@@ -82,14 +84,14 @@ def review_results(
 def _counts_as_positive(prior: float) -> Case:
     """Join a review's rating with its words. The result is null until the review is scored.
 
-    A rating says more than the organisation's prior does, so the prior only serves without one.
+    A rating says more than the prior does, so the prior only serves without one.
     """
     words, rating = F("score__log_odds"), (STARS - GOOD_RATING) * ODDS_PER_STAR
     return Case(
         When(UNSCORED, then=None),
         When(MARKED_POSITIVE, then=True),
         When(MARKED_NEGATIVE, then=False),
-        When(IsNull(STARS, True), then=GreaterThanOrEqual(words, positive_from(prior))),
+        When(IsNull(STARS, True), then=GreaterThanOrEqual(words, positive_threshold(prior))),
         When(LessThan(STARS, GOOD_RATING), then=False),
         default=GreaterThanOrEqual(words + rating, 0.0),
         output_field=BooleanField(null=True),
@@ -109,9 +111,6 @@ def labelled(sentiment: str) -> Q:
         "scored": with_status("scored"),
         "failed": with_status("failed"),
     }[sentiment]
-
-
-Pick = labelled  # listings/positioning/experience.py still calls it by this name.
 
 
 def with_status(status: str) -> Q:

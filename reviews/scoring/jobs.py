@@ -7,7 +7,6 @@ from django.utils.translation import gettext_lazy as _
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.jobs import DIED, PlannedChunk, ScoringJob, id_chunks
 from reviews.alerts.checks import check_hotels
-from reviews.results.active_models import refresh_prior
 from reviews.scoring import backlog
 from reviews.scoring.chunks import blame_review, score_reviews
 
@@ -21,7 +20,6 @@ class ScoreReviews(ScoringJob):
 
     def plan(self) -> list[PlannedChunk]:
         """Plan the unscored reviews or, once none is left, the hotels whose figures changed."""
-        refresh_prior(self.organisation, if_cheap=True)
         hotels, reviews = backlog.waiting_work(self.organisation)
         ids = reviews.values_list("pk", flat=True)[:PLANNED_AT_ONCE]
         return list(id_chunks(self.score, ids)) or [
@@ -30,7 +28,6 @@ class ScoreReviews(ScoringJob):
         ]
 
     def find_missed(self) -> None:
-        refresh_prior(self.organisation)
         backlog.find_missed(self.organisation)
 
     def score(self, ids: list[int]) -> int:

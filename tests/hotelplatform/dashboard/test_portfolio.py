@@ -5,7 +5,7 @@ from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Import
 from reviews.figures import hotel_summaries as digests
 from reviews.inbox.services import handle
-from reviews.models import Prior, Review
+from reviews.models import Review
 from reviews.results.active_models import active_models_of
 from reviews.storing.erasing import delete_reviews
 from tests.figures import add, add_drop
@@ -89,8 +89,6 @@ def test_every_change_reaches_the_portfolio(org, import_reviews, run):
     assert headline(org).positive.hits == 2
     delete_reviews(org, [second.pk])
     assert headline(org).positive.count == 2
-    Prior.objects.create(organisation=org, share=0.001)
-    assert headline(org).positive.hits == 0
 
     import_reviews("id,hotel,rating,text\na,Inn,2/5,Awful\n")
     assert (headline(org).pending, headline(org).rating.value) == (1, 2)

@@ -16,7 +16,7 @@ from mlcore.sentiment.build.marks import OWN_LABELS
 from mlcore.sentiment.card import MODEL_CARD_FILE, WEIGHTS_FILE
 from mlcore.sentiment.datasets import read_rated
 from mlcore.sentiment.model import SentimentModel
-from mlcore.sentiment.prior import label_of, prior_from, probability
+from mlcore.sentiment.prior import label_of, probability
 from mlcore.sentiment.results import Opinion, Topic, Urgent
 from mlcore.sentiment.windows import WINDOW_TOKENS, to_documents
 from mlcore.text.reading import Reading
@@ -92,14 +92,6 @@ def test_the_prior_multiplies_the_odds(log_odds, prior):
     assert (
         label_of(log_odds, prior) == ("positive" if chance > 0.5 else "negative") or chance == 0.5
     )
-
-
-@pytest.mark.parametrize(
-    ("positive", "rated", "prior"),
-    [(0, 199, 0.85), (140, 200, 0.7), (192, 200, 0.96), (200, 200, 0.99), (0, 200, 0.01)],
-)
-def test_an_own_prior_takes_enough_ratings(positive, rated, prior):
-    assert prior_from(positive, rated) == prior
 
 
 def test_the_same_word_is_praise_in_one_box_and_a_complaint_in_the_other(model):

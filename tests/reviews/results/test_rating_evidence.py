@@ -1,10 +1,8 @@
 """Figures weigh a review's rating with its words, while its own sentiment stays the words'."""
 
-import pytest
-
 from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.inbox.services import handle, inbox_of
-from reviews.models import Prior, Score
+from reviews.models import Score
 from reviews.results.filters import ReviewFilter
 from tests.figures import add
 
@@ -24,9 +22,7 @@ def counted(review):
     return {row.review: row.positive for row in scored_reviews_in(ReviewFilter(review.hotel))}
 
 
-@pytest.mark.parametrize("prior", [0.3, 0.99])
-def test_every_reader_weighs_a_rating_alike_whatever_the_prior(org, login, partner, prior):
-    Prior.objects.create(organisation=org, share=prior)
+def test_every_reader_weighs_a_rating_alike(org, login, partner):
     expected = {}
     for rating, log_odds, says, is_positive in CASES:
         [review] = add(org, "Inn", rating=rating, scale=10, says=says)
@@ -46,11 +42,11 @@ def test_every_reader_weighs_a_rating_alike_whatever_the_prior(org, login, partn
     assert {shown.pk for shown in inbox_of(org)} == ids
 
 
-def test_the_prior_serves_only_where_there_is_no_rating(org):
+def test_words_with_no_rating_are_read_with_the_prior(org):
     [review] = add(org, "Inn")
     review.scores.update(log_odds=-3)
     assert counted(review) == {review.pk: False}
-    Prior.objects.create(organisation=org, share=0.96)
+    review.scores.update(log_odds=-1.5)
     assert counted(review) == {review.pk: True}
 
 

@@ -130,7 +130,7 @@ def test_analyze_reads_boxes_and_says_what_its_offsets_count_in(tiny_models, lin
     assert nothing["sentiment"] is None
 
 
-def test_enough_ratings_replace_the_prior_with_no_rescoring(
+def test_ratings_neither_move_a_reviews_own_sentiment_nor_rescore_it(
     import_reviews, run, exported, inferred, org, partner
 ):
     def odds():
@@ -143,10 +143,10 @@ def test_enough_ratings_replace_the_prior_with_no_rescoring(
     by_default = odds()
     import_reviews([row | {"rating": ("5/10", "6/10")[row["id"] % 2]} for row in rows])
     run("score")
-    assert odds() == pytest.approx(by_default * 0.15 / 0.85, rel=0.05)
+    assert odds() == by_default
     assert len(inferred) == 200
     url = f"/api/v1/hotels/{org.hotel_set.get().pk}/sentiment/"
-    assert partner(org).get(url).json()["prior"] == 0.5
+    assert partner(org).get(url).json()["prior"] == 0.85
 
 
 def test_an_urgent_matter_shows_even_in_a_five_star_review(
