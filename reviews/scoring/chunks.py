@@ -24,6 +24,7 @@ from reviews.models import SCORED_FIELDS, Review, Score
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.fields import score_from
 from reviews.results.findings import set_tags
+from reviews.results.lessons import apply_lessons
 from reviews.results.queries import basis_of, unscored_reviews
 from reviews.scoring.backlog import set_aside
 
@@ -42,9 +43,15 @@ def bundled_model() -> "SentimentModel":
     return _bundled(settings.SENTIMENT_MODEL, settings.ENCODER)
 
 
-def log_odds_by(version: ModelVersion, texts: list[str], bundled: Sequence[float]) -> list[float]:
+def has_bundled_polarity(version: ModelVersion, language: str) -> bool:
+    return version.organisation_id is None or language in own_model(version.name).bundled_polarity
+
+
+def log_odds_by(
+    version: ModelVersion, language: str, texts: list[str], bundled: Sequence[float]
+) -> list[float]:
     """Return a version's log odds for the texts, given those of the bundled model."""
-    if version.organisation_id is None:
+    if has_bundled_polarity(version, language):
         return list(bundled)
     return own_model(version.name).log_odds(texts, bundled)
 
@@ -62,15 +69,17 @@ def scores_for(
         else None
         for language, analysis in zip(languages, analyses, strict=True)
     ]
-    for version in set(active_models.own.values()):
-        pairs = zip(readings, scores, strict=True)
+    for language, version in active_models.own.items():
+        rows = zip(readings, scores, languages, strict=True)
         if served := [
-            (reading, score) for reading, score in pairs if score and score.model_version == version
+            (reading, score) for reading, score, its in rows if score and its == language
         ]:
             texts = [reading.cued for reading, _ in served]
             bundled = [score.log_odds for _, score in served]
-            for (_, score), own in zip(served, log_odds_by(version, texts, bundled), strict=True):
+            odds = log_odds_by(version, language, texts, bundled)
+            for (_, score), own in zip(served, odds, strict=True):
                 score.log_odds = own
+            apply_lessons(own_model(version.name).lessons, served)
     return scores
 
 

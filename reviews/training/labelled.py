@@ -17,11 +17,12 @@ from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.columns.table import Row
 from mlcore.errors import UserError
 from mlcore.messages import Message
-from mlcore.sentiment.own.splits import Labelled
+from mlcore.sentiment.own.splits import Labelled, Splits, split_reviews
 from mlcore.sentiment.results import is_positive
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading
 from reviews.models import MAX_TEXT, TEXT_FIELDS, Review
+from reviews.results.corrections import FINDINGS_CORRECTED
 from reviews.results.queries import handling_of
 from reviews.sources.files.rated_reader import RatedReader
 from reviews.sources.files.reader import LAYOUT
@@ -73,6 +74,16 @@ def stored_corpus(organisation: Organisation) -> Corpus:
             positive = is_positive(review.rating, review.scale)
         corpus.add(review.reading, positive, review.language, is_corrected=bool(label))
     return corpus
+
+
+def stored_splits(organisation: Organisation, corpus: Corpus) -> Splits:
+    """Split the reviews. If they are too few, corrected findings alone are worth a training."""
+    try:
+        return split_reviews(corpus.labelled)
+    except UserError:
+        if Review.objects.of(organisation).filter(FINDINGS_CORRECTED).exists():
+            return Splits([], [], [])
+        raise
 
 
 def file_corpus(name: str, file: IO[bytes], options: Options, report: Report) -> Corpus:

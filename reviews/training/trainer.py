@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from dataclasses import replace
 
 from django.db import transaction
 
@@ -10,11 +11,10 @@ from hotelplatform.runs.models import Run
 from hotelplatform.runs.progress import report_progress
 from mlcore.errors import UserError
 from mlcore.sentiment.own.recipe import make_recipe
-from mlcore.sentiment.own.splits import split_reviews
 from reviews.results.active_models import TASK, activate, active_models_of
 from reviews.scoring.chunks import bundled_model, own_model
-from reviews.training.judging import bundled_log_odds, judge, languages_to_activate
-from reviews.training.labelled import stored_corpus
+from reviews.training.judging import bundled_log_odds, judge, judge_lessons, languages_to_activate
+from reviews.training.labelled import stored_corpus, stored_splits
 from reviews.training.queries import unfinished_trainings, version_made_by
 from reviews.training.requests import (
     FROM_STORED,
@@ -48,7 +48,7 @@ def _request_of(run: Run) -> TrainingRequest:
     if run.subject.startswith(FROM_STORED) and (run.done == 0 or not request_path(run).exists()):
         corpus = stored_corpus(run.organisation)
         recipe = make_recipe(architecture=run.subject.removeprefix(FROM_STORED))
-        splits = split_reviews(corpus.labelled)
+        splits = stored_splits(run.organisation, corpus)
         save_request(TrainingRequest(corpus.source, recipe, "if-better", splits, []), run)
     return load_request(run)
 
@@ -57,6 +57,7 @@ def _train(run: Run) -> None:
     from mlcore.sentiment.own.model import OwnModel
     from mlcore.sentiment.own.trainer import train
     from mlcore.training.fitting import Tracker
+    from reviews.training.corrected import lessons_of
 
     request = _request_of(run)
     # The comparison needs the active models: better to fail now than after hours.
@@ -73,18 +74,26 @@ def _train(run: Run) -> None:
             reported = time.monotonic()
 
     tracker = Tracker(folder_of(run), on_step=on_step)
-    model, curves = train(
-        request.splits, request.recipe, bundled_log_odds, request.unlabelled, tracker
+    model, curves = (
+        train(request.splits, request.recipe, bundled_log_odds, request.unlabelled, tracker)
+        if rows
+        else (OwnModel.untrained(), {})
     )
-    content = model.to_bytes()
     # The model is judged as stored, since storing rounds the weights.
-    model_card = judge(run.organisation, request.splits, OwnModel.from_bytes(content))
-    model_card |= {"source": request.source, "curves": curves}
+    model_card = judge(run.organisation, request.splits, OwnModel.from_bytes(model.to_bytes()))
+    lessons = lessons_of(run.organisation)
+    verdicts = judge_lessons(
+        run.organisation, lessons, model_card["comparison"], request.activation
+    )
+    left = tuple(language for language, verdict in verdicts.items() if verdict["bundled_polarity"])
+    content = replace(model, lessons=lessons, bundled_polarity=left).to_bytes()
+    model_card |= {"source": request.source, "curves": curves, "corrections": verdicts}
+    model_card["languages"] = sorted({*model_card["languages"], *verdicts})
     with transaction.atomic():
         run.organisation.lock()
         report_progress(run, rows, rows)
         model_card["activated"] = languages_to_activate(
-            run.organisation, model_card["comparison"], request.activation
+            run.organisation, model_card, request.activation
         )
         if not version_made_by(run):
             version = register(run.organisation, TASK, str(run.pk), content, model_card)

@@ -9,7 +9,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.web.pages import refusal_shown
 from mlcore.errors import UserError
 from mlcore.sentiment.own.recipe import ARCHITECTURES
-from reviews.models import Handling
+from reviews.models import Review
 from reviews.results.active_models import (
     activate,
     active_models_of,
@@ -17,6 +17,7 @@ from reviews.results.active_models import (
     own_versions,
     roll_back,
 )
+from reviews.results.corrections import FINDINGS_CORRECTED, MARKED_NEGATIVE, MARKED_POSITIVE
 from reviews.training.services import train_soon
 
 
@@ -24,6 +25,7 @@ from reviews.training.services import train_soon
 def model_list(request: HttpRequest, member: Member) -> HttpResponse:
     organisation = member.organisation
     active_models = active_models_of(organisation)
+    corrected = MARKED_POSITIVE | MARKED_NEGATIVE | FINDINGS_CORRECTED
     context = {
         "active_models": active_models,
         "versions": [
@@ -31,7 +33,7 @@ def model_list(request: HttpRequest, member: Member) -> HttpResponse:
             for version in own_versions(organisation).reverse()
         ],
         "can_roll_back": can_roll_back(organisation),
-        "corrections": Handling.objects.of(organisation).exclude(label="").count(),
+        "corrections": Review.objects.of(organisation).filter(corrected).count(),
     }
     return render(request, "reviews/training/models.html", context)
 

@@ -1,11 +1,11 @@
-"""Runs an organisation's own polarity model, and keeps it as a zip of JSON and safetensors."""
+"""Runs an organisation's own model, and keeps it as a zip of JSON and safetensors."""
 
 import io
 import json
 import tempfile
 import zipfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +13,7 @@ from typing import Any, Self
 import safetensors.torch
 import torch
 import transformers
+from pydantic import TypeAdapter
 
 from mlcore.errors import UserError
 from mlcore.inference.encoder import Encoder, tokenizer_fits
@@ -21,6 +22,7 @@ from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.ngrams import Ngrams
 from mlcore.sentiment.own.cleaning import clean
 from mlcore.sentiment.own.heads import PaperNetwork
+from mlcore.sentiment.own.lessons import Lessons
 from mlcore.sentiment.own.recipe import BLEND, Recipe
 
 FORMAT = 1
@@ -54,6 +56,14 @@ class OwnModel:
     recipe: Recipe
     classifier: PaperClassifier | Ngrams
     blend: Blend
+    lessons: Lessons = field(default_factory=Lessons)
+    # In these languages it has only its lessons to add, and leaves polarity to the bundled model.
+    bundled_polarity: tuple[str, ...] = ()
+
+    @classmethod
+    def untrained(cls) -> Self:
+        """Return a blend that gives the bundled model's log-odds."""
+        return cls(Recipe(BLEND, epochs=0), Ngrams.untrained(["."]), Blend([0, 1], 0))
 
     def evidence(self, texts: Sequence[str], bundled: Sequence[float]) -> list[list[float]]:
         own = self.classifier.log_odds(texts)
@@ -67,6 +77,7 @@ class OwnModel:
 
     def to_bytes(self) -> bytes:
         about = {"format": FORMAT, "recipe": asdict(self.recipe), "blend": asdict(self.blend)}
+        about |= {"lessons": asdict(self.lessons), "bundled_polarity": self.bundled_polarity}
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive, tempfile.TemporaryDirectory() as folder:
             network: torch.nn.Module
@@ -92,11 +103,15 @@ class OwnModel:
                 raise UserError("This sentiment model was written by a newer release. Upgrade.")
             recipe = Recipe(**about["recipe"])
             weights = safetensors.torch.load(archive.read("weights.safetensors"))
+            blend = Blend(**about["blend"])
+            # Files of 0.4.0 have neither of these.
+            lessons = TypeAdapter(Lessons).validate_python(about.get("lessons", {}))
+            bundled_polarity = tuple(about.get("bundled_polarity", ()))
             if recipe.architecture == BLEND:
-                return cls(recipe, Ngrams(**weights), Blend(**about["blend"]))
+                return cls(recipe, Ngrams(**weights), blend, lessons, bundled_polarity)
             classifier = PaperClassifier(recipe, _untrained_encoder(archive))
         classifier.network.load_state_dict(weights)
-        return cls(recipe, classifier, Blend(**about["blend"]))
+        return cls(recipe, classifier, blend, lessons, bundled_polarity)
 
 
 def _untrained_encoder(archive: zipfile.ZipFile) -> Encoder:

@@ -11,7 +11,7 @@ from hotelplatform.intake.columns.report import Report
 from hotelplatform.intake.imports.commands import add_file_options, file_options, print_remarks
 from mlcore.sentiment.own.recipe import ARCHITECTURES, make_recipe
 from mlcore.sentiment.own.splits import never_held_out, split_reviews
-from reviews.training.labelled import Corpus, file_corpus, stored_corpus
+from reviews.training.labelled import Corpus, file_corpus, stored_corpus, stored_splits
 from reviews.training.queries import version_made_by
 from reviews.training.requests import TrainingRequest
 from reviews.training.services import cancel_trainings, request_training, train_here
@@ -62,7 +62,7 @@ class Command(OrganisationCommand):
         if file and recipe.knowledge_masking:
             stored = stored_corpus(organisation)
             unlabelled += [*stored.unlabelled, *(review.cued for review in stored.labelled)]
-        splits = split_reviews(corpus.labelled)
+        splits = split_reviews(corpus.labelled) if file else stored_splits(organisation, corpus)
         request = TrainingRequest(
             corpus.source, recipe, options["activate"], splits, never_held_out(unlabelled)
         )
@@ -76,6 +76,13 @@ class Command(OrganisationCommand):
                     f"{language}: balanced accuracy {new['recall']:.1%} and log loss "
                     f"{new['log_loss']:.3f}, against the active model's {active['recall']:.1%} "
                     f"and {active['log_loss']:.3f}. "
+                    + ("Activated." if language in version.card["activated"] else "Not activated.")
+                )
+            if not version.card["comparison"]:
+                self.say("There are too few rated reviews to learn polarity from.")
+            for language, verdict in version.card["corrections"].items():
+                self.say(
+                    f"{language}: corrected findings learnt: {verdict['count']}. "
                     + ("Activated." if language in version.card["activated"] else "Not activated.")
                 )
             self.write_json({"version": version.name, **version.card})
