@@ -12,6 +12,7 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.web.filters import day, percent, points
 from mlcore.statistics.intervals import Share
 from reviews.models import Alert, Handling, Review
+from reviews.results.findings import findings_of
 from reviews.results.names import name_of, problem_name
 from reviews.results.queries import handling_of, reviews_with_scores, score_of
 
@@ -46,7 +47,8 @@ def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[WordedAle
 
 def _urgent(alert: Alert, review: Review) -> WordedAlert:
     matters = _(", ").join(map(name_of, alert.details["matters"]))
-    flags = scored[0].urgent if (scored := score_of(review)) else []
+    scored = score_of(review)
+    flags = findings_of(scored[0], handling_of(review)).flagged if scored else []
     quote = review.full_text[flags[0]["start"] : flags[0]["end"]] if flags else ""
     title = _("Urgent review: %(matters)s") % {"matters": matters}
     return WordedAlert(alert, title, reverse("review", args=[review.pk]), quote, review)

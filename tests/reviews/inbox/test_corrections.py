@@ -114,6 +114,7 @@ def test_an_added_flag_reopens_the_review_and_raises_an_alert(org, browser, send
         review.pk
     ]
     assert Alert.objects.get().details == {"matters": ["security"]}
+    assert WAIT in browser.get("/alerts/").text
     send(review, WAIT, remove="urgent:security", add="urgent:theft")
     assert Alert.objects.get().details == {"matters": ["theft"]}
     undo_all(browser, review)
