@@ -48,7 +48,7 @@ class SummarySerializer(Output):
     failed = serializers.IntegerField(help_text="Reviews that the model could not read.")
     positive = serializers.IntegerField(source="positive.hits")
     lukewarm = serializers.IntegerField(
-        help_text="Positive reviews that are rated under 3.5 of 5, or mostly complain."
+        help_text="Positive reviews that complain of more than they praise."
     )
     negative = serializers.IntegerField()
     positive_share = serializers.FloatField(source="positive.value", allow_null=True)

@@ -46,12 +46,12 @@ def rating_gap_words(summary: Summary) -> str:
         return ""
     if summary.rating.value < GOOD_RATING and summary.positive.value >= 0.5:
         text = _(
-            "Go by the rating. %(share)s of reviews count as positive, but that only takes words "
-            "that read like 3 out of 5, so lukewarm reviews count too."
+            "Go by the rating. %(share)s of reviews count as positive, but that share leaves out "
+            "guests who wrote nothing, and does not show how unhappy the others were."
         )
     elif summary.rating.value >= LIKED_RATING and summary.positive.value < 0.5:
         text = _(
-            "Yet only %(share)s of reviews read as positive. The rating also counts guests who "
+            "Yet only %(share)s of reviews count as positive. The rating also counts guests who "
             "wrote nothing, and some guests rate kindly but write about what went wrong."
         )
     else:

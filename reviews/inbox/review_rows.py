@@ -47,7 +47,7 @@ class ReviewRow:
 
     @property
     def is_in_inbox(self) -> bool:
-        is_negative = (self.result["sentiment"] or {}).get("label") == "negative"
+        is_negative = self.result["counts_as"] == "negative"
         is_taken_up = self.assignee or self.state == Handling.State.IN_PROGRESS
         reasons = (is_negative, self.is_low_rated, self.matters, is_taken_up)
         return not self.review.hotel.is_competitor and any(reasons)

@@ -25,7 +25,7 @@ def test_a_low_rating_outranks_a_high_positive_share(org, lead, address):
     hotel = add(org, "Inn", 14, positive=False, rating=1)[0].hotel
     text = lead(address.format(hotel.pk))
     assert "2.60 out of 5" in text
-    assert "lukewarm reviews count" in text
+    assert "how unhappy the others were" in text
     assert "like this hotel" not in text
 
 

@@ -69,3 +69,11 @@ def test_a_rating_does_not_count_until_the_words_are_scored(org, lines):
     Score.objects.all().delete()
     assert counted(review) == {review.pk: None}
     assert lines("export_reviews", "--org=acme")[0]["counts_as"] is None
+
+
+def test_a_review_is_shown_and_handled_as_it_counts(org, login):
+    add(org, "Inn", rating=3)
+    page = login(org).get("/inbox/").text
+    assert '<span class="tag negative">Negative</span>' in page
+    assert "Correct to positive" in page
+    assert 'name="move_to" value="done"' in page
