@@ -20,6 +20,7 @@ from reviews.results.tags import aspect_tag, problem_tag
 
 QUOTES = 3
 CANDIDATES = 30  # No more reviews than this are read for one problem.
+LEADING_PROBLEMS = 10  # Later ones get few candidates, which keeps a list of all problems quick.
 READABLE = (40, 160)  # In Latin letters. A shorter clause says little, and a longer one rambles.
 WIDE_LETTER = 3  # A Chinese, Japanese or Korean character says about as much as three letters.
 FOREIGN = 0.8  # The weight of a clause that is not in the reader's language.
@@ -72,9 +73,10 @@ def quotes_by_problem(
     well. The candidates are spread evenly over the period.
     """
     newest_first, chosen = sorted(scored_reviews, key=_age, reverse=True), {}
-    for problem in problems:
+    for place, problem in enumerate(problems):
         ids = _tagged(newest_first, problem_tag(problem))
-        chosen[problem] = ids[:: math.ceil(len(ids) / CANDIDATES) or 1]
+        most = CANDIDATES if place < LEADING_PROBLEMS else 2 * QUOTES
+        chosen[problem] = ids[:: math.ceil(len(ids) / most) or 1]
     language = (get_language() or "").partition("-")[0]
 
     def quotes(problem: str, reviews: list[tuple[Review, Findings]]) -> Iterator[Quote]:

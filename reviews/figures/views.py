@@ -17,6 +17,7 @@ from mlcore.statistics.costs import MIN_COMPLAINTS, MIN_REVIEWS
 from reviews.figures import answers
 from reviews.figures.hotel_pages import hotel_filter, hotel_page
 from reviews.figures.problems import problems_of
+from reviews.figures.quotes import LEADING_PROBLEMS
 from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.figures.summaries import summarise
 from reviews.figures.verdicts import verdict_words
@@ -27,7 +28,6 @@ from reviews.results.queries import NEWEST_FIRST, reviews_with_scores
 
 MAX_PEERS = 5
 COMPARED_PROBLEMS = 5  # Of each hotel, the commonest.
-QUOTED_PROBLEMS = 10
 
 
 @for_members
@@ -65,8 +65,8 @@ def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     department = asked if asked in DEPARTMENTS else ""
     context = {
         "summary": summarise(reviews),
-        "problems": problems_of(review_filter, reviews, QUOTED_PROBLEMS, department),
-        "quoted": QUOTED_PROBLEMS,
+        "problems": problems_of(review_filter, reviews, LEADING_PROBLEMS, department),
+        "quoted": LEADING_PROBLEMS,
         "department": department,
         "kept": [("department", department)] if department else [],
         "fixes": answers.fixes_for(review_filter.hotel, reviews),
