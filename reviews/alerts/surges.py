@@ -11,8 +11,8 @@ from django.utils import timezone
 from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.contrasts import BASE_DAYS, SURGE_DAYS, surge
 from reviews.alerts.raising import NEWS_FOR, raise_alert
-from reviews.figures.problem_counts import problem_sample_of
-from reviews.figures.scored_reviews import scored, scored_reviews_in
+from reviews.figures.problem_counts import problem_sample_of, read_for_problems
+from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.models import Alert
 from reviews.results.active_models import ActiveModels
 from reviews.results.filters import DAY, Period, ReviewFilter
@@ -44,7 +44,7 @@ def _surges(
         return (last_date - dt.date.fromisoformat(day)).days
 
     period = Period(last_date - (max(SURGE_DAYS) + BASE_DAYS) * DAY, last_date)
-    reviews = scored(scored_reviews_in(ReviewFilter(hotel, period), active_models))
+    reviews = read_for_problems(scored_reviews_in(ReviewFilter(hotel, period), active_models))
     sample = problem_sample_of(reviews)
     ages = np.array([(last_date - review.date).days for review in reviews if review.date])
     is_news = ages <= (last_date - (timezone.localdate() - NEWS_FOR)).days

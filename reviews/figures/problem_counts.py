@@ -39,17 +39,24 @@ class ProblemChange:
         return (self.after.value or 0) - (self.before.value or 0)
 
 
+def read_for_problems(reviews: Sequence[ScoredReview]) -> list[ScoredReview]:
+    """Return the reviews whose problems are known. An outdated score may hold none, so counting it
+    would lower a rate, and make a problem seem to rise as such scores are replaced.
+    """
+    return [review for review in scored(reviews) if not review.is_outdated]
+
+
 def by_problem(reviews: Sequence[ScoredReview]) -> dict[str, Share]:
     """Return the share of scored reviews that complain of each problem, the commonest first."""
-    read = scored(reviews)
+    read = read_for_problems(reviews)
     counts = Counter("".join(review.tags for review in read).split("|"))
     shares = {name: Share(counts[problem_tag(name)], len(read)) for name in NAMED_PROBLEMS}
     return dict(sorted(shares.items(), key=lambda item: -item[1].hits))
 
 
 def problem_sample_of(reviews: Sequence[ScoredReview]) -> Sample:
-    """Return the reviews that have a score, as arrays with a column for each named problem."""
-    reviews = scored(reviews)
+    """Return the reviews whose problems are known, as arrays with a column for each problem."""
+    reviews = read_for_problems(reviews)
     complaints = np.zeros((len(reviews), len(COLUMNS)), dtype=bool)
     for row, review in enumerate(reviews):
         for tag in COLUMNS.keys() & review.tags.split("|"):
@@ -66,7 +73,7 @@ def problem_changes(
     reviews: Sequence[ScoredReview], earlier: Period, later: Period
 ) -> list[ProblemChange]:
     """Compare the problems of two periods. Those that moved come first, the largest on top."""
-    read = scored(reviews)
+    read = read_for_problems(reviews)
     before, after = (
         np.array([period.holds(review.date) for review in read], dtype=bool)
         for period in (earlier, later)

@@ -19,6 +19,7 @@ from reviews.figures.problem_counts import (
     ProblemChange,
     problem_changes,
     problem_sample_of,
+    read_for_problems,
 )
 from reviews.figures.quotes import Quote, quotes_by_problem
 from reviews.figures.scored_reviews import ScoredReview, sample_of, scored, scored_reviews_in
@@ -70,6 +71,7 @@ class Problems:
     departments: list[Department]  # That of the first problem comes first.
     earlier: Period | None  # A trend sets `recent` against this. None if no review has a date.
     recent: Period | None
+    outdated: int  # The reviews that are left out until the current model has read them.
 
     @property
     def is_by_rating(self) -> bool:
@@ -91,9 +93,9 @@ def problems_of(
 
     Only the first `quoted` get quotes. With `department`, `ranked` holds only its problems.
     """
-    read, outcome = scored(reviews), outcome_of(reviews)
+    read, outcome = read_for_problems(reviews), outcome_of(reviews)
     sample, costs = problem_sample_of(read), _costs(outcome)
-    earlier, recent, trends = _trends(review_filter, read)
+    earlier, recent, trends = _trends(review_filter, scored(reviews))
     values = {
         split: np.array([getattr(review, split) for review in read], dtype=object)
         for split in CONCENTRATED_BY
@@ -120,7 +122,8 @@ def problems_of(
     names = [problem.name for problem in ranked[:quoted]]
     quotes = quotes_by_problem(review_filter.hotel.organisation, read, names)
     ranked = [replace(problem, quotes=quotes.get(problem.name, [])) for problem in ranked]
-    return Problems(outcome.unit, ranked, _departments(sample, problems), earlier, recent)
+    outdated = sum(review.is_outdated for review in reviews)
+    return Problems(outcome.unit, ranked, _departments(sample, problems), earlier, recent, outdated)
 
 
 def _priority(problem: Problem) -> tuple[float, int]:
@@ -131,7 +134,9 @@ def _costs(outcome: Outcome) -> dict[str, Estimate]:
     """Price the problems that are common enough. Each aspect's other complaints are allowed for,
     so that a problem is not charged with the harm of what tends to come with it.
     """
-    sample, aspects = problem_sample_of(outcome.reviews), sample_of(outcome.reviews).complaints
+    read = read_for_problems(outcome.reviews)
+    values = outcome.values[[not review.is_outdated for review in outcome.reviews]]
+    sample, aspects = problem_sample_of(read), sample_of(read).complaints
     made, is_common = sample.complaints, sample.complaints.sum(0) >= MIN_COMPLAINTS
     belongs = np.array(
         [[PROBLEMS[name].aspect == aspect for aspect in SPECIFIC_ASPECTS] for name in sample.names]
@@ -139,7 +144,7 @@ def _costs(outcome: Outcome) -> dict[str, Estimate]:
     others = (aspects & ~(made @ belongs)) | (made & ~is_common) @ belongs
     names = [name for name, common in zip(sample.names, is_common, strict=True) if common]
     priced = replace(sample, complaints=np.hstack([made[:, is_common], others]), names=names)
-    return {cost.name: cost.cost for cost in complaint_costs(priced, outcome.values)}
+    return {cost.name: cost.cost for cost in complaint_costs(priced, values)}
 
 
 def _trends(

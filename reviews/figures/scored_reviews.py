@@ -13,7 +13,7 @@ from mlcore.statistics.sample import Sample
 from reviews.models import Handling
 from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.filters import ReviewFilter
-from reviews.results.queries import STARS, review_results
+from reviews.results.queries import STARS, basis_of, review_results
 from reviews.results.tags import aspect_tag
 
 COMPLAINT_TAGS = [f"|{aspect_tag('negative', aspect)}|" for aspect in SPECIFIC_ASPECTS]
@@ -35,6 +35,7 @@ class ScoredReview(NamedTuple):
     is_urgent: bool
     is_done: bool  # It is marked as done in the inbox.
     scored_at: dt.datetime | None
+    is_outdated: bool  # Its score is an earlier release's, and serves until it is replaced.
 
     @property
     def is_lukewarm(self) -> bool:
@@ -65,14 +66,15 @@ def read_scored_reviews(
     columns = rows.values_list(
         *("hotel", "pk", "date", "language", "trip_type", "room_type", "error", "source", STARS),
         *("is_positive", "complains", "score__tags", "is_urgent", "state", "score__created_at"),
+        "score__basis",
     )
-    done = Handling.State.DONE.value
+    done, current = Handling.State.DONE.value, (None, basis_of(active_models))
     spellings: dict[str, str] = {}  # "Booking" and "booking" are one source.
     for row in columns.iterator(5000):
-        *plain, source, stars, positive, complains, tags, is_urgent, state, scored_at = row
+        *plain, source, stars, positive, complains, tags, is_urgent, state, scored_at, basis = row
         source = spellings.setdefault(source.lower(), source)
         judged = (positive, complains, tags or "", is_urgent, state == done, scored_at)
-        yield ScoredReview._make((*plain, source, stars, *judged))
+        yield ScoredReview._make((*plain, source, stars, *judged, basis not in current))
 
 
 def scored(reviews: Sequence[ScoredReview]) -> list[ScoredReview]:

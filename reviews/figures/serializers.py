@@ -152,6 +152,9 @@ class DepartmentSerializer(Output):
 
 class ProblemsSerializer(Figures):
     pending = serializers.IntegerField()
+    outdated = serializers.IntegerField(
+        help_text="The reviews that are left out until they are scored again after an upgrade."
+    )
     problems = RankedProblemSerializer(
         many=True,
         source="ranked",
