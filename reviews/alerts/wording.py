@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.web.filters import day, percent, points
+from hotelplatform.web.filters import day, percent
 from mlcore.statistics.intervals import Share
 from reviews.models import Alert, Handling, Review
 from reviews.results.findings import findings_of
@@ -28,6 +28,20 @@ class WordedAlert:
     @property
     def handling(self) -> Handling | None:
         return handling_of(self.review) if self.review else None
+
+    @property
+    def origin(self) -> str:
+        """Say which review an urgent alert is about, since two guests can write the same words."""
+        if not (review := self.review):
+            return ""
+        parts = [
+            _("Review %(number)s") % {"number": review.pk},
+            review.date and day(review.date),
+            review.source,
+            review.room_type,
+            review.rating is not None and f"{review.rating:g}/{review.scale:g}",
+        ]
+        return " · ".join(part for part in parts if part)
 
 
 def shown(organisation: Organisation, alerts: Iterable[Alert]) -> list[WordedAlert]:
@@ -78,18 +92,15 @@ def _problem(alert: Alert) -> WordedAlert:
 def _drop(alert: Alert) -> WordedAlert:
     details = alert.details
     before, after = (Share(**details[side]) for side in ("before", "after"))
-    text = _(
-        "Positive reviews went from %(before)s of %(earlier)s to %(after)s of %(later)s. "
-        "Like for like, that is %(change)s points (%(low)s to %(high)s)."
-    ) % {
-        "before": percent(before.value),
-        "earlier": before.count,
-        "after": percent(after.value),
-        "later": after.count,
-        "change": points(details["real"]["value"]),
-        "low": points(details["real"]["low"]),
-        "high": points(details["real"]["high"]),
-    }
+    shares = {"before": percent(before.value), "after": percent(after.value)}
+    if (after.value or 0) < (before.value or 0) and shares["before"] != shares["after"]:
+        text = _("Positive reviews fell from %(before)s to %(after)s, which is more than chance.")
+    else:
+        text = _(
+            "Positive reviews went from %(before)s to %(after)s, but only because different guests "
+            "wrote. Among the same kinds of guest, they fell by more than chance."
+        )
+    text %= shares
     if aspects := _(", ").join(map(name_of, details["aspects"])):
         text += " " + _("More complaints: %(aspects)s.") % {"aspects": aspects}
     address = reverse("change", args=[alert.hotel_id])

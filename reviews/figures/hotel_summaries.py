@@ -32,7 +32,7 @@ from reviews.results.filters import (
     month_start,
 )
 
-FORMAT_VERSION = "3"  # Raise it when the figures or their formulas change.
+FORMAT_VERSION = "4"  # Raise it when the figures or their formulas change.
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ class Headline(PeriodFigures):
     open_urgent: int
     urgent_from: int  # The day from which those count, as an ordinal; 0 for all time.
     verdict: str  # On the recent months against the earlier ones. Blank if either has no review.
-    change: float  # Like for like, unless the verdict is "unclear".
+    before: float | None  # The positive share of the earlier months.
+    after: float | None
+    change: float  # Among the same kinds of guest, unless the verdict is "unclear".
     p_value: float
 
     @property
@@ -80,6 +82,11 @@ class Headline(PeriodFigures):
     def has_fallen(self) -> bool:
         """Say whether the positive share fell, even if the cause is unknown."""
         return self.verdict in ("real", "unclear") and self.change < 0
+
+    @property
+    def is_hidden(self) -> bool:
+        """Say whether the plain shares stood still or moved against the change."""
+        return ((self.after or 0) - (self.before or 0)) * self.change <= 0
 
     @classmethod
     def from_json(cls, stored: dict[str, Any], preset: str = DEFAULT_PRESET) -> "Headline":
@@ -120,6 +127,8 @@ def _stored_figures(
         ),
         "urgent_from": since.toordinal() if since else 0,
         "verdict": ("early" if change.is_borderline else change.verdict) if change else "",
+        "before": change.before.value if change else None,
+        "after": change.after.value if change else None,
         "change": (change.total if change.verdict == "unclear" else change.real).value
         if change
         else 0,

@@ -19,7 +19,7 @@ def figure_meanings() -> list[tuple[str, str]]:
             _("Positive, but with more complaints than praise."),
         ),
         (
-            _("Mostly complaints"),
+            _("More complaints than praise"),
             _(
                 "The review complains of more than it praises. Complaints about one aspect can "
                 "be more common than this, as happy guests make them too."

@@ -75,7 +75,7 @@ def verdict_words(change: Change | None) -> tuple[str, str]:
             "the change is more than chance."
         )
     if change.verdict == "mix":
-        return _("A shift in who wrote"), _(
+        return _("Different guests wrote"), _(
             "The reviews now come from a different mix of review sites and languages, and some "
             "are harsher than others. Among the same kinds of guest, no change shows."
         )

@@ -85,7 +85,7 @@ def _summary(report: Report) -> Rows:
     title = f"{report.review_filter.hotel.name}, {report.month:%Y-%m}"
     yield [title, *_with_interval(_("Figure")), _("Reviews"), _("Out of")]
     yield [_("Positive reviews"), *_share(summary.positive), summary.scored]
-    yield [_("Mostly complaints"), *_share(summary.complaining), summary.scored]
+    yield [_("More complaints than praise"), *_share(summary.complaining), summary.scored]
     yield [_("Rating out of 5"), *_estimate(summary.rating), summary.rated, summary.reviews]
     yield [_("Urgent reviews"), None, None, None, summary.urgent, summary.scored]
     yield [_("Not scored yet"), None, None, None, summary.pending, summary.reviews]
@@ -96,8 +96,8 @@ def _summary(report: Report) -> Rows:
         yield [_("Positive before"), *_share(change.before), change.before.count]
         yield [_("Whole change"), *_estimate(change.total, Percent)]
     if change and change.is_comparable:
-        yield [_("From the mix"), *_estimate(change.mix, Percent)]
-        yield [_("Like for like"), *_estimate(change.real, Percent)]
+        yield [_("Because different guests wrote"), *_estimate(change.mix, Percent)]
+        yield [_("Among the same kinds of guest"), *_estimate(change.real, Percent)]
     yield []
     yield [_("Model"), report.year_sentiment.provenance.model_version]
     yield []
@@ -174,7 +174,7 @@ def _months(report: Report) -> Rows:
             month.rated,
         ]
 
-    labels = (_("Positive reviews"), _("Mostly complaints"), _("Rating out of 5"))
+    labels = (_("Positive reviews"), _("More complaints than praise"), _("Rating out of 5"))
     columns = [cell for label in labels for cell in (*_with_interval(label), _("Reviews"))]
     yield [_("Month"), _("Scored"), *columns]
     yield from map(cells, report.year_sentiment.months)

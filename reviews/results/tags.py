@@ -1,7 +1,13 @@
 """Writes a score's findings as one short string, which is quick to search and to count.
 
-"|-room|t-comfort/noise|pshower|+food|!pests|" complains of the room and of noise, names the problem
-"shower", praises the food, and is urgent. Tags are stored: changing their form needs a migration.
+An aspect is a broad side of a stay, such as the room or the food. A topic is a narrower subject
+within one aspect, such as noise within comfort. Guests praise both, or complain of them. A problem
+is a complaint that a department can act on, such as a poor shower. A matter is what makes a review
+urgent, such as pests.
+
+"|-room|t-comfort/noise|pshower|+food|!pests|" complains of the aspect "room" and of the topic
+"noise", names the problem "shower", praises the aspect "food", and reports the matter "pests".
+Tags are stored: changing their form needs a migration.
 """
 
 from collections.abc import Iterable

@@ -79,6 +79,12 @@ def in_group(review_filter: ReviewFilter, group: Any) -> ReviewFilter:
 
 
 @register.filter
+def part_of(group: Share, whole: Share) -> float | None:
+    """Return the share of the whole's reviews that the group wrote."""
+    return Share(group.count, whole.count).value
+
+
+@register.filter
 def within(review_filter: ReviewFilter, concentration: Concentration) -> ReviewFilter:
     return review_filter.where(concentration.split, concentration.value)
 

@@ -60,7 +60,7 @@ def test_the_positive_share_says_how_much_of_it_is_lukewarm(browser, poor, addre
     page = browser.get(address.format(poor.pk)).text
     assert ">2.63<" in page
     assert ">23%<" in page
-    [link] = re.findall(r'<a href="([^"]+)">1 of them lukewarm', page)
+    [link] = re.findall(r'<a href="([^"]+)">Lukewarm: 1 of the 7 positive', page)
     assert browser.get(html.unescape(link)).context["page"].paginator.count == 1
     assert "happy guests make them too" in page
     assert "Complaint rate" not in page

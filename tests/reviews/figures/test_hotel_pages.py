@@ -13,7 +13,7 @@ from reviews.results.filters import ReviewFilter
 from tests.figures import add, add_drop
 
 FIGURE = re.compile(r'<b><a href="([^"]+)">.*?"(?:few|fine-print)">([\d,]+) (?:of|rating)')
-TOPIC = re.compile(r'<a class="(?:worse|better)"\s+href="([^"]+)"[^>]*>[−+](\d+)</a>')
+TOPIC = re.compile(r'<a class="(?:worse|better)"\s+href="([^"]+)"[^>]*>\s*(\d+) compl')
 
 
 @pytest.fixture
@@ -108,7 +108,9 @@ def test_a_shift_in_mix_is_called_that(org, browser):
             add(org, "Inn", (20 - happy) * size, date, positive=False, source=source)
     page = browser.get(f"/hotels/{review.hotel_id}/change/")
     change = page.context["comparison"].change
-    assert page.context["verdict"][0] == "A shift in who wrote"
+    assert page.context["verdict"][0] == "Different guests wrote"
+    assert "90% → 10%" in page.text
+    assert "10% → 90%" in page.text
     assert (change.mix.value, change.real.value) == pytest.approx((-0.36, 0))
 
 
@@ -176,7 +178,9 @@ def test_a_fall_across_sources(org, browser, later, tag):
     hotel = add_drop(org, "Inn", "2024-01-15", "2024-06-15")
     Review.objects.update(source="Booking")
     Review.objects.filter(date="2024-06-15").update(source=later)
-    assert tag in browser.get("/").text
-    assert ("Like for like" in browser.get(f"/hotels/{hotel.pk}/change/").text) == (
+    portfolio = browser.get("/").text
+    assert tag in portfolio
+    assert ("Positive reviews: 95% → 60%" in portfolio) == (later == "booking")
+    assert ("Did the hotel change" in browser.get(f"/hotels/{hotel.pk}/change/").text) == (
         later == "booking"
     )

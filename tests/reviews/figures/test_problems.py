@@ -217,3 +217,36 @@ def test_one_guest_is_no_gap_to_catch_up_on(org, browser):
     add(org, "Inn", 9)
     hotel, other = add(org, "Inn", problems=["tv"])[0].hotel_id, add(org, "Other", 400)[0].hotel_id
     assert "Catch up" not in browser.get(f"/hotels/{hotel}/compare/?with={other}").text
+
+
+def test_an_earlier_releases_scores_lower_no_rate_and_make_no_rise(org, browser):
+    for date in (EARLY, LATE):
+        add(org, "Inn", 40, date, rating=5)
+        hotel = add(org, "Inn", 10, date, rating=3, problems=["bed"])[0].hotel
+    Score.objects.filter(review__in=add(org, "Inn", 400, EARLY, rating=4)).update(basis="earlier")
+    bed = ranked(hotel)["bed"]
+    assert (bed.guests.value, bed.trend.before.value, bed.trend.direction) == (0.2, 0.2, "unclear")
+    assert bed.cost.value == pytest.approx(0.4)
+    assert "400 reviews are still being read" in words(
+        browser.get(f"/hotels/{hotel.pk}/fix-first/")
+    )
+    [change] = browser.get(f"/hotels/{hotel.pk}/change/").context["comparison"].problems
+    assert change == bed.trend
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_no_page_denies_problems_before_any_review_is_read_again(org, hotel, browser, tab):
+    Score.objects.update(basis="earlier")
+    other = add(org, "Other", 30, problems=["bed"])[0].hotel_id
+    page = browser.get(f"/hotels/{hotel.pk}/{tab.format(other)}")
+    assert page.status_code == 200
+    assert not re.search("No guest names|Thin walls", words(page))
+
+
+def test_a_doubtful_cost_is_no_figure_and_a_topic_counts_complaints(org, browser):
+    add(org, "Inn", 40, rating=4)
+    hotel = add(org, "Inn", 19, rating=4.1, says=["-value/price"])[0].hotel_id
+    text = words(browser.get(f"/hotels/{hotel}/fix-first/"))
+    assert "No clear effect on your rating" in text
+    assert "Price: 19 complaints" in text
+    assert "Costs" not in text
