@@ -19,7 +19,7 @@ EDITS = 40
 WHAT_IF = f"""
 import time
 from listings.models import Listing
-from listings.whatif import what_if
+from listings.positioning.whatif import what_if
 seconds = []
 for listing in Listing.objects.order_by("external_id")[:{EDITS + 1}]:
     started = time.perf_counter()

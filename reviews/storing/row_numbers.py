@@ -33,8 +33,8 @@ def count_rows(ids: Iterable[str]) -> bool:
 def still_name_the_same_reviews(pairs: Sequence[Pair]) -> bool:
     """Say whether the changed rows are edits, and not other reviews under the old numbers."""
     prints = [(p.new.fingerprint(p.hotel), p.old.fingerprint(p.hotel)) for p in pairs]
-    changed = {new for new, old in prints if new != old}
-    if not changed.isdisjoint(old for _, old in prints):  # The rows have shifted.
+    changed = [(new, old) for new, old in prints if new != old]
+    if {new for new, _ in changed} & {old for _, old in changed}:  # The rows have shifted.
         return False
     if not changed or len(pairs) <= FEW:
         return True

@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 import stat
 import threading
@@ -28,8 +29,8 @@ from hotelplatform.accounts.models import ApiKey, Organisation
 from hotelplatform.accounts.services import add_member
 from hotelplatform.events.webhooks import create_webhook
 from hotelplatform.registry.services import register
-from reviews.erasing import delete_reviews
-from reviews.inbox import handle
+from reviews.storing.erasing import delete_reviews
+from reviews.inbox.services import handle
 from tests.figures import add
 
 org = Organisation.objects.get()
@@ -76,7 +77,7 @@ def test_a_backup_restores_whole_into_either_database_and_out_again(backup, targ
     (target.folder / "new.csv").write_text("hotel,text\nInn,New\n,Rejected\n")
     target.run("import_reviews", "new.csv", "--org=acme")
     changed = everything(target)
-    assert '"id": 15, "identity"' in changed  # Not the deleted review's 14.
+    assert re.search(r'^Review .*"id": 15,', changed, re.M)  # Not the deleted review's 14.
     assert "--overwrite" in target.attempt("restore", "second").stderr
 
     with zipfile.ZipFile(path) as whole:

@@ -106,13 +106,13 @@ def test_stopping_the_server_stops_its_children(installation, stop):
         os.killpg(server.pid, 0)
 
 
-def test_asking_for_a_card_where_there_is_none_says_so(installation):
+def test_asking_for_a_gpu_where_there_is_none_says_so(installation):
     installation.run("migrate")
     installation.env |= {"HOTELPLATFORM_DEVICE": "cuda", "CUDA_VISIBLE_DEVICES": ""}
     (installation.folder / "a.csv").write_text("text\nGood\n")
     for command in (["worker"], ["serve", "--port=0"], ["analyze", "a.csv"]):
         result = installation.attempt(*command)
-        assert (result.returncode, "no CUDA card" in result.stderr) == (1, True)
+        assert (result.returncode, "finds no GPU" in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("hosts", ["", "hotels.example.com"])
@@ -121,25 +121,25 @@ def test_the_deployment_check_is_clean(installation, hosts):
     assert "no issues" in installation.run("check", "--deploy", "--fail-level=WARNING")
 
 
-TWO_CARDS = """
-from hotelplatform.runs.supervisor import work_on_cards
-work_on_cards(["3", "5"], "gpu", ["scoring"])
+TWO_GPUS = """
+from hotelplatform.server.supervisor import work_on_gpus
+work_on_gpus(["3", "5"], "gpu", ["scoring"])
 """
 
 
-def test_each_card_gets_a_worker_that_sees_no_other(installation):
+def test_each_gpu_gets_a_worker_that_sees_no_other(installation):
     installation.run("migrate")
-    supervisor = installation.start("shell", "--no-imports", "-c", TWO_CARDS)
+    supervisor = installation.start("shell", "--no-imports", "-c", TWO_GPUS)
     children = Path(f"/proc/{supervisor.pid}/task/{supervisor.pid}/children")
 
-    def cards():
+    def gpus():
         pids = children.read_text().split()
         environments = (Path(f"/proc/{pid}/environ").read_text() for pid in pids)
         return sorted(re.findall(r"CUDA_VISIBLE_DEVICES=([^\0]*)", "".join(environments)))
 
     if not children.exists():
         pytest.skip("needs Linux's list of a process's children")
-    until(lambda: cards() == ["3", "5"], 60)
+    until(lambda: gpus() == ["3", "5"], 60)
     supervisor.terminate()
     assert supervisor.wait(60) == 0
     with pytest.raises(ProcessLookupError):

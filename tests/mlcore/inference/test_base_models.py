@@ -29,7 +29,7 @@ PINNED = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 OTHER = "a" * 40
 LOAD = """
 import sys
-from mlcore.encoder import load_encoder
+from mlcore.inference.encoder import load_encoder
 for name in sys.argv[1:]:
     print(load_encoder(name).fingerprint)
 """
