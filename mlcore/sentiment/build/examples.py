@@ -42,7 +42,7 @@ from mlcore.text.reading import Reading
 
 Item = TypeVar("Item")
 
-JOINED_SHARE = 0.4  # Of the shortest passages, which then get another as their neighbour.
+JOINED_SHARE = 0.6  # Of the shortest passages, which then get another as their neighbour.
 BOXED_SHARE = 0.2
 # Recent negative reviews are few, and teach the brief wording that the older Chinese set lacks.
 RECENT_REPEATS = 2
@@ -116,7 +116,10 @@ class TrainingData:
 
     def _clauses(self) -> Iterator[Example]:
         waiting: dict[tuple[str, bool], Clauses] = {}
-        for passage in self.rng.sample(self.passages, len(self.passages)):
+        # Urgent matters are rare, and costly to miss, so a pass holds theirs twice.
+        urgent = [p for p in self.passages if any(labels.urgent for _, labels in p.marks)]
+        passages = self.passages + urgent
+        for passage in self.rng.sample(passages, len(passages)):
             clauses = _clauses_of(passage)
             group = language, are_exact = passage.language, passage.source != "boxes"
             if group in waiting:
