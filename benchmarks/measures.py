@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -104,19 +105,23 @@ def problems(data: Path, split: str) -> Iterator[Measure]:
             figure = partial(_problem_f1, group, unit == "clause")
             yield Measure(f"Problem micro-F1 by {unit}, {name}", texts, figure)
     texts = [passage.text for passage in passages]
-    topics = [{topic for _, labels in p.marks for topic in labels.topics} for p in passages]
+    topics = [
+        {topic for _, labels in passage.marks for topic in labels.topics} for passage in passages
+    ]
     yield f1_of(
         "Topic micro-F1 by passage",
         list(zip(texts, topics, strict=True)),
         lambda analysis: {(topic.topic, topic.polarity) for topic in analysis.topics},
     )
-    is_urgent = [any(labels.urgent for _, labels in passage.marks) for passage in passages]
+    is_urgent = [passage.is_urgent for passage in passages]
     urgent = [text for text, holds in zip(texts, is_urgent, strict=True) if holds]
-    yield share_of("Passages with an urgent matter that are flagged", urgent, lambda a: a.urgent)
+    yield share_of("Passages with an urgent matter that are flagged", urgent, attrgetter("urgent"))
     yield Measure(
         "Flagged passages that hold an urgent matter",
         texts,
-        lambda found: share(holds for holds, a in zip(is_urgent, found, strict=True) if a.urgent),
+        lambda found: share(
+            holds for holds, said in zip(is_urgent, found, strict=True) if said.urgent
+        ),
     )
 
 
@@ -126,7 +131,10 @@ def _problem_f1(passages: list[LabelledPassage], by_clause: bool, found: list[An
     for passage, analysis in zip(passages, found, strict=True):
         spans = [span for span, _ in passage.marks]
         real = [(name, at) for at, (_, own) in enumerate(passage.marks) for name in own.problems]
-        said = [(p.problem, most_overlapping(spans, (p.start, p.end))) for p in analysis.problems]
+        said = [
+            (problem.problem, most_overlapping(spans, (problem.start, problem.end)))
+            for problem in analysis.problems
+        ]
         for table, pairs in ((truths, real), (answers, said)):
             table.append({(name, by_clause and at) for name, at in pairs if name != OTHER_PROBLEM})
     return micro_f1(truths, answers)
@@ -134,8 +142,8 @@ def _problem_f1(passages: list[LabelledPassage], by_clause: bool, found: list[An
 
 def aspects(data: Path, split: str) -> Iterator[Measure]:
     def opinions_in(polarities: tuple[str, ...], analysis: Analysis) -> set[tuple[str, str]]:
-        specific = (opinion for opinion in analysis.opinions if opinion.aspect != OVERALL)
-        return {(o.aspect, o.polarity) for o in specific if o.polarity in polarities}
+        said = ((opinion.aspect, opinion.polarity) for opinion in analysis.opinions)
+        return {(aspect, side) for aspect, side in said if aspect != OVERALL and side in polarities}
 
     for name in reversed(ASPECT_SETS):
         groups = by_language(read_sentences(data, split, name))
@@ -151,7 +159,8 @@ def aspects(data: Path, split: str) -> Iterator[Measure]:
                 ("Aspect F1 of complaints", (NEGATIVE,)),
             ):
                 truths = [
-                    (s.text, {kind for kind in s.kinds if kind[1] in sides}) for s in sentences
+                    (row.text, {kind for kind in row.kinds if kind[1] in sides})
+                    for row in sentences
                 ]
                 yield f1_of(f"{title} on {name}/, {language}", truths, partial(opinions_in, sides))
 
@@ -163,13 +172,16 @@ def polarity(data: Path, split: str) -> Iterator[Measure]:
         texts, labels = zip(*truths, strict=True)
 
         def figure(found: list[Analysis]) -> str:
-            return f"{balanced_accuracy_score(labels, [a.log_odds >= 0 for a in found]):.1%}"
+            said = [analysis.log_odds >= 0 for analysis in found]
+            return f"{balanced_accuracy_score(labels, said):.1%}"
 
         return Measure(f"Polarity, balanced accuracy, {name}", list(texts), figure)
 
     for language in LANGUAGES:
         reviews = read_reviews(data, language, split)
-        yield accuracy(f"{language} reviews", [(guest_words(r.text), r.positive) for r in reviews])
+        yield accuracy(
+            f"{language} reviews", [(guest_words(row.text), row.positive) for row in reviews]
+        )
     arabic = [(text, is_positive(rating, 5)) for rating, text in read_rated(data, split, "ar")]
     sides = (_sampled([pair for pair in arabic if pair[1] == side]) for side in (True, False))
     yield accuracy("ar reviews", [pair for pairs in sides for pair in pairs])
@@ -197,7 +209,7 @@ def real_traffic(data: Path, split: str) -> Iterator[Measure]:
         bad = _sampled([text for rating, text in rated if not is_positive(rating, 5)])
         yield share_of(f"Five-star called negative, {site}", best, is_negative)
         yield share_of(f"Below 3 called negative, {site}", bad, is_negative)
-        yield share_of(f"Five-star flagged as urgent, {site}", best, lambda a: a.urgent)
+        yield share_of(f"Five-star flagged as urgent, {site}", best, attrgetter("urgent"))
 
 
 def _sampled(items: list[Any]) -> list[Any]:

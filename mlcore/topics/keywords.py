@@ -47,7 +47,7 @@ class KeywordMatcher:
                 if keywords.search(tokens) and keywords.search(exceptions.sub("| ", tokens)):
                     polarity = _polarity(topic.aspect, own_opinions)
                     topics.append(Topic(topic.name, topic.aspect, polarity, *span))
-                    if topic.matter and any(o.polarity == NEGATIVE for o in own_opinions):
+                    if topic.matter and NEGATIVE in (opinion.polarity for opinion in own_opinions):
                         urgent.append(Urgent(topic.matter, *span))
         return topics, list(dict.fromkeys(urgent))
 

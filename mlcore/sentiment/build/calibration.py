@@ -79,7 +79,11 @@ def trials(model: SentimentModel, data: Path, labels: Path) -> list[Trial]:
         for passage in passages
     )
     found = [_trial(model, marked, [places_of(kind) for kind in (OPINION, TOPIC, PROBLEM, URGENT)])]
-    for sided in (read_boxes(data, "validation"), read_opinions(data, "validation")):
+    boxes = read_boxes(data, "validation")
+    liked = [box for box in boxes if box.has_praise]
+    # With as many of each box, a false complaint costs as much as a missed one.
+    disliked = [box for box in boxes if box.has_complaint][: len(liked)]
+    for sided in (liked + disliked, read_opinions(data, "validation")):
         texts = (whole(text.text, sides_target(False, text.has_complaint)) for text in sided)
         found.append(_trial(model, texts, [np.array([PLACE_OF[COMPLAINT]])]))
     specific = aspects_target(frozenset())[1].nonzero()[0]

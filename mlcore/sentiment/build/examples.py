@@ -28,6 +28,7 @@ from mlcore.sentiment.datasets import (
     ASPECT_SETS,
     LANGUAGES,
     SITES,
+    SidedText,
     read_boxes,
     read_opinions,
     read_rated,
@@ -42,7 +43,9 @@ from mlcore.text.reading import Reading
 
 Item = TypeVar("Item")
 
-JOINED_SHARE = 0.6  # Of the shortest passages, which then get another as their neighbour.
+# Neighbouring clauses mostly agree, so a model that saw only them would let praise hide a complaint
+# beside it. This share of lone clauses, and less of longer passages, is joined to a stranger.
+JOINED_SHARE = 0.7
 BOXED_SHARE = 0.2
 # Recent negative reviews are few, and teach the brief wording that the older Chinese set lacks.
 RECENT_REPEATS = 2
@@ -84,16 +87,12 @@ class TrainingData:
 
     def for_reading(self) -> list[Example]:
         """Draw a pass over every labelled clause, with enough of the rest to keep it in mind."""
-        sided = self._draw("boxes", self.boxes, 0.12) + self._draw("opinions", self.opinions, 0.3)
         return [
             *self._clauses(),
-            *self._polarity(0.05),
-            *self._aspects(0.06),
+            *self._sided(),
+            *self._polarity(0.06),
+            *self._aspects(0.14),
             *self._draw("synthetic", self.synthetic, 0.25),
-            *(
-                compose({"text": [(text.text, sides_target(text.has_praise, text.has_complaint))]})
-                for text in sided
-            ),
         ]
 
     def for_ngrams(self) -> list[Labelled]:
@@ -117,17 +116,36 @@ class TrainingData:
     def _clauses(self) -> Iterator[Example]:
         waiting: dict[tuple[str, bool], Clauses] = {}
         # Urgent matters are rare, and costly to miss, so a pass holds theirs twice.
-        urgent = [p for p in self.passages if any(labels.urgent for _, labels in p.marks)]
+        urgent = [passage for passage in self.passages if passage.is_urgent]
         passages = self.passages + urgent
         for passage in self.rng.sample(passages, len(passages)):
             clauses = _clauses_of(passage)
             group = language, are_exact = passage.language, passage.source != "boxes"
             if group in waiting:
                 clauses = waiting.pop(group) + clauses
-            elif len(clauses) < 3 and self.rng.random() < JOINED_SHARE:
+            elif self.rng.random() < JOINED_SHARE / len(clauses):
                 waiting[group] = clauses
                 continue
             yield varied(clauses, language, self.rng, are_exact=are_exact)
+
+    def _sided(self) -> Iterator[Example]:
+        """Yield texts known only by their sides. Some boxes run on into one of the other side."""
+
+        def clause(text: SidedText) -> tuple[str, Target]:
+            return f"{text.text} ", sides_target(text.has_praise, text.has_complaint)
+
+        for sentence in self._draw("opinions", self.opinions, 0.35):
+            yield compose({"text": [clause(sentence)]})
+        liked = self._draw("liked", [box for box in self.boxes if box.has_praise], 0.18)
+        disliked = self._draw("disliked", [box for box in self.boxes if box.has_complaint], 0.12)
+        while liked or disliked:
+            pair = [clause(boxes.pop()) for boxes in (liked, disliked) if boxes]
+            if self.rng.random() < 0.5:
+                yield from (compose({"text": [box]}) for box in pair)
+            else:
+                case = self.rng.choice((str, str.lower))
+                pair = [(case(text), target) for text, target in self.rng.sample(pair, len(pair))]
+                yield compose({"text": [*pair]})
 
     def _polarity(self, share: float) -> list[Example]:
         reviews = [
@@ -152,9 +170,9 @@ class TrainingData:
         examples = [
             compose({"text": [(sentence.text, public_target(sentence.kinds))]})
             for name, sentences in self.sentences.items()
-            for sentence in self._draw(name, sentences, share * (2 if "native" in name else 1))
+            for sentence in self._draw(name, sentences, share)
         ]
-        for clauses, positive in self._draw("passages", self.aspect_passages, share / 2):
+        for clauses, positive in self._draw("passages", self.aspect_passages, share / 5):
             is_boxed = positive is not None and self.rng.random() < BOXED_SHARE
             examples.append(compose(in_boxes(clauses) if is_boxed else {"text": clauses}, positive))
         return examples

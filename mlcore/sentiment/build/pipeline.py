@@ -24,7 +24,13 @@ CREDITS = [
     "Recent Chinese reviews: 15968865116/CtripHotelComment, labelled by the guests' ratings",
     "English reviews: Hongning Wang et al., LARA, labelled by the guests' ratings",
     "Aspects: Chebolu et al., OATS; Wu et al., M-ABSA",
-    "More aspects: model-labelled passages of the above, and synthetic short reviews",
+    "Arabic and Vietnamese aspects: Al-Smadi et al., SemEval-2016 task 5; Nguyen et al., VLSP 2018",
+    "Praise and complaints: Agerri et al., OpeNER; Barnes et al., SemEval-2022 task 10",
+    "Liked and disliked boxes: Booking.com guests, from Jiashen Liu's 515K set",
+    "Arabic reviews: CurroLanda/Booking-Review-Analysis, labelled by the guests' ratings",
+    "Reviews in other languages: Inside Airbnb, Singapore, CC BY 4.0",
+    "Problems, topics, urgent matters and more aspects: model-labelled passages of the above, "
+    "and synthetic short reviews",
 ]
 
 
@@ -39,7 +45,9 @@ def build(
     passes = [source.for_reading() for _ in range(recipe.reading_passes)]
     train("reading", encoder, network, passes, recipe, checkpoints)
 
-    held_out = [r for language in LANGUAGES for r in read_reviews(data, language, "validation")]
+    held_out = [
+        review for language in LANGUAGES for review in read_reviews(data, language, "validation")
+    ]
     splits = Splits(source.for_ngrams(), held_out, [])
     ngrams = Ngrams.untrained(list({review.text for review in splits.train}))
     fit_ngrams(ngrams, splits, make_recipe(seed=recipe.seed), Tracker())

@@ -40,6 +40,7 @@ LABEL_SMOOTHING = 0.02
 KIND_WEIGHTS = {SIDE: 0.5, OPINION: 0.3, PUBLIC_OPINION: 0.3, TOPIC: 0.3, PROBLEM: 0.6, URGENT: 1}
 CLAUSE_START_WEIGHT = 0.1
 TOKENS_PER_BATCH = 400
+USUAL_TOKENS = 32  # In an example. The loss that is shown is that of so many.
 MIN_USES_TO_SWAP = 3
 
 _LABEL_WEIGHTS = torch.tensor([KIND_WEIGHTS[label.kind] for label in LABELS])
@@ -49,7 +50,7 @@ _LABEL_WEIGHTS = torch.tensor([KIND_WEIGHTS[label.kind] for label in LABELS])
 class Recipe:
     layers: int = 6
     polarity_passes: int = 3
-    reading_passes: int = 6
+    reading_passes: int = 8
     learning_rate: float = 1.6e-4
     head_learning_rate: float = 1e-3
     tokens_per_step: int = 1600
@@ -110,7 +111,9 @@ def train(
     # Only clauses are seen often enough to be learnt by heart, so only their tokens are swapped.
     varied = [document for example, document in examples if example.marks_are_clauses]
     uses = Counter(token for document in varied for window in document.windows for token in window)
-    swapper = TokenSwapper(encoder, (t for t, count in uses.items() if count >= MIN_USES_TO_SWAP))
+    swapper = TokenSwapper(
+        encoder, (token for token, count in uses.items() if count >= MIN_USES_TO_SWAP)
+    )
     for document in varied:
         document.windows[:] = [
             swapper.swap(window, recipe.swapped_share, rng) for window in document.windows
@@ -120,7 +123,7 @@ def train(
         for batch in step:
             windows = [window for _, document in batch for window in document.windows]
             rows = forward_in_batches(network, windows, 2 * TOKENS_PER_BATCH)
-            yield _loss(batch, rows) * 32 / recipe.tokens_per_step
+            yield _loss(batch, rows) * USUAL_TOKENS / recipe.tokens_per_step
 
     texts = "\n".join(example.reading.words for example, _ in examples)
     job = hashlib.sha256(f"{recipe}{encoder.fingerprint}{texts}".encode()).hexdigest()
@@ -134,7 +137,7 @@ def train(
 def _cut_steps(
     encoder: Encoder, examples: list[Example], recipe: Recipe, rng: random.Random
 ) -> Iterator[list[Batch]]:
-    """A batch holds texts of one length, to save padding, and a step holds several batches."""
+    """Make batches of texts of one length, to save padding, and steps of several batches."""
     examples = rng.sample(examples, len(examples))
     documents = to_documents(encoder, [example.reading for example in examples])
     pairs = [pair for pair in zip(examples, documents, strict=True) if pair[1].windows]
@@ -149,7 +152,7 @@ def _cut_steps(
 def _loss(batch: Batch, rows: list[torch.Tensor]) -> torch.Tensor:
     scored = list(join_windows([document for _, document in batch], rows))
     scores = torch.cat(scored)
-    total = scores[0, 0] * 0
+    total = scores[0, 0] * 0  # Even a batch with no labels then has a gradient.
     spans, targets, offset = [], [], 0
     starts = np.zeros((2, len(scores)), np.float32)  # Its rows are as in a target.
     for (example, document), own_scores in zip(batch, scored, strict=True):

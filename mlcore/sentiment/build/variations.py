@@ -11,7 +11,7 @@ from mlcore.sentiment.build.marks import Clauses, Example, compose, sides_of
 from mlcore.sentiment.results import NEGATIVE, POLARITIES, POSITIVE
 from mlcore.text.reading import BOXES
 
-RUN_TOGETHER_SHARE = 0.3
+RUN_TOGETHER_SHARE = 0.35
 BOXED_SHARE = 0.08
 POLARITY_SHARE = 0.4
 NEIGHBOURS = 10

@@ -72,3 +72,48 @@ def test_a_bare_noun_takes_the_polarity_of_its_box(model, words, aspect):
 def test_plain_praise_stays_praise_in_the_disliked_box(model):
     found = quotes(model, disliked="Nothing, the staff were wonderful.")
     assert [opinion[:2] for opinion in found] == [("service", "positive")]
+
+
+def problems(model, text):
+    [analysis] = model.predict([text])
+    return [(found.problem, text[found.start : found.end]) for found in analysis.problems]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("We queued for an hour before we got our keys.", "check_in"),
+        ("晚上能听到隔壁的说话声", "noise_neighbours"),
+        ("Das WLAN war sehr langsam.", "wifi"),
+        ("La habitación era diminuta.", "room_small"),
+        ("Le personnel était très désagréable.", "staff_manner"),
+        ("Il materasso era scomodissimo.", "bed"),
+        ("O café da manhã tinha poucas opções.", "breakfast_quality"),
+        ("部屋がタバコ臭かったです。", "smell"),
+        ("샤워기 수압이 너무 약해요", "shower"),
+        ("Кондиционер не работал, было очень жарко.", "temperature"),
+        ("لا توجد مواقف للسيارات", "parking"),
+        ("Giá phòng quá đắt so với chất lượng.", "too_expensive"),
+    ],
+)
+def test_a_problem_is_named_in_each_language(model, text, problem):
+    assert {name for name, _ in problems(model, text)} == {problem}
+
+
+def test_text_with_no_punctuation_is_quoted_by_clause(model):
+    text = "the staff were lovely and helpful the wifi did not work at all we would come back"
+    assert problems(model, text) == [("wifi", "the wifi did not work at all")]
+
+
+@pytest.mark.parametrize(
+    ("text", "matters"),
+    [
+        ("A man we did not know opened our door in the middle of the night.", ["security"]),
+        ("Il y avait des cafards sous le lit.", ["pests"]),
+        ("我放在房间里的钱被偷了", ["theft"]),
+        ("Nobody in our family was ill, and we saw no cockroaches.", []),
+        ("My phone was stolen on the bus, and reception was very kind about it.", []),
+    ],
+)
+def test_a_matter_is_urgent_only_if_it_happened_here(model, text, matters):
+    assert [found.matter for found in model.predict([text])[0].urgent] == matters

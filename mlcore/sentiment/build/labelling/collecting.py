@@ -43,18 +43,20 @@ def agreement(passages: list[Passage], first: Answers, second: Answers) -> Itera
     for passage in passages:
         rest = [] if passage.language in ("en", "zh") else ["all but en, zh"]
         for clause in first.keys() & clause_ids(passage) & second.keys():
-            if (a := parse_codes(first[clause])) and (b := parse_codes(second[clause])):
+            if (ours := parse_codes(first[clause])) and (theirs := parse_codes(second[clause])):
                 for group in ("all", passage.language, *rest):
-                    pairs[group].append((a, b))
+                    pairs[group].append((ours, theirs))
     for group, both in sorted(pairs.items(), key=lambda item: -len(item[1])):
         scores = ", ".join(f"{measure} {_f1(both, measure)}" for measure in MEASURES)
         yield f"Agreement, {group} ({len(both)} clauses): {scores}"
 
 
 def _f1(pairs: list[tuple[Labels, Labels]], measure: str) -> str:
-    sets = [(getattr(a, measure), getattr(b, measure)) for a, b in pairs]
-    total = sum(len(a) + len(b) for a, b in sets)
-    return f"{2 * sum(len(a & b) for a, b in sets) / total:.2f}" if total else "none"
+    sets = [(getattr(ours, measure), getattr(theirs, measure)) for ours, theirs in pairs]
+    total = sum(len(ours) + len(theirs) for ours, theirs in sets)
+    return (
+        f"{2 * sum(len(ours & theirs) for ours, theirs in sets) / total:.2f}" if total else "none"
+    )
 
 
 def _settle(

@@ -38,7 +38,7 @@ def draw_next_round(data: Path, folder: Path, labels: Path, quota: int) -> Itera
 
 
 def _distinct_splits(data: Path) -> dict[str, list[Review]]:
-    """A text that several splits hold stays only in the first: test, then validation."""
+    """Keep a text that several splits hold only in the first: test, then validation."""
     splits: dict[str, list[Review]] = {}
     seen: set[str] = set()
     for split in SPLITS:
@@ -61,4 +61,6 @@ def _write(folder: Path, split: str, drawn: Iterable[Passage], rng: random.Rando
     yield " ".join(f"{sheet.name} ({len(sheet.asked)})" for sheet in sheets)
     for field in ("language", "stratum"):
         counts = Counter(getattr(passage, field) for passage in passages for _ in passage.spans)
-        yield f"{counts.total()} clauses: " + ", ".join(f"{k} {n}" for k, n in counts.most_common())
+        yield f"{counts.total()} clauses: " + ", ".join(
+            f"{name} {count}" for name, count in counts.most_common()
+        )

@@ -38,7 +38,9 @@ class Taken:
 
     def is_new(self, passage: Passage) -> bool:
         start, end = _extent(passage)
-        overlaps = any(a < end and start < b for a, b in self.spans.get(passage.digest, []))
+        overlaps = any(
+            first < end and start < last for first, last in self.spans.get(passage.digest, [])
+        )
         return not overlaps and self.wordings.isdisjoint(_wordings(passage))
 
     def add(self, passage: Passage) -> None:
@@ -68,15 +70,16 @@ def passage_at(review: Review, offset: int, stratum: str) -> Passage | None:
     size = 5 if review.language == "zh" else 3
     first = max(0, min(middle - size // 2, len(spans) - size))
     chosen = tuple(spans[first : first + size])
-    if any(b - a > LONGEST_CLAUSE or words[a:b] != review.text[a:b] for a, b in chosen):
+    texts = tuple(words[start:end] for start, end in chosen)
+    is_as_written = texts == tuple(review.text[start:end] for start, end in chosen)
+    if not is_as_written or max(map(len, texts)) > LONGEST_CLAUSE:
         return None
-    texts = tuple(words[a:b] for a, b in chosen)
     return Passage(review.digest, review.source, review.language, stratum, chosen, texts)
 
 
 def short_clauses(text: str) -> list[Span]:
     pieces = (trimmed(text, piece) for clause in clauses(text) for piece in _pieces(text, *clause))
-    return [(a, b) for a, b in pieces if any(map(str.isalpha, text[a:b]))]
+    return [(start, end) for start, end in pieces if any(map(str.isalpha, text[start:end]))]
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:

@@ -89,7 +89,7 @@ def _read_key(file: Path) -> Sheet:
         Passage(**row | {"spans": tuple(map(tuple, row["spans"])), "texts": tuple(row["texts"])})
         for row in key["passages"]
     ]
-    return Sheet(key["name"], passages, [(digest, (a, b)) for digest, (a, b) in key["asked"]])
+    return Sheet(key["name"], passages, [(digest, tuple(span)) for digest, span in key["asked"]])
 
 
 def _render(

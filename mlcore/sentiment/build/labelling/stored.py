@@ -30,6 +30,10 @@ class LabelledPassage:
     stratum: str
     marks: list[tuple[Span, Labels]]
 
+    @property
+    def is_urgent(self) -> bool:
+        return any(labels.urgent for _, labels in self.marks)
+
     def excerpt(self) -> Self:
         """Return the passage without the rest of its review."""
         first, last = self.marks[0][0][0], self.marks[-1][0][1]
@@ -42,7 +46,10 @@ def store(labels: Path, name: str, passages: Iterable[Passage], answers: Answers
     rows = {(row[0], row[4].split()[0]): row for row in _rows(labels, name)}
     for passage in passages:
         if all(clause in answers for clause in clause_ids(passage)):
-            cells = [f"{a} {b} {answers[passage.digest, (a, b)]}" for a, b in passage.spans]
+            cells = [
+                f"{start} {end} {answers[passage.digest, (start, end)]}"
+                for start, end in passage.spans
+            ]
             row = [passage.digest, passage.source, passage.language, passage.stratum, *cells]
             rows[passage.digest, str(passage.spans[0][0])] = row
     if rows:
