@@ -35,6 +35,8 @@ RETIRED = (
         "--column id= or, if these are edits, confirm with {option}."
     ),
     Message("DBpedia Spotlight at SPOTLIGHT_URL gave HTTP {status}. Redirects are not followed."),
+    Message("{value} is damaged: it does not match its card."),
+    Message("The vocabulary {path} cannot be used: {cause}."),
 )
 
 
