@@ -20,7 +20,8 @@ from scipy import sparse
 from mlcore.text.script import SIMPLIFIED
 from mlcore.text.segments import HAN
 
-CLOSE_ALONE = 0.65
+# These are the loosest that spoilt no finding on the validation clauses.
+CLOSE_ALONE = 0.9
 CLOSE_IN_PAIRS = 0.4
 SAME = 0.95  # Only all but the same words may lose an urgent flag.
 COLUMNS = 1 << 20

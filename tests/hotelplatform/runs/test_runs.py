@@ -253,7 +253,7 @@ def test_chunks_stored_before_steps_had_names_are_finished(backlog, drain):
 def test_the_kinds_keep_their_order():
     assert jobs.job_kinds() == [
         *("score_reviews", "score_listings", "train_sentiment", "train_offers"),
-        *("apply_keywords", "import_file", "undo_import"),
+        *("import_file", "undo_import", "apply_keywords"),
     ]
 
 

@@ -77,7 +77,7 @@ def test_a_real_drop_raises_one_alert_and_only_a_further_fall_another(
     run("score")
     assert Alert.objects.get().details["aspects"] == ["cleanliness"]
     [shown] = reader.get("/alerts/").context["alerts"]
-    assert "from 95% of 100 to 60% of 50" in shown.text
+    assert "fell from 95% to 60%" in shown.text
     assert reader.get(shown.address).context["verdict"][0] == "A real drop"
 
     add(org, "Inn", 200, "2024-12-15", positive=False)

@@ -26,7 +26,8 @@ def taught(text, edit=NOISE):
 
 def test_one_lesson_reaches_only_clauses_that_say_the_same():
     lessons = [taught(PUMP), taught("热泵整晚嗡嗡响")]
-    assert edits(lessons, "Our heat pump rattled.") == edits(lessons, "熱泵嗡嗡響") == [NOISE]
+    assert edits(lessons, "Heat pump rattled all night!") == [NOISE]
+    assert edits(lessons, "熱泵整晚嗡嗡響") == [NOISE]
     assert edits(lessons, "The heat pump never rattled") == []
     assert edits(lessons, "The heat pump purred all night", ["positive:room"]) == []
     assert edits(lessons, "The room was fine all night") == edits(lessons, "...") == []
@@ -40,8 +41,9 @@ def test_lessons_that_agree_reach_further():
 
 def test_a_closer_clause_that_was_left_alone_overrules_a_lesson():
     left = Lesson.of("The heat pump ran all night", "en", set(), set(), [])
-    assert edits([taught(PUMP)], "The heat pump ran all night") == [NOISE]
-    assert edits([taught(PUMP), left], "The heat pump ran all night") == []
+    agreeing = [taught(PUMP), taught("A droning heat pump")]
+    assert edits(agreeing, "The heat pump ran all night") == [NOISE]
+    assert edits([*agreeing, left], "The heat pump ran all night") == []
 
 
 def test_only_the_same_words_lose_an_urgent_flag():
@@ -68,7 +70,8 @@ def test_training_learns_corrections(
     rated, org, settings, tmp_path, import_reviews, run, lines, drain, exported, login
 ):
     settings.MEDIA_ROOT = tmp_path / "data"
-    first, similar = "The heat pump rattled all night.", "The heat pump rattled all night long."
+    # The tiny model reads unknown words at random, so these differ only in what it cannot see.
+    first, similar = "The heat pump rattled all night.", "the heat pump rattled all night."
     import_reviews([*tagged_reviews(rated), {"hotel": "Inn", "text": first, "rating": ""}])
     import_reviews(f"hotel,text\nInn,{similar}\n")
     run("score")

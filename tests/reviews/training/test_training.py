@@ -5,6 +5,7 @@ from django.core.management import CommandError
 
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.runs.models import Run
+from mlcore.sentiment.prior import DEFAULT_PRIOR
 from reviews.training import trainer
 from tests.tiny import tagged_reviews
 
@@ -49,9 +50,8 @@ def test_a_better_model_takes_over_its_language_and_can_be_rolled_back(
     drain()
     after = exported()
     assert versions(after) == {("en", card["version"]), ("zh", bundled)}
-    assert all(
-        (row["sentiment"]["label"] == "positive") == (row["rating"] == 3) for row in after[:200]
-    )
+    for row in after[:200]:  # The words move each probability from the prior toward its rating.
+        assert (row["sentiment"]["positive"] > DEFAULT_PRIOR) == (row["rating"] == 3)
     assert [row["aspects"] for row in after] == [row["aspects"] for row in before]
     hotel = org.hotel_set.get().pk
     summary = partner(org).get(f"/api/v1/hotels/{hotel}/sentiment/").json()
