@@ -17,7 +17,8 @@ _CLAUSE_END = (
     rf"{_SENTENCE_END}"
     r"|[，；;؛]+"
     rf"|(?<=[{HAN}])[, ]+(?=[{HAN}])"
-    r"|\s(?=(?:but|however|although|though|except|aber|mais|pero)\b)"
+    r"|(?<![Aa]nything)(?<![Nn]othing)(?<![Ee]verything)"  # "Anything but clean" is one thought.
+    r"\s(?=(?:but|however|although|though|except|aber|mais|pero)\b)"
     r"|(?<!不)(?=但是|不过|可是)"
 )
 _SENTENCES = re.compile(_SENTENCE_END)
