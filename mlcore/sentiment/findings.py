@@ -5,7 +5,7 @@ comes with a problem.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,6 +34,9 @@ from mlcore.sentiment.results import (
 from mlcore.sentiment.taxonomy import OTHER_PROBLEM, PROBLEMS, TOPICS
 from mlcore.text.segments import Span
 
+BRIEF_CLAUSES = 3
+BRIEF_COMPLAINT_LOG_ODDS = -2.5  # This is negative at any prior up to 0.92.
+
 
 @dataclass(frozen=True)
 class Thresholds:
@@ -51,7 +54,9 @@ class Thresholds:
 _PUBLIC = places_of(PUBLIC_OPINION)
 _OWN = [PLACE_OF[LABELS[place]._replace(kind=OPINION)] for place in _PUBLIC]
 _PRAISED, _FAULTED = places_of(OPINION, POSITIVE), places_of(OPINION, NEGATIVE)
-_SPECIFIC_FAULTED = _FAULTED[PLACE_OF[Label(OPINION, OVERALL)] != _FAULTED]
+_PRAISED_STAY = PLACE_OF[Label(OPINION, OVERALL, POSITIVE)]
+_FAULTED_STAY = PLACE_OF[Label(OPINION, OVERALL, NEGATIVE)]
+_SPECIFIC_FAULTED = _FAULTED[_FAULTED != _FAULTED_STAY]
 _PRAISED_TOPICS, _FAULTED_TOPICS = places_of(TOPIC, POSITIVE), places_of(TOPIC, NEGATIVE)
 _PROBLEMS, _URGENT = places_of(PROBLEM), places_of(URGENT)
 _OTHER = PLACE_OF[Label(PROBLEM, OTHER_PROBLEM)]
@@ -79,7 +84,6 @@ def decide(logits: np.ndarray, thresholds: Thresholds) -> np.ndarray:
 
     every = np.ones(len(logits), bool)
     choose(every, _PRAISED, thresholds.praised_aspect)
-    choose(held[:, _PRAISED].any(1), _PRAISED_TOPICS, thresholds.topic)
 
     complains = logits[:, PLACE_OF[COMPLAINT]] > thresholds.complaint
     held[:, PLACE_OF[COMPLAINT]] = complains
@@ -92,6 +96,9 @@ def decide(logits: np.ndarray, thresholds: Thresholds) -> np.ndarray:
         held[:, implied] |= held[:, problem]
     ensure(held[:, _OTHER] | held[:, _FAULTED_TOPICS].any(1), _SPECIFIC_FAULTED)
     ensure(complains, _FAULTED)
+    # A room can be nice but small, but one clause gives only one verdict on the whole stay.
+    held[:, _PRAISED_STAY] &= ~held[:, _FAULTED_STAY]
+    choose(held[:, _PRAISED].any(1), _PRAISED_TOPICS, thresholds.topic)
     return held
 
 
@@ -110,3 +117,14 @@ def add_findings(
             analysis.problems.append(Problem(name, *span, confidence))
         elif kind == URGENT:
             analysis.urgent.append(Urgent(name, *span))
+
+
+def with_fitting_polarity(analysis: Analysis, clause_count: int) -> Analysis:
+    """Make a brief review that only complains negative, however politely it does so.
+
+    Chinese is left alone, since its guests often give five stars and write one small complaint.
+    """
+    only_complains = {opinion.polarity for opinion in analysis.opinions} == {NEGATIVE}
+    if only_complains and clause_count <= BRIEF_CLAUSES and analysis.language != "zh":
+        return replace(analysis, log_odds=min(analysis.log_odds, BRIEF_COMPLAINT_LOG_ODDS))
+    return analysis

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlcore.sentiment.build.labelling.codes import ASPECT_OF_LETTER, CODED_CLAUSE, POLARITY_OF_SIGN
-from mlcore.sentiment.build.marks import Clauses, Example, Target, aspects_target, compose
+from mlcore.sentiment.build.marks import Clauses, Example, Target, aspects_target, compose, sides_of
+from mlcore.sentiment.outputs import COMPLAINT, OPINION, PLACE_OF, places_of
+from mlcore.sentiment.results import NEGATIVE
 from mlcore.text.reading import BOXES
 from mlcore.text.segments import Span
 
@@ -33,15 +35,20 @@ def read_synthetic(file: Path) -> Iterator[Example]:
     for line in file.read_text("utf-8").splitlines():
         sign, *cells = line.split("\t")
         parts: dict[str, Clauses] = {
-            part: [(text, _target(codes.split())) for text, codes in CODED_CLAUSE.findall(cell)]
+            part: [
+                (text, _target(codes.split(), knows_complaints=part in BOXES and sign == "+"))
+                for text, codes in CODED_CLAUSE.findall(cell)
+            ]
             for part, cell in zip(("text",) if len(cells) == 1 else BOXES, cells, strict=True)
         }
         yield compose(parts, _POSITIVE[sign])
 
 
-def _target(codes: list[str]) -> Target:
-    return aspects_target(
-        frozenset(
-            (ASPECT_OF_LETTER[letter], POLARITY_OF_SIGN[sign]) for letter, sign in map(list, codes)
-        )
-    )
+def _target(codes: list[str], *, knows_complaints: bool = False) -> Target:
+    opinions = frozenset((ASPECT_OF_LETTER[code[0]], POLARITY_OF_SIGN[code[1]]) for code in codes)
+    target = aspects_target(opinions)
+    if knows_complaints and NEGATIVE not in sides_of(target):
+        # This teaches that "Nothing really" is no complaint, though it is in the disliked box.
+        target = target.copy()
+        target[1, [PLACE_OF[COMPLAINT], *places_of(OPINION, NEGATIVE)]] = 1
+    return target

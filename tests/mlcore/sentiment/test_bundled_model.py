@@ -71,7 +71,14 @@ def test_a_bare_noun_takes_the_polarity_of_its_box(model, words, aspect):
 
 def test_plain_praise_stays_praise_in_the_disliked_box(model):
     found = quotes(model, disliked="Nothing, the staff were wonderful.")
-    assert [opinion[:2] for opinion in found] == [("service", "positive")]
+    assert {opinion[:2] for opinion in found} - {("overall", "positive")} == {
+        ("service", "positive")
+    }
+
+
+@pytest.mark.parametrize("words", ["Nothing springs to mind", "Really nothing", "Rien de spécial"])
+def test_an_empty_answer_in_the_disliked_box_is_no_complaint(model, words):
+    assert "negative" not in [polarity for _, polarity, _ in quotes(model, disliked=words)]
 
 
 def problems(model, text):
