@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 SOURCE_FOLDERS = "benchmarks|hotelplatform|listings|mlcore|reviews|scripts|templates|tests|\\.ci"
 # These only look like source paths: API routes, and files in the folder of public data.
-NOT_SOURCE = re.compile(r"reviews/(batch/|[{?].*|\w+\.csv\.gz)")
+NOT_SOURCE = re.compile(r"reviews/(batch/|[{?].*)|(reviews|listings)/[\w-]+\.csv\.gz")
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
