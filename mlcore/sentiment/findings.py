@@ -74,12 +74,15 @@ def decide(logits: np.ndarray, thresholds: Thresholds) -> np.ndarray:
     logits[:, _OWN] += thresholds.strictness * (logits[:, _PUBLIC] - logits[:, _OWN])
     held = np.zeros(logits.shape, bool)
 
+    def holds_any(places: np.ndarray) -> np.ndarray:
+        return np.asarray(held[:, places].any(1))
+
     def choose(rows: np.ndarray, places: np.ndarray, threshold: float) -> None:
         held[:, places] = rows[:, None] & (logits[:, places] > threshold)
 
     def ensure(rows: np.ndarray, places: np.ndarray) -> None:
         """Give the likeliest of these labels to each of the rows that holds none of them."""
-        lacking = np.flatnonzero(rows & ~held[:, places].any(1))
+        lacking = np.flatnonzero(rows & ~holds_any(places))
         held[lacking, places[logits[lacking][:, places].argmax(1)]] = True
 
     every = np.ones(len(logits), bool)
@@ -91,14 +94,14 @@ def decide(logits: np.ndarray, thresholds: Thresholds) -> np.ndarray:
     choose(complains, _PROBLEMS, thresholds.problem)
     choose(complains, _FAULTED_TOPICS, thresholds.topic)
     choose(complains, _FAULTED, thresholds.faulted_aspect)
-    ensure(held[:, _URGENT].any(1), _PROBLEMS)
+    ensure(holds_any(_URGENT), _PROBLEMS)
     for problem, implied in _IMPLIED:
         held[:, implied] |= held[:, problem]
-    ensure(held[:, _OTHER] | held[:, _FAULTED_TOPICS].any(1), _SPECIFIC_FAULTED)
+    ensure(held[:, _OTHER] | holds_any(_FAULTED_TOPICS), _SPECIFIC_FAULTED)
     ensure(complains, _FAULTED)
     # A room can be nice but small, but one clause gives only one verdict on the whole stay.
     held[:, _PRAISED_STAY] &= ~held[:, _FAULTED_STAY]
-    choose(held[:, _PRAISED].any(1), _PRAISED_TOPICS, thresholds.topic)
+    choose(holds_any(_PRAISED), _PRAISED_TOPICS, thresholds.topic)
     return held
 
 

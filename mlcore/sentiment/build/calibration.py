@@ -97,7 +97,8 @@ def trials(model: SentimentModel, data: Path, labels: Path) -> list[Trial]:
 
 def _trial(model: SentimentModel, texts: Iterable[MarkedText], measures: list[np.ndarray]) -> Trial:
     marks = {Reading(text): own_marks for text, own_marks in texts}
-    logits, owners, truth = [], [], []
+    logits, owners = [], []
+    truth: list[np.ndarray] = []
     for text in chain.from_iterable(model.score(list(marks))):
         spans = [span for span, _ in marks[text.reading]]
         owners += [len(truth) + most_overlapping(spans, clause) for clause in text.clauses]

@@ -73,7 +73,7 @@ class _SharedRows(torch.nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        held = [set()] * LABEL_COLUMNS.start + [_families(label) for label in LABELS]
+        held = [set[str]()] * LABEL_COLUMNS.start + [_families(label) for label in LABELS]
         names = sorted(set().union(*held))
         members = [[float(name in families) for name in names] for families in held]
         self.register_buffer("families", torch.tensor(members) / 2)

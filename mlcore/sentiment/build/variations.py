@@ -8,7 +8,7 @@ import torch
 
 from mlcore.inference.encoder import Encoder
 from mlcore.sentiment.build.marks import Clauses, Example, compose, sides_of
-from mlcore.sentiment.results import NEGATIVE, POLARITIES, POSITIVE
+from mlcore.sentiment.results import POLARITIES, POSITIVE
 from mlcore.text.reading import BOXES
 
 RUN_TOGETHER_SHARE = 0.35
@@ -36,7 +36,7 @@ def varied(clauses: Clauses, language: str, rng: random.Random, *, are_exact: bo
     # Few rated reviews are short or in a third language, so one-sided passages stand in for them.
     positive = None
     if all(found == sides[0] for found in sides) and rng.random() < POLARITY_SHARE:
-        positive = {(POSITIVE,): True, (NEGATIVE,): False}.get(tuple(sides[0]))
+        positive = POSITIVE in sides[0] if len(sides[0]) == 1 else None
     return compose({"text": clauses}, positive, marks_are_clauses=are_exact)
 
 
