@@ -5,7 +5,7 @@ comes with a problem.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,9 +33,6 @@ from mlcore.sentiment.results import (
 )
 from mlcore.sentiment.taxonomy import OTHER_PROBLEM, PROBLEMS, TOPICS
 from mlcore.text.segments import Span
-
-BRIEF_CLAUSES = 3
-BRIEF_COMPLAINT_LOG_ODDS = -2.5  # This is negative at any prior up to 0.92.
 
 
 @dataclass(frozen=True)
@@ -120,14 +117,3 @@ def add_findings(
             analysis.problems.append(Problem(name, *span, confidence))
         elif kind == URGENT:
             analysis.urgent.append(Urgent(name, *span))
-
-
-def with_fitting_polarity(analysis: Analysis, clause_count: int) -> Analysis:
-    """Make a brief review that only complains negative, however politely it does so.
-
-    Chinese is left alone, since its guests often give five stars and write one small complaint.
-    """
-    only_complains = {opinion.polarity for opinion in analysis.opinions} == {NEGATIVE}
-    if only_complains and clause_count <= BRIEF_CLAUSES and analysis.language != "zh":
-        return replace(analysis, log_odds=min(analysis.log_odds, BRIEF_COMPLAINT_LOG_ODDS))
-    return analysis

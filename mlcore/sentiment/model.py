@@ -17,7 +17,7 @@ from mlcore.inference.engine import TEXTS_AT_ONCE, Engine, halved
 from mlcore.sentiment.blend import Blend
 from mlcore.sentiment.card import MODEL_CARD_FILE, WEIGHTS_FILE, read_model_card
 from mlcore.sentiment.clauses import scored_clauses
-from mlcore.sentiment.findings import Thresholds, add_findings, decide, with_fitting_polarity
+from mlcore.sentiment.findings import Thresholds, add_findings, decide
 from mlcore.sentiment.network import SentimentNetwork, join_windows, polarity_log_odds
 from mlcore.sentiment.ngrams import Ngrams
 from mlcore.sentiment.outputs import LABELS
@@ -119,9 +119,8 @@ class SentimentModel:
             for text, own_held in zip(batch, np.split(held, ends[:-1]), strict=True):
                 language = detect_language(text.reading.words)
                 blend = blends.get(language, blends[OTHER_LANGUAGES])
-                analysis = Analysis(language, blend(text.evidence))
-                add_findings(analysis, text.clauses, text.logits, own_held)
-                results[text.reading] = with_fitting_polarity(analysis, len(text.clauses))
+                results[text.reading] = Analysis(language, blend(text.evidence))
+                add_findings(results[text.reading], text.clauses, text.logits, own_held)
         return [results.get(reading) for reading in readings]
 
     def score(self, readings: Sequence[Reading]) -> Iterator[list[Scored]]:

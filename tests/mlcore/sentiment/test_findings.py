@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from mlcore.sentiment.findings import Thresholds, add_findings, decide, with_fitting_polarity
+from mlcore.sentiment.findings import Thresholds, add_findings, decide
 from mlcore.sentiment.outputs import COMPLAINT, LABELS, PLACE_OF, PROBLEM, URGENT, Label
-from mlcore.sentiment.results import Analysis, Opinion
+from mlcore.sentiment.results import Analysis
 from mlcore.sentiment.taxonomy import PROBLEMS
 
 
@@ -56,20 +56,3 @@ def test_the_taxonomy_and_the_keywords_need_no_torch():
     modules = "mlcore.sentiment.taxonomy, mlcore.sentiment.results, mlcore.topics.vocabulary"
     code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-@pytest.mark.parametrize(
-    ("language", "polarities", "clause_count", "is_negative"),
-    [
-        ("en", ["negative"], 1, True),
-        ("en", ["negative", "positive"], 2, False),
-        ("en", [], 1, False),
-        ("en", ["negative"], 9, False),
-        ("zh", ["negative"], 1, False),
-    ],
-)
-def test_a_brief_review_that_only_complains_is_negative(
-    language, polarities, clause_count, is_negative
-):
-    analysis = Analysis(language, 1, [Opinion("food", polarity, 0, 1) for polarity in polarities])
-    assert (with_fitting_polarity(analysis, clause_count).log_odds < -2) == is_negative
