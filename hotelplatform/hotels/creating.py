@@ -1,4 +1,4 @@
-"""Creates many hotels at once, for a file that names thousands."""
+"""Creates hotels with their names, in bulk, since a file may name thousands."""
 
 from collections.abc import Sequence
 

@@ -8,6 +8,7 @@ from django.db.models import F
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.common.cleaning import required_name
+from hotelplatform.hotels.creating import create_hotels
 from hotelplatform.hotels.models import MAX_NAME, Hotel, HotelName
 from hotelplatform.hotels.names import name_key
 from hotelplatform.hotels.queries import find_hotel
@@ -21,8 +22,7 @@ def get_or_create_hotel(organisation: Organisation, name: str) -> tuple[Hotel, b
     name = required_name(name, Message("hotel's name"), MAX_NAME)
     if hotel := find_hotel(organisation, name):
         return hotel, False
-    hotel = Hotel.objects.create(organisation=organisation, name=name)
-    remember_name(hotel, name)
+    [hotel] = create_hotels(organisation, [name])
     return hotel, True
 
 

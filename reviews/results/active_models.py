@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from django.conf import settings
 from django.db import transaction
@@ -26,7 +27,7 @@ TASK = "sentiment"
 class ActiveModels:
     bundled: ModelVersion
     own: dict[str, ModelVersion]  # By language. The bundled model has the rest.
-    prior: float
+    prior: ClassVar[float] = DEFAULT_PRIOR
     # The ids of earlier releases' bundled models, whose scores serve until they are replaced.
     superseded: tuple[int, ...] = ()
 
@@ -59,7 +60,6 @@ def active_models_of(organisation: Organisation) -> ActiveModels:
     return ActiveModels(
         bundled or services.register_bundled(TASK, model_card),
         active_versions(organisation, TASK),
-        DEFAULT_PRIOR,
         tuple(version.pk for version in shipped if version != bundled),
     )
 
