@@ -1,6 +1,24 @@
-"""Configures gunicorn, which starts a new web process for each one that ends."""
+"""Configures gunicorn, which loads the site once and forks each web process from that.
 
+Modules never become garbage, yet a full collection would spend over 100 ms of some request on
+searching them. So they are frozen, which also keeps the forks' shared memory unwritten.
+"""
+
+import gc
+import sys
 from typing import Any
+
+from django.urls import get_resolver
+
+preload_app = True
+
+_frozen_modules = 0
+
+
+def on_starting(server: Any) -> None:
+    gc.set_threshold(10_000)
+    get_resolver().url_patterns  # noqa: B018  # This imports every view.
+    freeze_new_modules()
 
 
 def post_worker_init(worker: Any) -> None:
@@ -11,3 +29,15 @@ def post_worker_init(worker: Any) -> None:
             worker.alive = False
 
     MODEL_IN_USE.when_lapsed(leave)
+
+
+def post_request(worker: Any, request: Any, environ: Any, response: Any) -> None:
+    freeze_new_modules()
+
+
+def freeze_new_modules() -> None:
+    global _frozen_modules
+    if len(sys.modules) > _frozen_modules:
+        _frozen_modules = len(sys.modules)
+        gc.collect()
+        gc.freeze()
