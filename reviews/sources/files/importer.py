@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.models import ApiKey, Invitation, Member, Organisation
+from hotelplatform.common.searching import equals
 from hotelplatform.hotels.creating import create_hotels
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.names import name_key
@@ -68,7 +69,7 @@ class ReviewImporter(Importer):
     def _stored_scale(self, names: set[str], site: str) -> int | None:
         """Return the scale of these hotels' reviews from a site, if they all have the same."""
         hotels = hotel_ids(self.organisation, sorted(names)[:HOTELS_COMPARED]).values()
-        rated = Review.objects.filter(hotel__in=hotels, source__iexact=site, scale__isnull=False)
+        rated = Review.objects.filter(equals("source", site), hotel__in=hotels, scale__isnull=False)
         scales = list(rated.values_list("scale", flat=True).distinct()[:2])
         return scales[0] if len(scales) == 1 else None
 

@@ -215,6 +215,13 @@ def test_the_scale_of_a_hotels_earlier_import(import_reviews, exported, hotel, h
     assert exported()[-1]["scale"] == scale
 
 
+def test_a_sites_earlier_scale_is_found_in_any_letter_case(import_reviews, exported):
+    header = "hotel,source,text,score\n"
+    import_reviews(f"{header}Inn,Островок,a,9\nInn,Островок,b,8\nInn,Островок,c,10\n")
+    import_reviews(f"{header}Inn,ОСТРОВОК,d,4\nInn,ОСТРОВОК,e,5\nInn,ОСТРОВОК,f,4\n")
+    assert [row["scale"] for row in exported()] == [10] * 6
+
+
 def test_holidaycheck_rates_out_of_six(import_reviews, exported):
     import_reviews("hotel,source,text,rating\nInn,HolidayCheck,a,6\nInn,HolidayCheck,b,5.5\n")
     assert {row["scale"] for row in exported()} == {6}
