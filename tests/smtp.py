@@ -9,10 +9,12 @@ from aiosmtpd.smtp import SMTP
 
 
 class Mailbox:
-    """Holds the `messages` that arrived. Each code in `refusals` refuses one recipient."""
+    """Holds the `messages` that arrived. Each code in `refusals` refuses one recipient, and
+    each in `content_refusals` one message.
+    """
 
     def __init__(self):
-        self.messages, self.refusals = [], []
+        self.messages, self.refusals, self.content_refusals = [], [], []
 
     def take(self):
         """Return the messages since the last call, each as (recipient, subject, body)."""
@@ -26,6 +28,8 @@ class Mailbox:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if self.content_refusals:
+            return f"{self.content_refusals.pop()} Refused"
         self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 

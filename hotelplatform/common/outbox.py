@@ -3,9 +3,13 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from smtplib import SMTPRecipientsRefused
+from email.utils import parseaddr
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.core.mail import EmailMessage
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.encoding import punycode
 
 logger = logging.getLogger(__name__)
 
@@ -27,9 +31,25 @@ class Outbox(ABC):
 
 def send_mail(message: EmailMessage, user_id: int) -> None:
     """Send a message to a user. It raises OSError only if a later attempt may succeed."""
+    message.extra_headers["Message-ID"] = _message_id(message)
     try:
         message.send()
     except SMTPRecipientsRefused as error:
         if any(code < 500 for code, _ in error.recipients.values()):
             raise  # 4xx asks for a later attempt, as greylisting does.
         logger.warning("The mail server refuses the address of user %s", user_id)
+    except SMTPDataError as error:
+        if error.smtp_code < 500:
+            raise
+        logger.warning("The mail server refuses a message to user %s", user_id)
+
+
+def _message_id(message: EmailMessage) -> str:
+    """Return the same id for the same mail on the same day.
+
+    A crash between sending a mail and recording that repeats it. The id marks the repeat as a copy.
+    """
+    contents = repr((timezone.localdate(), message.to, message.subject, message.body))
+    digest = salted_hmac(__name__, contents, algorithm="sha256").hexdigest()[:32]
+    domain = parseaddr(message.from_email)[1].rpartition("@")[2]
+    return f"<{digest}@{punycode(domain)}>"

@@ -1,9 +1,7 @@
 """Mails each member the group report of their hotels, once a week."""
 
 import datetime as dt
-import logging
 from collections.abc import Iterable
-from smtplib import SMTPDataError
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -19,8 +17,6 @@ from hotelplatform.dashboard.group_report.wording import as_text
 from mlcore.errors import UserError
 from reviews.models import Review
 from reviews.results.filters import DAY
-
-logger = logging.getLogger(__name__)
 
 MORNING = dt.timedelta(hours=7)  # On Monday, in the server's time zone.
 WEEK = 7 * DAY
@@ -54,9 +50,7 @@ def _send(message: EmailMessage, member: Member) -> None:
     try:
         send_mail(message, member.user_id)
     except OSError as error:
-        if not (isinstance(error, SMTPDataError) and error.smtp_code >= 500):
-            raise UserError("Cannot send the weekly mail: {error}", error=str(error)) from error
-        logger.warning("The mail server refuses the weekly mail of user %s", member.user_id)
+        raise UserError("Cannot send the weekly mail: {error}", error=str(error)) from error
 
 
 def _message(member: Member, report: GroupReport) -> EmailMessage:

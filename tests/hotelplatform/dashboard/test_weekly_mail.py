@@ -1,4 +1,5 @@
 import datetime as dt
+from collections import Counter
 
 import pytest
 from django.urls import reverse
@@ -65,6 +66,18 @@ def test_only_a_passing_refusal_is_tried_again(week, smtp, code, later):  # noqa
     assert week() == []
     Call.objects.update(due_at=None)
     assert len(week()) == later
+
+
+def test_a_mail_that_a_crash_repeats_is_marked_as_the_same_one(org, week, smtp):  # noqa: F811
+    add_member(org, "bo", "viewer")
+    User.objects.filter(username="bo").update(email="bo@example.com")
+    for _ in range(2):  # A crash after the sending leaves the members due.
+        Member.objects.update(weekly_mail_at=timezone.now() - dt.timedelta(weeks=1))
+        empty_outbox("weekly_mail")
+    ids = Counter((mail["To"], mail["Message-ID"]) for mail in smtp.messages)
+    assert list(ids.values()) == [2, 2]
+    assert len({message_id for _, message_id in ids}) == 2
+    assert all(message_id.endswith("@example.com>") for _, message_id in ids)
 
 
 def test_it_has_only_their_hotels_in_their_language(week):

@@ -77,9 +77,10 @@ def test_an_owner_who_can_no_longer_see_the_hotel_gets_nothing(hotel, ana, maile
     assert Action.objects.get().owner is None
 
 
+@pytest.mark.parametrize("of", ["refusals", "content_refusals"])
 @pytest.mark.parametrize(("code", "delivered"), [(451, 1), (550, 0)])
-def test_only_a_temporary_refusal_is_tried_again(hotel, ana, smtp, mailed, code, delivered):  # noqa: F811
+def test_only_a_temporary_refusal_is_tried_again(hotel, ana, smtp, mailed, of, code, delivered):  # noqa: F811
     open_action(hotel, {"problem": "wifi", "owner": ana})
-    smtp.refusals.append(code)
-    assert mailed() == mailed() == smtp.refusals == []
+    (refusals := getattr(smtp, of)).append(code)
+    assert mailed() == mailed() == refusals == []
     assert len(mailed(1) + mailed(2)) == delivered
