@@ -90,7 +90,8 @@ class Channex(StandIn):
         }
         if review.site == "Airbnb":  # Not in the documentation: clients report it of the live API.
             raw = {"public_review": review.text, "private_feedback": PRIVATE_FEEDBACK}
-            attributes |= {"raw_content": raw, "content": "\n".join(raw.values())}
+            content = "Public review:\r\n{}\r\n\r\nPrivate feedback:\r\n{}".format(*raw.values())
+            attributes |= {"raw_content": raw, "content": content}
         if review.is_hidden:
             attributes |= {"content": None, "raw_content": None, "overall_score": 0.0, "scores": []}
         hotel = {"id": self.property_id(review.property), "type": "property"}

@@ -24,6 +24,7 @@ class Credential:
 class ReplyLimit:
     length: int
     unit: Literal["characters", "bytes"] = "characters"
+    needs_words: bool = False  # If so, a bare rating takes no reply.
 
 
 class Connector(ABC):

@@ -33,7 +33,6 @@ class RemoteReview:
     text: str = ""
     liked: str = ""
     disliked: str = ""
-    is_translation: bool = False
     rating: float | None = None
     scale: int | None = None
     sub_ratings: dict[str, float] = field(default_factory=dict)  # On the same scale.

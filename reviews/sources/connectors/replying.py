@@ -35,13 +35,14 @@ class SourceChannel(ReplyChannel):
 
 
 def channels_of(reviews: Sequence[Review]) -> dict[int, ReplyChannel]:
-    sites = {review.pk: review.source for review in reviews}
-    links = SyncedReview.objects.filter(review__in=sites).select_related("property__source")
-    return {
-        link.review_id: SourceChannel(link, limit)
-        for link in links
-        if (limit := connector_class(link.property.source.kind).reply_limit(sites[link.review_id]))
-    }
+    by_id = {review.pk: review for review in reviews}
+    channels: dict[int, ReplyChannel] = {}
+    for link in SyncedReview.objects.filter(review__in=by_id).select_related("property__source"):
+        review = by_id[link.review_id]
+        limit = connector_class(link.property.source.kind).reply_limit(review.source)
+        if limit and (review.full_text or not limit.needs_words):
+            channels[review.pk] = SourceChannel(link, limit)
+    return channels
 
 
 def site_reply(reply: RemoteReply) -> SiteReply:

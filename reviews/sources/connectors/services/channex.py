@@ -1,6 +1,7 @@
 """Connects Channex, a channel manager with reviews from Booking.com, Airbnb and Expedia."""
 
 import datetime as dt
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,8 @@ from reviews.sources.connectors.services.paged import Batch, LeftOut, PagedConne
 
 PAGE_SIZE = 100
 SITES = {"booking": sites.BOOKING, "airbnb": sites.AIRBNB, "expedia": sites.EXPEDIA}
+# Clients report that an Airbnb review's `content` has two parts, under these headings.
+PUBLIC_PART = re.compile(r"\A(?:public review:)?(.*?)(?:private feedback:.*)?\Z", re.I | re.S)
 
 
 class Channex(PagedConnector):
@@ -104,14 +107,13 @@ class Channex(PagedConnector):
 
 def _words(review: Json, site: str) -> dict[str, Any]:
     raw = review["raw_content"] if isinstance(review.get("raw_content"), dict) else {}
-    # The documented record has only `content`. In one with Airbnb's raw parts, that joins the
-    # private feedback to the public text.
-    if ("raw_content" in review and site in (sites.AIRBNB, "")) or raw.get("private_feedback"):
-        return {"text": as_text(raw.get("public_review"))}
+    content = as_text(review.get("content"))
+    if site in (sites.AIRBNB, "") or raw.get("private_feedback"):
+        if "raw_content" in review:  # The documented record has only `content`.
+            return {"text": as_text(raw.get("public_review"))}
+        return {"text": PUBLIC_PART.sub(r"\1", content).strip()}
     boxes = sites.booking_words(raw)
-    return (
-        boxes if boxes["liked"] or boxes["disliked"] else {"text": as_text(review.get("content"))}
-    )
+    return boxes if boxes["liked"] or boxes["disliked"] else {"text": content}
 
 
 def _reply(review: Json) -> RemoteReply | None:

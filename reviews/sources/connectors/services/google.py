@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from mlcore.errors import UserError
 from mlcore.messages import Message
 from reviews.sources.connectors.connector import Connector, ReplyLimit
-from reviews.sources.connectors.errors import Refused
+from reviews.sources.connectors.errors import MALFORMED, Refused
 from reviews.sources.connectors.models import SyncedReview
 from reviews.sources.connectors.records import (
     Page,
@@ -22,6 +22,7 @@ from reviews.sources.connectors.records import (
     RemoteReview,
     Token,
 )
+from reviews.sources.connectors.services.fields import Json, as_id, as_list, as_text
 
 CONSENT_ORIGIN, CONSENT_PATH = "https://accounts.google.com", "/o/oauth2/v2/auth"
 TOKEN_URL = "https://oauth2.googleapis.com/token"
@@ -29,8 +30,6 @@ ACCOUNTS_URL = "https://mybusinessaccountmanagement.googleapis.com/v1/accounts"
 INFORMATION_URL = "https://mybusinessbusinessinformation.googleapis.com/v1"
 SCOPE = "https://www.googleapis.com/auth/business.manage"
 STARS = {"ONE": 1, "TWO": 2, "THREE": 3, "FOUR": 4, "FIVE": 5}
-
-Record = dict[str, Any]
 
 
 class Google(Connector):
@@ -135,14 +134,14 @@ class Google(Connector):
                         is_last = True
                     else:
                         reviews.append(_review(record, property_id))
-                except (LookupError, TypeError, ValueError, AttributeError):
+                except MALFORMED:
                     unreadable += 1
             ids = [str(record.get("reviewId")) for record in records if isinstance(record, dict)]
             yield Page(reviews, ids, following, unreadable)
             if is_last:
                 return
 
-    def _list(self, url: str, key: str, **query: object) -> Iterator[Record]:
+    def _list(self, url: str, key: str, **query: object) -> Iterator[Json]:
         for records, _following in self._paged(url, key, query, None):
             yield from records
 
@@ -153,9 +152,7 @@ class Google(Connector):
         used = {token}
         while True:
             answer = self._call("GET", url, params=query | ({"pageToken": token} if token else {}))
-            records, token = answer.get(key, []), answer.get("nextPageToken") or None
-            if not isinstance(records, list):
-                raise TypeError(f"`{key}` is not a list")
+            records, token = as_list(answer.get(key, [])), answer.get("nextPageToken") or None
             if records:
                 yield records, token
             if token is None or token in used:
@@ -208,37 +205,30 @@ def _review_url(location: str, review_id: str) -> str:
     return f"v4/{location}/reviews/{quote(review_id, safe='')}"
 
 
-def _review(record: Record, location: str) -> RemoteReview:
+def _review(record: Json, location: str) -> RemoteReview:
     """Read a review. Google's translation stays in its text, as in a file, and goes unscored."""
     rating, reply = STARS.get(record.get("starRating", "")), record.get("reviewReply")
     return RemoteReview(
-        id=_text(record["reviewId"]),
-        file_ids=(record["reviewId"],),
+        id=as_id(record["reviewId"]),
         property_id=location,
         site="Google",
-        text=_text(record.get("comment") or ""),
+        text=as_text(record.get("comment")),
         rating=rating,
         scale=5 if rating else None,
         received_at=_time(record["createTime"]),
-        url=_text(record.get("reviewReplyUrl") or ""),
+        url=as_text(record.get("reviewReplyUrl")),
         reply=_reply(reply) if reply else None,
     )
 
 
-def _reply(reply: Record) -> RemoteReply:
-    text, state = _text(reply.get("comment", "")), reply.get("reviewReplyState", "APPROVED")
+def _reply(reply: Json) -> RemoteReply:
+    text, state = as_text(reply.get("comment")), reply.get("reviewReplyState", "APPROVED")
     at = _time(reply["updateTime"]) if "updateTime" in reply else None
     if state == "REJECTED":
-        reason = _text(reply.get("policyViolation", "")).replace("_", " ").lower()
+        reason = as_text(reply.get("policyViolation")).replace("_", " ").lower()
         return RemoteReply(text, "rejected", at, reason)
-    is_public = state == "APPROVED" or _text(state).endswith("UNSPECIFIED")
+    is_public = state == "APPROVED" or as_text(state).endswith("UNSPECIFIED")
     return RemoteReply(text, "published" if is_public else "pending", at)
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError("A text was expected")
-    return value
 
 
 def _time(text: str) -> dt.datetime:

@@ -15,8 +15,12 @@ from reviews.sources.connectors.services.fields import (
 )
 
 AIRBNB, BOOKING, EXPEDIA, VRBO = "Airbnb", "Booking.com", "Expedia", "Vrbo"
-# The services publish no limits, so these are cautious ones.
-REPLY_LIMITS = {AIRBNB: ReplyLimit(1000), BOOKING: ReplyLimit(2000), EXPEDIA: ReplyLimit(2000)}
+# Neither the services' references nor the sites' state a length, so these are cautious ones.
+REPLY_LIMITS = {
+    AIRBNB: ReplyLimit(1000),
+    BOOKING: ReplyLimit(2000, needs_words=True),
+    EXPEDIA: ReplyLimit(2000),
+}
 
 Values = dict[str, Any]  # Some of the fields of a `RemoteReview`.
 

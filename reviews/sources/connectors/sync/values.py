@@ -20,7 +20,7 @@ def values_of(review: RemoteReview, kind: str) -> dict[str, Any]:
         "external_id": synced_id(kind, review.id),
         "source": clean_name(review.site)[:MAX_LABEL],
         "file_ids": tuple(dict.fromkeys((*review.file_ids, review.id))),
-        "is_translation": review.is_translation,
+        "is_translation": False,  # The guest's own words replace a file's translation.
         **{name: _text(getattr(review, name)) for name in TEXT_FIELDS},
         **_ratings(review),
     }
@@ -54,8 +54,8 @@ def _ratings(review: RemoteReview) -> dict[str, Any]:
 def _reply(reply: RemoteReply) -> dict[str, Any]:
     if reply.state == "rejected":
         return {"reply": "", "replied_at": None}
-    replied_at = _plausible(reply.replied_at)
-    return {"reply": _text(reply.text)} | ({"replied_at": replied_at} if replied_at else {})
+    given = {"reply": _text(reply.text), "replied_at": _plausible(reply.replied_at)}
+    return {name: value for name, value in given.items() if value}
 
 
 def _plausible(moment: dt.datetime | None) -> dt.datetime | None:

@@ -94,14 +94,35 @@ def test_airbnb_words_are_left_out_unless_the_public_part_comes_apart(service, s
 
 
 @channex
-def test_an_airbnb_review_in_the_documented_shape_keeps_its_words(service, sync):
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("A bright flat.\nNear the sea.", "A bright flat.\nNear the sea."),
+        ("Public review:\r\nA bright flat.", "A bright flat."),
+        (f"Public review:\r\nFine.\r\n\r\nPrivate feedback:\r\n{PRIVATE_FEEDBACK}", "Fine."),
+        (f"Fine. Private Feedback: {PRIVATE_FEEDBACK}\nMore.", "Fine."),
+        (f"Private feedback:\r\n{PRIVATE_FEEDBACK}", ""),
+    ],
+)
+def test_an_airbnb_review_in_the_documented_shape_keeps_its_public_words(
+    service, sync, content, text
+):
     def documented(record):
         del record["attributes"]["raw_content"]
-        return with_attributes(content="A bright flat.")(record)
+        return with_attributes(content=content)(record)
 
     service.add("A bright flat.", damage=documented)
     sync()
-    assert Review.objects.get().text == "A bright flat."
+    assert Review.objects.get().text == text
+
+
+@channex
+def test_a_reply_whose_words_the_service_lacks_keeps_those_of_a_file(service, sync):
+    service.add("Fine.", damage=with_attributes(is_replied=True))
+    sync()
+    Review.objects.update(reply="Thank you!")
+    assert sync() == {"unchanged": 1}
+    assert Review.objects.get().reply == "Thank you!"
 
 
 @channex

@@ -129,6 +129,16 @@ def test_no_reply_is_offered_where_none_is_documented(service, sync, site):
         send_reply(Review.objects.get(), TEXT)
 
 
+def test_a_bare_rating_takes_a_reply_on_airbnb_but_not_on_booking(service, sync, attempt):
+    service.add("", site="Booking.com")
+    service.add("", site="Airbnb")
+    sync()
+    with pytest.raises(UserError, match="cannot be sent from here"):
+        send_reply(Review.objects.get(source="Booking.com"), TEXT)
+    send_reply(Review.objects.get(source="Airbnb"), TEXT)
+    assert attempt() == "pending"
+
+
 @pytest.mark.parametrize("was_queued", [True, False])
 def test_a_reply_is_not_posted_again_from_an_earlier_backup(service, remote, attempt, was_queued):
     send_reply(Review.objects.get(), TEXT)
