@@ -7,6 +7,13 @@ from django.utils.module_loading import import_string
 
 Plugin = TypeVar("Plugin")
 
+_all_paths: list[str] = []
+
+
+def import_plugins() -> None:
+    for path in _all_paths:
+        import_string(path)
+
 
 class Plugins(Mapping[str, Plugin], Generic[Plugin]):
     """Maps names to the classes or functions that apps register in `AppConfig.ready`.
@@ -19,6 +26,7 @@ class Plugins(Mapping[str, Plugin], Generic[Plugin]):
 
     def register(self, path: str, name: str = "") -> None:
         self._paths[name or path] = path
+        _all_paths.append(path)
 
     def __getitem__(self, name: str) -> Plugin:
         plugin: Plugin = import_string(self._paths[name])

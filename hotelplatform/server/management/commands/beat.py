@@ -4,13 +4,13 @@ from celery.signals import after_task_publish
 from django.conf import settings
 
 from hotelplatform.celery import app
-from hotelplatform.common.commands import PlatformCommand
 from hotelplatform.common.installation_lock import installation_lock
 from hotelplatform.runs.workers.periodic_tasks import start_periodic_tasks
+from hotelplatform.server.background import BackgroundCommand
 from mlcore.errors import UserError
 
 
-class Command(PlatformCommand):
+class Command(BackgroundCommand):
     help = "Keep the schedule with Celery beat, and serve the network queue (mail and webhooks)."
     needs_database = False
 

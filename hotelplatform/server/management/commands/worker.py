@@ -9,15 +9,14 @@ from django.core.management import CommandParser
 from django.db import connection
 
 from hotelplatform.celery import SCHEDULE_QUEUE, app
-from hotelplatform.common.commands import PlatformCommand
-from hotelplatform.common.hooks import NIGHTLY_TASKS, OUTBOXES, PERIODIC_TASKS
-from hotelplatform.runs.jobs import JOBS, QUEUES
+from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.runs.workers.local import work_forever
+from hotelplatform.server.background import BackgroundCommand
 from hotelplatform.server.supervisor import work_on_gpus
 from mlcore.inference.gpu import visible_gpus, wanted_device
 
 
-class Command(PlatformCommand):
+class Command(BackgroundCommand):
     help = "Do background work: a Celery worker with REDIS_URL, else the local worker and schedule."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -34,9 +33,6 @@ class Command(PlatformCommand):
             served = ",".join([*queues, SCHEDULE_QUEUE])
             app.worker_main(["--quiet", "worker", "-Q", served, "-n", f"{name}@%h"])
         else:
-            # An interrupt in mid-import can be lost, and leave Python's import lock held for good.
-            for plugins in (JOBS, OUTBOXES, PERIODIC_TASKS, NIGHTLY_TASKS):
-                list(plugins.values())
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
                 work_forever(queues)
