@@ -9,7 +9,7 @@ class ListingsConfig(AppConfig):
         from hotelplatform.api.hooks import CLAIMED_ELSEWHERE
         from hotelplatform.intake.hooks import IMPORTERS
         from hotelplatform.runs.jobs import JOBS
-        from reviews.hooks import AFTER_ERASING, LISTING_OWNERS
+        from reviews.hooks import AFTER_ERASING, AFTER_READING_CHANGES, LISTING_OWNERS
 
         JOBS.register("listings.prediction.jobs.ScoreListings", "score_listings")
         JOBS.register("listings.prediction.jobs.TrainOffers", "train_offers")
@@ -19,6 +19,7 @@ class ListingsConfig(AppConfig):
             "listings.market_reviews.importer.MarketReviewImporter", "market_reviews"
         )
         AFTER_ERASING.register("listings.market_reviews.erasing.delete_erased")
+        AFTER_READING_CHANGES.register("listings.market_reviews.jobs.read_again_soon")
         LISTING_OWNERS.register("listings.offers.queries.offer_owners")
         CLAIMED_ELSEWHERE.register("listings.offers.queries.claimed_elsewhere")
         ORGANISATION_FOLDERS.register("listings.prediction.queries.experiment_folders")

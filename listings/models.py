@@ -225,21 +225,31 @@ class MarketReview(Imported):
     text = models.TextField(blank=True)
     wording = models.CharField(max_length=16, blank=True)  # A hash, as in a review's `Traits`.
 
-    basis = models.CharField(max_length=16, blank=True)  # As a score's. Blank until it is read.
+    basis = models.CharField(max_length=16, blank=True)  # Names what read it. Blank until then.
     language = models.CharField(max_length=8, blank=True)  # Blank: no words of the guest's own.
-    topics = models.JSONField(default=list)  # This and `problems` are as a score's.
+    opinions = models.JSONField(default=list)  # This and the next two are as a score's.
+    topics = models.JSONField(default=list)
     problems = models.JSONField(default=list)
+    own_topics = models.JSONField(default=list)  # What the organisation's keywords found.
+    keywords = models.CharField(max_length=16, blank=True)  # A hash of those keywords.
 
     class Meta:
         indexes = [
             models.Index(fields=["market", "listing", "date"], name="market_reviews_by_listing"),
-            models.Index(fields=["market", "date", "basis"], name="market_reviews_by_date"),
+            models.Index(
+                fields=["market", "date", "basis", "language", "keywords"],
+                name="market_reviews_by_date",
+            ),
             models.Index(fields=["wording"], name="market_reviews_by_wording"),
         ]
 
+    @staticmethod
+    def unread_values() -> dict[str, Any]:
+        findings: dict[str, Any] = {"opinions": [], "topics": [], "problems": [], "own_topics": []}
+        return {"basis": "", "language": "", "keywords": "", **findings}
+
     def change(self, values: dict[str, Any]) -> None:
-        unread = {"basis": "", "language": "", "topics": [], "problems": []}
-        super().change(values | unread if "text" in values else values)
+        super().change(values | self.unread_values() if "text" in values else values)
 
 
 class Prediction(Owned):

@@ -27,3 +27,5 @@ AFTER_ERASING = Plugins[Callable[[Organisation], None]]()
 AFTER_CORRECTING = Plugins[Callable[[Organisation, int], None]]()
 # Each is given the ids of reviews whose values, score, handling or reply have just changed.
 AFTER_CHANGING = Plugins[Callable[[Organisation, Sequence[int]], None]]()
+# Each is called once an organisation's own topics, or its active models, have changed.
+AFTER_READING_CHANGES = Plugins[Callable[[Organisation], None]]()

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from django.db.models import Q, Window
 from django.db.models.functions import RowNumber
 
-from listings.market_reviews.queries import first_day_read
+from listings.market_reviews.queries import first_day_read, own_topics_in
 from listings.models import Listing, Market, MarketReview
 from mlcore.sentiment.results import NEGATIVE, POSITIVE
 from mlcore.statistics.exact import holm, p_value
 from mlcore.statistics.intervals import Share
+from reviews.keywords.matching import KeywordFinder, keyword_findings
 from reviews.results.editing import Clause
 from reviews.results.findings import findings_of
 from reviews.results.queries import (
@@ -89,7 +90,8 @@ def compare_guests(offer: Listing, comparables: Iterable[Listing]) -> GuestCompa
     if not (since := first_day_read(offer.market)):
         return None
     ids = [listing.external_id for listing in comparables]
-    theirs = list(map(_guest, _newest(offer.market, ids, since, REVIEWS_EACH)))
+    finder = keyword_findings(offer.organisation)
+    theirs = [_guest(review, finder) for review in _newest(offer.market, ids, since, REVIEWS_EACH)]
     named = guests_of(offer, since)
     own = named or list(_hotel_guests(offer, Q(listing=""), since).values())
     # Guests on other sites write differently, so no difference from them is called clear.
@@ -107,8 +109,9 @@ def guests_of(offer: Listing, since: dt.date | None = None) -> list[Guest]:
     A review that both hold counts once, with the hotel's corrections.
     """
     since = since or first_day_read(offer.market) or dt.date.min
+    finder = keyword_findings(offer.organisation)
     guests: dict[tuple[dt.date | None, str], Guest] = {
-        (review.date, review.wording): _guest(review)
+        (review.date, review.wording): _guest(review, finder)
         for review in _newest(offer.market, [offer.external_id], since, OWN_REVIEWS)
     }
     named = Q(listing=offer.external_id) & ~Q(listing="")  # To match the partial index.
@@ -122,8 +125,9 @@ def _newest(market: Market, ids: list[str], since: dt.date, each: int) -> Iterab
     return reviews.annotate(place=place).filter(place__lte=each).order_by("-date", "-pk")
 
 
-def _guest(review: MarketReview) -> Guest:
-    return Guest(review.date, review.language, review.text, review.topics, review.problems)
+def _guest(review: MarketReview, finder: KeywordFinder) -> Guest:
+    topics = review.topics + own_topics_in(review, finder)
+    return Guest(review.date, review.language, review.text, topics, review.problems)
 
 
 def _hotel_guests(

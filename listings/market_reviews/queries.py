@@ -2,11 +2,13 @@
 
 import datetime as dt
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from hotelplatform.accounts.models import Organisation
 from listings.models import Market, MarketReview
-from reviews.results.active_models import active_models_of
+from mlcore.text.guest_words import guest_words
+from reviews.keywords.matching import KeywordFinder
+from reviews.results.active_models import ActiveModels, active_models_of
+from reviews.results.editing import Clause
 from reviews.results.queries import basis_of
 
 YEARS_READ = 3  # Older reviews say little of a place today, and only count for the seasons.
@@ -20,11 +22,38 @@ def first_day_read(market: Market) -> dt.date | None:
     return newest.replace(year=newest.year - YEARS_READ)
 
 
-def current_basis(organisation: Organisation) -> str:
-    return basis_of(active_models_of(organisation))
+def bases_of(active_models: ActiveModels) -> dict[str, str]:
+    """Return a current review's `basis` by its language, and under "" for all other languages.
+
+    An own model changes topics and problems only by what it has learnt from corrections.
+    """
+    bundled = basis_of(active_models)
+    return {"": bundled} | {
+        language: bundled[:8] + version.digest[:8]
+        for language, version in active_models.own.items()
+        if any(verdict["count"] for verdict in version.card.get("corrections", {}).values())
+    }
+
+
+def is_read(bases: dict[str, str]) -> Q:
+    taught = [language for language in bases if language]
+    condition = Q(basis=bases[""]) & ~Q(language__in=taught)
+    for language in taught:
+        condition |= Q(basis=bases[language], language=language)
+    return condition
+
+
+def recent_reviews(market: Market) -> QuerySet[MarketReview]:
+    since = first_day_read(market)
+    return market.reviews.filter(date__gte=since) if since else market.reviews.none()
 
 
 def unread_reviews(market: Market) -> QuerySet[MarketReview]:
-    if not (since := first_day_read(market)):
-        return market.reviews.none()
-    return market.reviews.filter(date__gte=since).exclude(basis=current_basis(market.organisation))
+    return recent_reviews(market).exclude(is_read(bases_of(active_models_of(market.organisation))))
+
+
+def own_topics_in(review: MarketReview, finder: KeywordFinder) -> list[Clause]:
+    """Return what the current keywords find in a review that has been read."""
+    if review.keywords == finder.digest:
+        return list(review.own_topics)
+    return list(finder(guest_words(review.text), review.opinions).get("topics", []))

@@ -1,6 +1,8 @@
 """Finds an organisation's own topics in a review, from its words and its stored opinions."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from hotelplatform.accounts.models import Organisation
@@ -15,7 +17,15 @@ class KeywordFinder:
 
     def __init__(self, organisation: Organisation) -> None:
         self._organisation, self._topics = organisation, _topics_of(organisation)
-        self._matcher = keywords.KeywordMatcher(self._topics.values())
+
+    @cached_property
+    def _matcher(self) -> keywords.KeywordMatcher:
+        return keywords.KeywordMatcher(self._topics.values())
+
+    @cached_property
+    def digest(self) -> str:
+        """Return a short hash of the topics, which is blank if there are none."""
+        return hashlib.sha256(repr(self._topics).encode()).hexdigest()[:16] if self._topics else ""
 
     def __call__(
         self, words: str, opinions: Iterable[Opinion | Mapping[str, Any]] = ()

@@ -8,6 +8,7 @@ from django.db import transaction
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.runs.services import request_run_afresh
 from mlcore.errors import UserError
+from reviews.hooks import AFTER_READING_CHANGES
 from reviews.models import KeywordTopic
 
 JOB = "apply_keywords"
@@ -39,14 +40,14 @@ def save_topic(organisation: Organisation, pk: int | None, values: dict[str, Any
             limit=MAX_PHRASES,
         )
     new.save()
-    request_run_afresh(organisation, JOB)
+    _apply_soon(organisation)
 
 
 @transaction.atomic
 def delete_topic(organisation: Organisation, pk: int) -> None:
     organisation.lock()
     if KeywordTopic.objects.of(organisation).filter(pk=pk).delete()[0]:
-        request_run_afresh(organisation, JOB)
+        _apply_soon(organisation)
 
 
 @transaction.atomic
@@ -60,8 +61,14 @@ def add_missing_topics(organisation: Organisation, topics: Iterable[dict[str, An
         if (values["name"], values["matter"]) not in known
     )
     if added:
-        request_run_afresh(organisation, JOB)
+        _apply_soon(organisation)
     return len(added)
+
+
+def _apply_soon(organisation: Organisation) -> None:
+    request_run_afresh(organisation, JOB)
+    for hook in AFTER_READING_CHANGES.values():
+        hook(organisation)
 
 
 def _phrases(topics: Iterable[KeywordTopic]) -> int:

@@ -6,13 +6,18 @@ from django.template import Context, Template
 
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.intake.models import Change
+from hotelplatform.registry.services import register
+from listings.market_reviews import jobs
 from listings.market_reviews.comparison import compare_guests
-from listings.market_reviews.queries import current_basis
+from listings.market_reviews.queries import unread_reviews
 from listings.market_reviews.seasons import count_months, seasons_of
 from listings.models import Listing, Market, MarketReview
 from listings.positioning.comparables import Comparable
 from reviews.identity import traits_of
-from reviews.models import Review
+from reviews.keywords.services import delete_topic, save_topic
+from reviews.models import KeywordTopic, Review
+from reviews.results.active_models import activate, active_models_of, roll_back
+from reviews.results.queries import basis_of
 from reviews.storing.erasing import erase_review
 from tests.figures import add
 
@@ -97,7 +102,7 @@ def say(town, listing, count, *topics, text="We stayed."):
             date=dt.date(2024, 6, 15) - dt.timedelta(days=number),
             text=text,
             wording=traits_of({"text": text}).wording,
-            basis=current_basis(town.organisation),
+            basis=basis_of(active_models_of(town.organisation)),
             language="en",
             topics=clauses,
         )
@@ -126,6 +131,44 @@ def test_an_offer_is_set_against_its_comparables_and_each_review_counts_once(org
     part = Template("{% load market_parts %}{% guests_compared offer comparables %}")
     page = part.render(Context({"offer": offer, "comparables": [Comparable(other, None, True)]}))
     assert "48% of your guests complain, against 5% of theirs." in page and "<b>" not in page
+
+
+def test_a_new_own_topic_counts_on_both_sides_without_a_new_reading(org, town, drain, monkeypatch):
+    text = "The sauna was cold."
+    say(town, "1", 10, text=text)
+    say(town, "2", 40, text=text)
+    opinion = {"aspect": "facilities", "polarity": "negative", "start": 0, "end": len(text) - 1}
+    MarketReview.objects.update(opinions=[opinion])
+    monkeypatch.setattr(jobs, "_read", None)
+    offer, other = (Listing.objects.get(external_id=id) for id in "12")
+
+    def complaints():
+        rows = compare_guests(offer, [other]).complaints
+        return [(row.topic, row.own.hits, row.theirs.hits) for row in rows]
+
+    save_topic(org, None, {"name": "Sauna", "aspect": "facilities", "keywords": ["sauna"]})
+    assert complaints() == [("Sauna", 10, 40)]
+    drain()
+    assert MarketReview.objects.filter(own_topics__0__topic="Sauna").count() == 50
+    assert complaints() == [("Sauna", 10, 40)]
+    delete_topic(org, KeywordTopic.objects.get().pk)
+    assert complaints() == []
+    drain()
+    assert not MarketReview.objects.filter(own_topics__0__isnull=False).exists()
+
+
+@pytest.mark.parametrize(("corrections", "unread"), [(0, 0), (4, 3)])
+def test_an_own_model_that_has_learnt_corrections_rereads_its_language(
+    org, town, corrections, unread
+):
+    say(town, "2", 3)
+    say(town, "3", 2)
+    MarketReview.objects.filter(listing="3").update(language="zh")
+    card = {"corrections": {"en": {"count": corrections}}}
+    activate(org, register(org, "sentiment", "1", b"weights", card), ["en"])
+    assert unread_reviews(town).count() == unread
+    roll_back(org)
+    assert not unread_reviews(town).exists()
 
 
 def test_reviews_from_other_sites_are_shown_but_prove_no_difference(org, town):
