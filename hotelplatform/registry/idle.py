@@ -3,6 +3,8 @@
 Only that gives their memory back, since a loaded library such as torch cannot be unloaded.
 """
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -45,3 +47,8 @@ class ModelUse:
                         leave()
 
         threading.Thread(target=watch, daemon=True).start()
+
+
+def start_afresh() -> None:
+    """Replace this process with a new one that has the same id, and holds no model."""
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

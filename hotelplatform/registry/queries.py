@@ -9,7 +9,7 @@ from hotelplatform.registry.idle import ModelUse
 from hotelplatform.registry.models import Activation, ModelVersion, version_ids_by_scope
 from mlcore.errors import UserError
 
-# Web threads take turns with the models: they share tokenizers, and would each load one.
+# Threads take turns with the models: they share tokenizers, and would each load one.
 MODEL_IN_USE = ModelUse()
 
 

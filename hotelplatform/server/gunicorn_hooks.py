@@ -21,16 +21,6 @@ def on_starting(server: Any) -> None:
     freeze_new_modules()
 
 
-def post_worker_init(worker: Any) -> None:
-    from hotelplatform.registry.queries import MODEL_IN_USE
-
-    def leave() -> None:
-        if not worker.nr_conns:  # A long download would otherwise be cut short.
-            worker.alive = False
-
-    MODEL_IN_USE.when_lapsed(leave)
-
-
 def post_request(worker: Any, request: Any, environ: Any, response: Any) -> None:
     freeze_new_modules()
 

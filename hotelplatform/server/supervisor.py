@@ -1,4 +1,4 @@
-"""Runs the web server, the workers and the schedule as child processes."""
+"""Runs the web server, its model process, the workers and the schedule as child processes."""
 
 import http.client
 import os
@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -14,6 +15,7 @@ from typing import Any
 
 from django.conf import settings
 
+from hotelplatform.registry.delegating import SOCKET_VARIABLE
 from hotelplatform.runs.jobs import QUEUES
 from hotelplatform.server.child import STOP_SECONDS
 from mlcore.errors import UserError
@@ -28,7 +30,7 @@ class Child:
         *arguments: str,
         shared: Sequence[int] = (),
         stdout: int | None = None,
-        **environment: str,
+        environment: dict[str, str] | None = None,
     ) -> None:
         # -P keeps a folder named `reviews` in the working directory from shadowing ours.
         command = [sys.executable, "-P", "-m", "hotelplatform.server.child", *arguments]
@@ -38,7 +40,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=stdout,
             pass_fds=shared,
-            env=os.environ | environment,
+            env=os.environ | (environment or {}),
         )
         self.process: subprocess.Popen[Any] = self._start()
 
@@ -81,7 +83,7 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
     commands = [] if web_only else [["worker", "--queue", queue] for queue in QUEUES]
     if settings.REDIS_URL and not web_only:
         commands.append(["beat"])
-    with _supervising() as children:
+    with _private_listener() as models, _supervising() as children:
         web = Child(
             *("gunicorn", "hotelplatform.wsgi", "--bind", f"fd://{listener.fileno()}"),
             *("--workers", "2", "--threads", "4", "--log-level", "warning"),
@@ -89,9 +91,14 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
             *("--graceful-timeout", str(STOP_SECONDS // 2)),
             "--no-control-socket",  # Nothing uses it, and its thread can deadlock a forked worker.
             shared=[listener.fileno()],
-            HOTELPLATFORM_DEVICE="cpu",  # A GPU's memory is for the workers.
+            environment={SOCKET_VARIABLE: models.getsockname()},
         )
-        children.append(web)
+        model_process = Child(
+            *("hotelplatform.server.model_process", str(models.fileno())),
+            shared=[models.fileno()],
+            environment={"HOTELPLATFORM_DEVICE": "cpu"},  # A GPU's memory is for the workers.
+        )
+        children += [web, model_process]
         children += [Child("hotelplatform", *command) for command in commands]
         while web.is_running and not _answers(port):
             time.sleep(0.2)
@@ -111,11 +118,20 @@ def work_on_gpus(gpus: Sequence[str], name: str, queues: Sequence[str]) -> None:
         for at, gpu in enumerate(gpus):
             worker_name = f"{name}-{at}" if at else name
             command = ["hotelplatform", "worker", *options, f"--name={worker_name}"]
-            children.append(Child(*command, CUDA_VISIBLE_DEVICES=gpu))
+            children.append(Child(*command, environment={"CUDA_VISIBLE_DEVICES": gpu}))
         while True:
             time.sleep(RESTART_SECONDS)
             for child in children:
                 child.restart_if_dead()
+
+
+@contextmanager
+def _private_listener() -> Iterator[socket.socket]:
+    with (
+        tempfile.TemporaryDirectory(prefix="hotelplatform-") as folder,
+        socket.create_server(f"{folder}/models", family=socket.AF_UNIX) as listener,
+    ):
+        yield listener
 
 
 @contextmanager

@@ -1,12 +1,12 @@
-"""Answers what-if edits and predictions in the process that asks. It stores nothing."""
+"""Answers what-if edits and predictions at once. It stores nothing."""
 
 from dataclasses import asdict, replace
 from typing import Any
 
 from django.utils import timezone
 
+from hotelplatform.registry.delegating import uses_models
 from hotelplatform.registry.models import ModelVersion
-from hotelplatform.registry.queries import MODEL_IN_USE
 from listings.models import Listing, Market, Prediction
 from listings.offers.entering import check_nights
 from listings.positioning.comparables import our_amenities
@@ -26,6 +26,7 @@ PRICE_PLACES = {
 }
 
 
+@uses_models
 def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
     """Predict the effect of `edits`: new field values, `add_amenities` or `remove_amenities`."""
     from mlcore.offers.advice.whatif import effects_of
@@ -38,24 +39,23 @@ def what_if(listing: Listing, edits: dict[str, Any]) -> dict[str, Any]:
     edited = replace(offer, **edits, amenities=sorted(set(labels)))
     if edits.keys() & {"minimum_nights", "maximum_nights"} and edited != offer:
         check_nights(edited.minimum_nights, edited.maximum_nights)
-    with MODEL_IN_USE:
-        predictor = predictor_of(version)
-        [effect] = effects_of(predictor, offer, [edited])
-        changes_price = edited.price != offer.price and "price" in predictor.model.space.fields
-        price_notes = _price_notes(predictor, edited) if changes_price else []
+    predictor = predictor_of(version)
+    [effect] = effects_of(predictor, offer, [edited])
+    changes_price = edited.price != offer.price and "price" in predictor.model.space.fields
+    price_notes = _price_notes(predictor, edited) if changes_price else []
     notes = price_notes + effect.notes + _unknown(predictor, set(labels) - set(offer.amenities))
     hidden = dict.fromkeys(ALL_TASKS) if effect.outside else {}
     about = {"changes_price": changes_price, "outside": effect.outside, "notes": notes}
     return asdict(effect) | hidden | about | {**_provenance(version), "caveat": CAVEAT}
 
 
+@uses_models
 def predict(market: Market, values: dict[str, Any]) -> dict[str, Any]:
     version, listing = require_version(market), Listing(market=market, **values)
     offer = listing.offer
     check_nights(offer.minimum_nights, offer.maximum_nights)
-    with MODEL_IN_USE:
-        predictor = predictor_of(version)
-        [forecast] = predictor.predict([offer])
+    predictor = predictor_of(version)
+    [forecast] = predictor.predict([offer])
     notes = _unknown(predictor, set(offer.amenities))
     shown = forecast.as_shown()
     demand = outlook_of(listing, Prediction(**shown)).expected

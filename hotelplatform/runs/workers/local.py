@@ -1,14 +1,13 @@
 """Polls for chunks and keeps the schedule, in an installation without Redis."""
 
 import logging
-import os
-import sys
 import time
 from collections.abc import Sequence
 
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from hotelplatform.registry.idle import start_afresh
 from hotelplatform.registry.queries import MODEL_IN_USE
 from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.nights import start_night_if_due
@@ -31,13 +30,8 @@ def work_forever(queues: Sequence[str]) -> None:
                 MODEL_IN_USE.note_use()
                 continue
             if MODEL_IN_USE.has_lapsed:
-                when_no_call_is_open(_start_afresh)
+                when_no_call_is_open(start_afresh)
         except DatabaseError as error:
             logger.warning("Cannot use the database: %s", error)
             connection.close()
         time.sleep(POLL_SECONDS)
-
-
-def _start_afresh() -> None:
-    """Replace this process with a new one that has the same id, and holds no model."""
-    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
