@@ -5,7 +5,7 @@ import torch
 import transformers
 
 from mlcore.inference.encoder import load_encoder
-from mlcore.inference.engine import Engine
+from mlcore.inference.engine import MOST_INT8_ERROR, Engine
 from mlcore.inference.hardware import best_device
 
 MAX_TOKENS = 512
@@ -40,15 +40,11 @@ class _Network(torch.nn.Module):
 
 def ours(model, precision=None):
     encoder = load_encoder(model, loader=CLASSIFIER)
-    engine = Engine(_Network(encoder.module), precision)
+    engine = Engine(_Network(encoder.module), encoder, precision)
     print(f"Ours runs in {engine.precision} on {engine.device}.", flush=True)
+    if engine.int8_error is not None:
+        print(f"Its int8 check finds {engine.int8_error:.3f}, and allows {MOST_INT8_ERROR}.")
     return lambda texts: torch.stack(engine.run(sequences_of(encoder, texts))).numpy()
-
-
-def int8_error(model):
-    """Return the figure by which the engine decides whether this model may run in int8."""
-    network = _Network(load_encoder(model, loader=CLASSIFIER).module)
-    return Engine(network, torch.int8)._error_against(Engine(network, torch.float32).network)
 
 
 def sequences_of(encoder, texts):

@@ -25,8 +25,7 @@ import torch
 from benchmarks import contenders, peers
 from benchmarks.speed_commands import print_against_release, print_whole_job
 from benchmarks.tables import head, row
-from mlcore.inference.engine import MOST_INT8_ERROR
-from mlcore.inference.hardware import best_device, best_precision, has_quick_int8
+from mlcore.inference.hardware import best_device, best_precision
 from mlcore.sentiment.card import BUNDLED, DEFAULT_ENCODER
 from mlcore.sentiment.model import SentimentModel
 from mlcore.sentiment.own.recipe import Recipe
@@ -145,11 +144,7 @@ def print_engines(model, texts, warm_up, keep):
     entries = {"Ours on the CPU, float32": (contenders.ours, [model, torch.float32], "cpu")}
     entries |= pipeline_entry(model)
     if device == "cpu":
-        error = apart(contenders.int8_error, model)
-        print(f"Our int8 check finds an error of {error:.3f}, and allows {MOST_INT8_ERROR}.")
         entries |= peer_entries(model, warm_up, keep)
-        if error > MOST_INT8_ERROR and has_quick_int8():
-            entries["Ours, made to use int8"] = (contenders.ours, [model, torch.int8], "cpu")
     for size in (32, 128) * (device == "cuda"):
         arguments = [model, size, torch.float16]
         entries[f"The pipeline in float16, {size} a batch"] = (

@@ -25,7 +25,7 @@ class _MeanOfTokens(torch.nn.Module):
 class TextEmbedder:
     def __init__(self, base: str) -> None:
         self.encoder = load_encoder(base)
-        self.engine = Engine(_MeanOfTokens(self.encoder.module))
+        self.engine = Engine(_MeanOfTokens(self.encoder.module), self.encoder)
 
     def embed(self, texts: list[str]) -> np.ndarray:
         distinct = list(dict.fromkeys(texts))

@@ -1,6 +1,7 @@
 """Runs a network over token sequences, in batches cut by a token budget."""
 
 import copy
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -9,9 +10,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from threadpoolctl import ThreadpoolController
 
+from mlcore.inference.encoder import Encoder
 from mlcore.inference.hardware import (
+    Result,
     best_device,
     best_precision,
     can_pack,
@@ -21,8 +23,7 @@ from mlcore.inference.hardware import (
 )
 
 CPU_BUDGET = 512
-PROBE_SHAPE = (8, 16)
-MOST_INT8_ERROR = 0.1  # A model that int8 disturbs more runs in floating point.
+MOST_INT8_ERROR = 0.05  # A model that int8 disturbs more runs in floating point.
 MOST_GPU_BUDGET = 8192  # Larger batches hold more padding, and were slower on an H100.
 GPU_SHARE = 0.5  # The share of its free memory that one batch may use.
 TEXTS_AT_ONCE = 512  # Given to a tokenizer, whose output takes far more memory than the text.
@@ -63,34 +64,44 @@ def padded_batches(
 class Engine:
     """Runs a network on the best device. `network.encoder` must be its transformer."""
 
-    def __init__(self, network: torch.nn.Module, precision: torch.dtype | None = None) -> None:
+    def __init__(
+        self, network: torch.nn.Module, base: Encoder, precision: torch.dtype | None = None
+    ) -> None:
         self.device, self.network = best_device(), network.eval()
         self.precision = precision or best_precision(self.device)
         encoder: Any = network.get_submodule("encoder")
         self.config = encoder.config
-        if not can_pack(self.config):
+        self.int8_error: float | None = None
+        if can_pack(self.config):
+            self.network = copy.copy(network)  # The original may still be saved.
+            packed = self._packed(encoder, base, precision)
+            self.network._modules = network._modules | {"encoder": packed}
+        else:
             with gpu_memory_explained():
                 encoder.to(self.device, self.precision)
                 network.to(self.device)
-            return
-        if precision is None and has_quick_int8():
-            self.network = _packed(network, torch.int8)
-            if self._error_against(_packed(network, torch.float32)) <= MOST_INT8_ERROR:
-                self.precision = torch.int8
-                return
-        self.network = _packed(network, self.precision)
 
-    @torch.inference_mode()
-    def _error_against(self, exact: Any) -> float:
-        """Compare the encoder's output on random tokens, as a share of its spread among them."""
-        generator = torch.Generator().manual_seed(0)
-        ids = torch.randint(self.config.vocab_size, PROBE_SHAPE, generator=generator)
-        networks: tuple[Any, Any] = self.network, exact
-        ours, truth = (
-            network.encoder(ids, torch.ones_like(ids, dtype=torch.bool)).last_hidden_state
-            for network in networks
+    def _packed(self, encoder: Any, base: Encoder, wanted: torch.dtype | None) -> torch.nn.Module:
+        # Other devices need not import Numba.
+        from mlcore.inference.packed import PackedEncoder
+        from mlcore.inference.products import Linear
+        from mlcore.inference.quantising import SAMPLE, quantised
+
+        only_first = getattr(self.network, "reads_first_token_only", False)
+        if wanted == torch.int8 or (wanted is None and has_quick_int8()):
+            room = self.config.max_position_embeddings - 2
+            sample = [base.wrap(ids[:room]) for ids in base.token_ids(list(SAMPLE))]
+            # On one thread, sums have one order, so every process rounds the weights alike.
+            [(packed, self.int8_error)] = _one_for_each_core(
+                lambda batch: quantised(encoder, only_first, *batch[1:]),
+                padded_batches(sample, sys.maxsize, self.device),
+            )
+            if wanted or self.int8_error <= MOST_INT8_ERROR:
+                self.precision = torch.int8
+                return packed
+        return PackedEncoder(
+            encoder, lambda _, *weights: Linear(*weights, self.precision), only_first
         )
-        return float((ours - truth).norm() / (truth - truth.mean((0, 1))).norm())
 
     def budget(self) -> int:
         """Return the tokens per batch. It varies, since a training may share the GPU."""
@@ -119,22 +130,13 @@ class Engine:
         return [rows[index] for index in range(len(sequences))]
 
 
-def _packed(network: torch.nn.Module, precision: torch.dtype) -> Any:
-    from mlcore.inference.packed import PackedEncoder  # Other devices need not import Numba.
-
-    only_first = getattr(network, "reads_first_token_only", False)
-    packed = PackedEncoder(network.encoder, precision, only_first)
-    stand_in = copy.copy(network)  # The original may still be saved.
-    stand_in._modules = network._modules | {"encoder": packed}
-    return stand_in
-
-
-def _one_for_each_core(forward: Callable[[Batch], Any], batches: Iterable[Batch]) -> list[Any]:
+def _one_for_each_core(
+    forward: Callable[[Batch], Result], batches: Iterable[Batch]
+) -> list[Result]:
     """Give each core batches of its own, so that none waits for another within a layer."""
     threads = torch.get_num_threads()
     try:
-        with _blas().limit(limits=1):
-            return list(_streams(threads).map(forward, batches))
+        return list(_streams(threads).map(forward, batches))
     finally:
         torch.set_num_threads(threads)  # The streams' number had become new threads' default.
 
@@ -146,13 +148,6 @@ def _streams(count: int) -> ThreadPoolExecutor:
         torch.set_num_threads(1)
 
     return ThreadPoolExecutor(count, initializer=start)
-
-
-@cache
-def _blas() -> Any:
-    import scipy.linalg  # noqa: F401  The kernels' attention uses its BLAS, which must be loaded.
-
-    return ThreadpoolController().select(internal_api="openblas")
 
 
 def halved(weights: Mapping[str, torch.Tensor]) -> dict[str, torch.Tensor]:

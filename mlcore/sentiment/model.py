@@ -62,7 +62,7 @@ class SentimentModel:
     ) -> None:
         self.encoder, self.network, self.ngrams = encoder, network, ngrams.cpu()
         self.calibration = calibration
-        self.engine = Engine(network, precision)
+        self.engine = Engine(network, encoder, precision)
 
     @classmethod
     def load(cls, folder: Path, base: str, precision: torch.dtype | None = None) -> Self:

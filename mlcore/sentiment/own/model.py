@@ -44,7 +44,7 @@ class PaperClassifier:
 
     @cached_property
     def _engine(self) -> Engine:
-        return Engine(self.network)
+        return Engine(self.network, self.encoder)
 
     def log_odds(self, texts: Sequence[str]) -> list[float]:
         return [row.item() for row in self._engine.run(self.sequences(texts))]

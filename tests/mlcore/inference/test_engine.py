@@ -96,7 +96,7 @@ def test_the_engine_agrees_with_transformers_in_any_batch(tmp_path, architecture
     network, sequences = PaperNetwork(encoder.module, architecture).eval(), some_sequences()
     with torch.no_grad():
         expected = torch.stack(one_by_one(network, sequences))
-    fast = engine.Engine(network, precision)
+    fast = engine.Engine(network, encoder, precision)
     together = torch.stack(fast.run(sequences))
     assert torch.allclose(together, expected, atol=slack)
     alone = torch.stack([fast.run([sequence])[0] for sequence in sequences])
@@ -105,26 +105,75 @@ def test_the_engine_agrees_with_transformers_in_any_batch(tmp_path, architecture
     assert network.encoder is encoder.module
 
 
-@pytest.mark.parametrize(("outlier", "is_int8"), [(1, True), (3000, False)])
-def test_int8_is_used_only_for_a_model_that_it_does_not_disturb(
-    tiny_encoder, monkeypatch, outlier, is_int8
+@pytest.mark.parametrize(("heads", "width"), [(3, 78), (2, 128), (12, 384)])
+@pytest.mark.parametrize("architecture", ["bert", "cnn"])
+def test_the_kernels_serve_any_width_and_give_a_text_the_same_bits_in_any_batch(
+    tiny_encoder, heads, width, architecture
 ):
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=(base := load_encoder(tiny_encoder)).module.config.vocab_size,
+        hidden_size=width,
+        num_hidden_layers=2,
+        num_attention_heads=heads,
+        intermediate_size=2 * width,
+        initializer_range=width**-0.5,
+    )
+    network = PaperNetwork(transformers.BertModel(config), architecture).eval()
+    sequences = [*some_sequences()[:12], [7], list(range(5, 21)), [*range(5, 50)] * 3]
+
+    def hidden(network, sequences):
+        [(order, ids, mask)] = engine.padded_batches(sequences, 10_000, torch.device("cpu"))
+        with torch.no_grad():
+            rows = network.encoder(ids, mask).last_hidden_state
+        lengths = mask.sum(1) if architecture == "cnn" else [1] * len(order)
+        return [rows[at, : lengths[at]] for at in map(order.index, range(len(order)))]
+
+    expected = torch.cat(hidden(network, sequences))
+    exact = engine.Engine(network, base, torch.float32).network
+    assert torch.allclose(torch.cat(hidden(exact, sequences)), expected, atol=1e-4)
+    quick = engine.Engine(network, base, torch.int8).network
+    together = torch.cat(hidden(quick, sequences))
+    assert (together - expected).norm() < 0.03 * expected.norm()
+    assert torch.equal(together, torch.cat([hidden(quick, [ids])[0] for ids in sequences]))
+
+
+def engine_with(tiny_encoder, change):
+    base = load_encoder(tiny_encoder)
+    with torch.no_grad():
+        for layer in base.module.encoder.layer:
+            change(layer)
+    return engine.Engine(PaperNetwork(base.module, "bert"), base)
+
+
+def test_one_huge_unit_does_not_take_all_of_the_range_of_int8(tiny_encoder, monkeypatch):
+    def add_outlier(layer):
+        layer.intermediate.dense.bias[0] = 3000
+        layer.output.dense.weight[:, 0] = 0
+
     monkeypatch.setattr(engine, "has_quick_int8", lambda: True)
-    module = load_encoder(tiny_encoder).module
-    with torch.no_grad():  # One huge unit, which nothing reads, takes all of the range.
-        for layer in module.encoder.layer:
-            layer.intermediate.dense.bias[0] = outlier
-            layer.output.dense.weight[:, 0] = 0
-    assert (engine.Engine(PaperNetwork(module, "bert")).precision == torch.int8) == is_int8
+    assert engine_with(tiny_encoder, add_outlier).precision == torch.int8
+
+
+def test_a_model_that_int8_disturbs_runs_in_floating_point(tiny_encoder, monkeypatch):
+    def add_pair_that_cancels(layer):
+        layer.intermediate.dense.weight[:2] = 0
+        layer.intermediate.dense.bias[:2] = 3000
+        layer.output.dense.weight[:, 0], layer.output.dense.weight[:, 1] = 1, -1
+
+    monkeypatch.setattr(engine, "has_quick_int8", lambda: True)
+    fast = engine_with(tiny_encoder, add_pair_that_cancels)
+    assert fast.int8_error > engine.MOST_INT8_ERROR
+    assert fast.precision.is_floating_point
 
 
 def test_attention_is_right_where_its_scores_lie_far_apart(tiny_encoder):
-    module = load_encoder(tiny_encoder).module
+    module = (base := load_encoder(tiny_encoder)).module
     network, sequences = PaperNetwork(module, "cnn").eval(), some_sequences()[:20]
     with torch.no_grad():
         module.encoder.layer[0].attention.self.query.weight *= 300
         expected = torch.stack(one_by_one(network, sequences))
-    found = torch.stack(engine.Engine(network, torch.float32).run(sequences))
+    found = torch.stack(engine.Engine(network, base, torch.float32).run(sequences))
     assert torch.allclose(found, expected, atol=1e-3)
 
 
@@ -138,7 +187,8 @@ def test_batches_are_halved_when_memory_runs_out(tiny_encoder):
             Cramped.largest = max(Cramped.largest, ids.numel())
             return super().forward(ids, mask)
 
-    fast = engine.Engine(Cramped(load_encoder(tiny_encoder).module, "bert"))
+    base = load_encoder(tiny_encoder)
+    fast = engine.Engine(Cramped(base.module, "bert"), base)
     assert len(fast.run(some_sequences())) == 150
     assert 128 < Cramped.largest <= 256
     Cramped.room = 10
@@ -155,7 +205,8 @@ def test_streams_share_the_cores_and_leave_the_default_alone(tiny_encoder):
             seen.add(torch.get_num_threads())
             return super().forward(ids, mask)
 
-    fast, seen = engine.Engine(Counting(load_encoder(tiny_encoder).module, "bert")), set()
+    base = load_encoder(tiny_encoder)
+    fast, seen = engine.Engine(Counting(base.module, "bert"), base), set()
     before = torch.get_num_threads()
     try:
         torch.set_num_threads(1)
