@@ -1,4 +1,4 @@
-"""Analyses texts at once, in the calling process, with the organisation's active models."""
+"""Analyses texts at once, with the organisation's active models."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from hotelplatform.accounts.models import Organisation
-from hotelplatform.registry.queries import MODEL_IN_USE
+from hotelplatform.registry.delegating import uses_models
 from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading, join_parts
 from reviews.keywords.matching import keyword_findings
@@ -16,17 +16,17 @@ from reviews.results.findings import findings_of
 from reviews.scoring.chunks import scores_for
 
 
+@uses_models
 def analyse(
     organisation: Organisation, reviews: Sequence[Mapping[str, str]]
 ) -> list[dict[str, Any]]:
     """Return a result for each review, which is given as its text fields in their order."""
     active_models = active_models_of(organisation)
     readings = [Reading.of(parts) for parts in reviews]
-    with MODEL_IN_USE:
-        languages = [
-            detect_language(reading.words) if reading.words.strip() else "" for reading in readings
-        ]
-        scores = scores_for(readings, languages, active_models)
+    languages = [
+        detect_language(reading.words) if reading.words.strip() else "" for reading in readings
+    ]
+    scores = scores_for(readings, languages, active_models)
     finder = keyword_findings(organisation)
     for reading, score in zip(readings, scores, strict=True):
         if score:
