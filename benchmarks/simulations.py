@@ -10,7 +10,6 @@ from mlcore.statistics.change import explain_change
 from mlcore.statistics.contrasts import concentration, shifts
 from mlcore.statistics.costs import complaint_costs
 from mlcore.statistics.fixes import Trial
-from mlcore.statistics.sample import Sample
 from tests.simulated import PENALTIES, alert_days, guests, problem_guests, ratings
 from tests.simulated_fixes import NO_CHANGE, Scenario, first_days, only, stays_of
 
@@ -73,10 +72,7 @@ def false_alert_in_a_year(a_month):
     all_guests = guests(rng, 24 * a_month)
 
     def during(start, end):
-        window = slice(int(start * a_month), int(end * a_month))
-        return Sample(
-            all_guests.groups[window], all_guests.positive[window], all_guests.complaints[window]
-        )
+        return all_guests[int(start * a_month) : int(end * a_month)]
 
     changes = (
         explain_change(during(month - 11, month - 2), during(month - 2, month + week / 4))
@@ -103,7 +99,7 @@ def problem_figures(a_month):
 
     count = 12 * a_month
     recent = np.arange(count) >= 9 * a_month
-    rooms = rng.choice(["Twin", "Double", "Suite"], count, p=[0.35, 0.5, 0.15])
+    rooms = rng.choice(3, count, p=[0.35, 0.5, 0.15])
 
     def years(first=0.05):
         return (problem_guests(rng, count, first) for _ in range(HOTELS))

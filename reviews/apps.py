@@ -25,6 +25,10 @@ class ReviewsConfig(AppConfig):
         REBUILT_TABLES.update(
             ["reviews_replycache", "reviews_searchsegment", "reviews_searchshard"]
         )
+        PERIODIC_TASKS.register("reviews.figures.totals.renewing.renew_changed_figures")
+        REBUILT_TABLES.update(
+            ["reviews_hotelsummary", "reviews_totalsblock", "reviews_runningtotal"]
+        )
         AFTER_CHANGING.register("reviews.indexes.lists.update_lists")
         EXPIRY_COLUMNS["reviews.Review"] = "expires_at"
         IMPORTERS.register("reviews.sources.files.importer.ReviewImporter", "reviews")

@@ -264,15 +264,39 @@ class Alert(Owned):
 
 
 class HotelSummary(Owned):
-    """Caches a hotel's row in the portfolio. figures/hotel_summaries.py fills it."""
+    """Caches a hotel's headline, and its reviews as arrays. figures/hotel_summaries.py fills it."""
 
-    hotel = models.OneToOneField(Hotel, models.CASCADE)
+    hotel = models.OneToOneField(Hotel, models.CASCADE, related_name="summary")
     revision = models.BigIntegerField()  # The hotel's revision when its reviews were read.
-    active_models = models.CharField(max_length=16, db_column="serving")
-    figures = models.JSONField()
+    key = models.CharField(max_length=16)  # A hash of the format and the active models.
+    next_day = models.IntegerField()  # Its first review in the future, which will move its months.
+    figures = models.BinaryField()
+    reviews = models.BinaryField()
+
+
+class TotalsBlock(Owned):
+    """Stands for the running totals of one range of hotel ids. figures/totals/ fills it."""
+
+    number = models.BigIntegerField()
+    key = models.CharField(max_length=16)  # That of the summaries from which it was made.
+    revisions = models.BinaryField()  # Each of its hotels' id and revision.
 
     class Meta:
-        db_table = "reviews_digest"
+        constraints = [models.UniqueConstraint(fields=["organisation", "number"], name="one_block")]
+
+
+class RunningTotal(models.Model):
+    """Adds up a block's reviews to the end of a month. It serves until the next that has any."""
+
+    block = models.ForeignKey(TotalsBlock, models.CASCADE, related_name="totals", db_index=False)
+    first_day = models.IntegerField()
+    last_day = models.IntegerField()
+    by_hotel = models.BinaryField()
+    by_group = models.BinaryField()
+    entries = models.BinaryField()  # What each of the month's reviews adds.
+
+    class Meta:
+        indexes = [models.Index(fields=["block", "last_day", "first_day"], name="totals_by_day")]
 
 
 class ReplyCache(Owned):

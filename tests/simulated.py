@@ -24,12 +24,12 @@ def guests(rng, count, mix=EVEN, **rates):
     mood = rng.choice([0.5, 2.5], count, p=[0.75, 0.25]) * HARSHNESS[codes]
     complaints = rng.random((count, len(SPECIFIC_ASPECTS))) < chances * mood[:, None]
     positive = rng.random(count) < 0.98 * 0.75 ** (complaints @ (2 * PENALTIES))
-    return Sample([GROUPS[code] for code in codes], positive, complaints)
+    return Sample.of([GROUPS[code] for code in codes], positive, complaints)
 
 
 def ratings(rng, sample):
     """Linear in the complaints, with skewed noise and a level for each source."""
-    level = 4.9 - 0.2 * np.array([GROUPS.index(group) for group in sample.groups])
+    level = 4.9 - 0.2 * sample.codes(GROUPS)
     noise = 0.4 - rng.exponential(0.4, len(sample))
     return level - sample.complaints @ PENALTIES + noise * (1 + sample.complaints.any(1))
 
@@ -41,7 +41,7 @@ def problem_guests(rng, count, first=PROBLEM_RATES[0], mix=EVEN):
     chances[:, 0] = first
     mood = rng.choice([0.5, 2.5], count, p=[0.75, 0.25]) * HARSHNESS[codes] / (HARSHNESS @ EVEN)
     complaints = rng.random(chances.shape) < chances * mood[:, None]
-    return Sample([GROUPS[code] for code in codes], mood < 1, complaints, PROBLEM_NAMES)
+    return Sample.of([GROUPS[code] for code in codes], mood < 1, complaints, PROBLEM_NAMES)
 
 
 def alert_days(sample, days, name):

@@ -17,14 +17,14 @@ SHOWN_PROBLEMS = 3
 @for_members
 @keeps_to_hotels
 def overview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    review_filter, extent = hotel_filter(request, member, pk)
-    sentiment = answers.hotel_sentiment(review_filter)
+    review_filter, hotel_reviews = hotel_filter(request, member, pk)
+    sentiment = answers.hotel_sentiment(review_filter, hotel_reviews)
     splits = {split: by_split(sentiment.reviews, split, SPLIT_ROWS) for split in SPLITS}
     context = {
         "sentiment": sentiment,
         "summary": sentiment.overall,
         "aspects": by_aspect(sentiment.reviews),
-        "problems": problems_of(review_filter, sentiment.reviews, SHOWN_PROBLEMS),
+        "problems": problems_of(review_filter, hotel_reviews, SHOWN_PROBLEMS),
         "shown_problems": SHOWN_PROBLEMS,
         "splits": {
             split: [(value, review_filter.where(split, value), summary) for value, summary in rows]
@@ -32,4 +32,4 @@ def overview(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             if rows
         },
     }
-    return hotel_page(request, "dashboard/overview.html", review_filter, extent, context)
+    return hotel_page(request, "dashboard/overview.html", review_filter, hotel_reviews, context)

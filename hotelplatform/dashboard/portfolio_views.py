@@ -8,9 +8,8 @@ from django.shortcuts import render
 from hotelplatform.accounts.access import for_members, keeps_to_hotels
 from hotelplatform.accounts.models import Member
 from hotelplatform.dashboard.forms import PRESETS, PortfolioForm
-from hotelplatform.dashboard.portfolio import MIN_RANKED, SORTS, portfolio_of, ranked
+from hotelplatform.dashboard.portfolio import MIN_RANKED, SORTS, portfolio_of
 from hotelplatform.web.pages import paged
-from mlcore.statistics.intervals import Share
 from reviews.results.filters import DEFAULT_PRESET, Period
 
 PAGE_SIZE = 25
@@ -21,37 +20,28 @@ PAGE_SIZE = 25
 def portfolio(request: HttpRequest, member: Member) -> HttpResponse:
     form = PortfolioForm(request.GET)
     given, period = form.checked(), form.chosen_period()
-    rows = portfolio_of(member.organisation, period, member.hotel_ids)
-    if not rows:
+    hotels = portfolio_of(member.organisation, period, member.hotel_ids)
+    if not hotels.ids:
         return render(
             request, "dashboard/no_hotels.html" if member.is_limited else "dashboard/welcome.html"
         )
-    own = [row for row in rows if not row.hotel.is_competitor]
     sort = given["sort"] if given["sort"].removeprefix("-") in SORTS else "attention"
-    words = given["q"].casefold().split()
-    found = [
-        row
-        for row in rows
-        if row.hotel.is_competitor == given["competitors"]
-        and all(word in row.hotel.name.casefold() for word in words)
-    ]
-    complaining = [row.headline.complaining for row in own]
+    found = hotels.found(given["q"], competitors=given["competitors"])
+    ranked = hotels.ranked(found, sort.removeprefix("-"), sort[0] == "-")
     context = {
         **given,
         **_period_context(period),
         "kept": [(name, given[name]) for name in ("q", "sort", "competitors") if given[name]],
         "sort": sort,
-        "page": paged(request, ranked(found, sort.removeprefix("-"), sort[0] == "-"), PAGE_SIZE),
-        "own": len(own),
-        "rivals": len(rows) - len(own),
-        "needing": sum(row.needs_attention for row in own),
-        "positive": rows[0].usual,
-        "lukewarm": sum(row.headline.lukewarm for row in own),
-        "complaining": Share(
-            sum(share.hits for share in complaining), sum(share.count for share in complaining)
-        ),
-        "pending": sum(row.headline.pending for row in rows),
-        "has_standings": any(row.standing for row in found),
+        "page": paged(request, ranked, PAGE_SIZE),
+        "own": int(hotels.is_own.sum()),
+        "rivals": int((~hotels.is_own).sum()),
+        "needing": int(hotels.needs_attention[hotels.is_own].sum()),
+        "positive": hotels.own_share("positive"),
+        "lukewarm": hotels.own_total("lukewarm"),
+        "complaining": hotels.own_share("complaining"),
+        "pending": int(hotels.headlines["pending"].sum()),
+        "has_standings": bool(found.where(hotels.has_standing)),
         "min_ranked": MIN_RANKED,
     }
     return render(request, "dashboard/portfolio.html", context)

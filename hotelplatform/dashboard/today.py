@@ -3,6 +3,8 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -19,11 +21,17 @@ from reviews.sources.connectors.models import Source
 from reviews.sources.connectors.queries import broken_sources
 
 
+class Unanswered(NamedTuple):
+    hotel: int
+    name: str
+    reviews: int
+
+
 @dataclass(frozen=True)
 class Today:
     urgent: ListedReviews
     urgent_count: int
-    unanswered: list[tuple[Hotel, int]]  # The hotel with the most comes first.
+    unanswered: list[Unanswered]  # The hotel with the most comes first.
     growing: list[Alert]
     late: QuerySet[Action]
     late_count: int
@@ -31,22 +39,22 @@ class Today:
 
     @property
     def unanswered_count(self) -> int:
-        return sum(count for _, count in self.unanswered)
+        return sum(hotel.reviews for hotel in self.unanswered)
 
 
 def work_for(reader: HotelAccess, *, with_expiring: bool) -> Today:
     organisation = reader.organisation
-    own = Hotel.objects.visible_to(reader).filter(is_competitor=False).only("name")
-    hotels = {hotel.pk: hotel for hotel in own}
-    ids, allowed = list(hotels), at_own_hotels(reader) & (Q() if with_expiring else lasting())
+    own = Hotel.objects.visible_to(reader).filter(is_competitor=False)
+    allowed = at_own_hotels(reader) & (Q() if with_expiring else lasting())
     urgent, waiting = urgent_open(organisation, allowed), unanswered_by_hotel(organisation, allowed)
-    unanswered = [(hotels[pk], count) for pk, count in waiting.items() if pk in hotels]
-    late = late_actions(organisation).filter(hotel__in=ids)
+    names = sorted(own.values_list("pk", "name"), key=itemgetter(1))
+    unanswered = [Unanswered(pk, name, waiting[pk]) for pk, name in names if pk in waiting]
+    late = late_actions(organisation).filter(hotel__in=own)
     return Today(
         urgent=urgent,
         urgent_count=urgent.count(),
-        unanswered=sorted(unanswered, key=lambda row: (-row[1], row[0].name)),
-        growing=_growing_problems(ids),
+        unanswered=sorted(unanswered, key=attrgetter("reviews"), reverse=True),
+        growing=_growing_problems(own),
         late=late,
         late_count=late.count(),
         # A source belongs to the whole organisation, and its error may name any hotel.
@@ -54,10 +62,10 @@ def work_for(reader: HotelAccess, *, with_expiring: bool) -> Today:
     )
 
 
-def _growing_problems(hotel_ids: list[int]) -> list[Alert]:
+def _growing_problems(hotels: QuerySet[Hotel]) -> list[Alert]:
     """Return the latest recent alert of each problem that no action has taken up."""
     recent = Alert.objects.filter(
-        kind=Alert.Kind.PROBLEM, hotel__in=hotel_ids, created_at__gte=timezone.now() - NEWS_FOR
+        kind=Alert.Kind.PROBLEM, hotel__in=hotels, created_at__gte=timezone.now() - NEWS_FOR
     )
     latest: dict[tuple[int, str], Alert] = {}
     for alert in recent.select_related("hotel").order_by("-pk"):

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from hotelplatform.api.fields import DEFAULT_PAGE, Output
 from hotelplatform.api.views import ApiView, operation
-from hotelplatform.dashboard.today import work_for
+from hotelplatform.dashboard.today import Unanswered, work_for
 
 
 class WaitingSerializer(Output):
@@ -19,6 +19,10 @@ class WaitingSerializer(Output):
 class HotelCountSerializer(Output):
     hotel = serializers.IntegerField()
     count = serializers.IntegerField()
+
+    def to_representation(self, row: Unanswered) -> dict[str, int]:
+        """Write the fields directly, which is quicker for thousands of hotels."""
+        return {"hotel": row.hotel, "count": row.reviews}
 
 
 class UnansweredSerializer(Output):
@@ -54,7 +58,7 @@ class TodayView(ApiView):
             "urgent_reviews": {"count": work.urgent_count, "ids": urgent[:DEFAULT_PAGE]},
             "unanswered_reviews": {
                 "count": work.unanswered_count,
-                "hotels": [{"hotel": row.pk, "count": count} for row, count in work.unanswered],
+                "hotels": work.unanswered,
             },
             "growing_problems": work.growing,
             "late_actions": {"count": work.late_count, "ids": late[:DEFAULT_PAGE]},

@@ -4,7 +4,6 @@ Guests are only compared with those of the same source and language, since some 
 complain more, or write at greater length.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -80,17 +79,17 @@ def shifts(sample: Sample, before: np.ndarray, after: np.ndarray) -> list[tuple[
     ]
 
 
-def concentration(sample: Sample, name: str, values: np.ndarray) -> tuple[str, Contrast] | None:
+def concentration(sample: Sample, name: str, values: np.ndarray) -> tuple[int, Contrast] | None:
     """Return the value, such as a room type, that has most of a problem's complaints and clearly
-    more than its share of them. Reviews whose value is blank are left out.
+    more than its share of them. Values are numbers, and a review with a negative one is left out.
     """
-    stated = values != ""
-    counts = Counter(values[stated & sample.complaints[:, sample.names.index(name)]].tolist())
-    for value, count in counts.most_common(1):
-        if count >= MIN_GUESTS and count > counts.total() / 2:
-            [contrast] = contrasts(sample, stated & (values != value), values == value, [name])
-            if contrast.ratio >= MIN_RATIO and contrast.p_value <= CONCENTRATION_ALPHA:
-                return value, contrast
+    stated = values >= 0
+    counts = np.bincount(values[stated & sample.complaints[:, sample.names.index(name)]], None, 1)
+    value = int(counts.argmax())
+    if counts[value] >= MIN_GUESTS and counts[value] > counts.sum() / 2:
+        [contrast] = contrasts(sample, stated & (values != value), values == value, [name])
+        if contrast.ratio >= MIN_RATIO and contrast.p_value <= CONCENTRATION_ALPHA:
+            return value, contrast
     return None
 
 

@@ -1,12 +1,14 @@
 """An exact test of whether a share differs between two periods."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
 from mlcore.statistics.intervals import Share
 
 NEGLIGIBLE = 1e-18
+Name = TypeVar("Name")
 
 
 def p_value(groups: Iterable[tuple[Share, Share]]) -> float:
@@ -20,9 +22,9 @@ def p_value(groups: Iterable[tuple[Share, Share]]) -> float:
     return min(1.0, 2 * float(min(at_most, at_least)))
 
 
-def holm(p_values: Mapping[str, float], alpha: float) -> set[str]:
+def holm(p_values: Mapping[Name, float], alpha: float) -> set[Name]:
     """Return the names that pass Holm's test: the chance of any false one is at most `alpha`."""
-    passed: set[str] = set()
+    passed: set[Name] = set()
     for name in sorted(p_values, key=p_values.__getitem__):
         if p_values[name] > alpha / (len(p_values) - len(passed)):
             break

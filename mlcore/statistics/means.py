@@ -1,49 +1,35 @@
 """Tests whether two sets of reviews differ in a mean, among guests of the same kind."""
 
-import math
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+import numpy as np
+from scipy.special import erfc
 
 MIN_COMPARED = 20  # On each side. Ratings are skewed, so fewer would make the test too eager.
 HALF_STEP = 0.5  # A continuity correction, as values are mostly whole numbers.
 
 
-class Moments(NamedTuple):
-    size: int = 0
-    total: float = 0
-    squares: float = 0
+def mean_differences(
+    tests: np.ndarray, count: int, base: np.ndarray, focus: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Make `count` of Mantel's mean score tests at once.
 
-    @classmethod
-    def of(cls, values: Collection[float]) -> "Moments":
-        return cls(len(values), math.fsum(values), math.fsum(value**2 for value in values))
+    `base` and `focus` have a row for each group of guests: the number of its values, their sum and
+    the sum of their squares. `tests` says which test each row belongs to.
 
-    @classmethod
-    def pooled(cls, parts: Iterable["Moments"]) -> "Moments":
-        return cls(*map(sum, zip(*parts, strict=True)))
-
-    @property
-    def mean(self) -> float | None:
-        return self.total / self.size if self.size else None
-
-
-class Difference(NamedTuple):
-    is_higher: bool
-    p_value: float
-
-
-def mean_difference(groups: Iterable[tuple[Moments, Moments]]) -> Difference | None:
-    """Set the second side of each group against its first, by Mantel's mean score test.
-
-    It returns None if the groups that both sides have hold too few values.
+    Return whether each test's focus is the higher, and its p-value. That is NaN if the groups that
+    both sides have hold too few values.
     """
-    shared = [(base, focus) for base, focus in groups if base.size and focus.size]
-    if min(sum(pair[side].size for pair in shared) for side in (0, 1)) < MIN_COMPARED:
-        return None
-    excess = variance = 0.0
-    for base, focus in shared:
-        size, total, squares = Moments.pooled((base, focus))
-        excess += focus.total - focus.size * total / size
-        variance += base.size * focus.size * (squares - total**2 / size) / (size * (size - 1))
-    distance = abs(excess) - HALF_STEP
-    p_value = math.erfc(distance / math.sqrt(2 * variance)) if min(distance, variance) > 0 else 1
-    return Difference(excess > 0, p_value)
+    shared = (base[:, 0] > 0) & (focus[:, 0] > 0)
+    tests, base, focus = tests[shared], base[shared], focus[shared]
+
+    def summed(values: np.ndarray) -> np.ndarray:
+        return np.bincount(tests, values, count)
+
+    base_size, (focus_size, focus_total, _) = base[:, 0], focus.T
+    size, total, squares = (base + focus).T
+    excess = summed(focus_total - focus_size * total / size)
+    variance = summed(base_size * focus_size * (squares - total**2 / size) / (size * (size - 1)))
+    distance, p_values = abs(excess) - HALF_STEP, np.ones(count)
+    differs = np.minimum(distance, variance) > 0
+    p_values[differs] = erfc(distance[differs] / np.sqrt(2 * variance[differs]))
+    p_values[np.minimum(summed(base_size), summed(focus_size)) < MIN_COMPARED] = np.nan
+    return excess > 0, p_values

@@ -1,8 +1,8 @@
 """Holds scored reviews as the arrays that the statistics read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -13,20 +13,42 @@ Group = tuple[str, str]  # A source and a language. Guests of different groups j
 
 @dataclass(frozen=True)
 class Sample:
-    groups: Sequence[Group]
+    groups: Sequence[Group]  # Those that have a review, in order.
+    group_codes: np.ndarray  # Each review's group, as a position in `groups`.
     positive: np.ndarray
     complaints: np.ndarray  # A row for each review, and a column for each of `names`.
     names: Sequence[str] = SPECIFIC_ASPECTS
 
-    def __len__(self) -> int:
-        return len(self.groups)
+    @classmethod
+    def of(
+        cls,
+        groups: Sequence[Group],
+        positive: np.ndarray,
+        complaints: np.ndarray,
+        names: Sequence[str] = SPECIFIC_ASPECTS,
+    ) -> Self:
+        """Make a sample from each review's group."""
+        known = sorted(set(groups))
+        return cls(known, _positions(groups, known), positive, complaints, names)
 
-    @cached_property
-    def group_codes(self) -> np.ndarray:
-        """Return each review's group, as a position among the sample's own groups."""
-        return self.codes(sorted(set(self.groups)))
+    def __len__(self) -> int:
+        return len(self.group_codes)
+
+    def __getitem__(self, chosen: slice | np.ndarray) -> Self:
+        used, codes = np.unique(self.group_codes[chosen], return_inverse=True)
+        return replace(
+            self,
+            groups=[self.groups[code] for code in used],
+            group_codes=codes,
+            positive=self.positive[chosen],
+            complaints=self.complaints[chosen],
+        )
 
     def codes(self, known: Sequence[Group]) -> np.ndarray:
         """Return each review's group, as a position in `known`."""
-        position = {group: at for at, group in enumerate(known)}
-        return np.array([position[group] for group in self.groups], dtype=int)
+        return _positions(self.groups, known).take(self.group_codes)
+
+
+def _positions(groups: Sequence[Group], known: Sequence[Group]) -> np.ndarray:
+    position = {group: at for at, group in enumerate(known)}
+    return np.array([position[group] for group in groups], dtype=int)

@@ -1,12 +1,9 @@
 """Answers the questions about one hotel, for pages and the API alike."""
 
 import datetime as dt
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
-
-from django.db.models import Q
 
 from hotelplatform.hotels.models import Hotel
 from mlcore.errors import UserError
@@ -14,15 +11,11 @@ from mlcore.sentiment.taxonomy import PROBLEMS
 from mlcore.statistics.change import AspectChange, Change, explain_change
 from mlcore.statistics.costs import Cost, complaint_costs
 from mlcore.statistics.intervals import Share
+from reviews.figures.hotel_summaries import stored_reviews
 from reviews.figures.outcomes import outcome_of
 from reviews.figures.problem_counts import ProblemChange, by_problem, problem_changes
 from reviews.figures.quotes import Quote, quotes_by_aspect, quotes_by_problem
-from reviews.figures.scored_reviews import (
-    ScoredReview,
-    read_scored_reviews,
-    sample_of,
-    scored_reviews_in,
-)
+from reviews.figures.scored_reviews import ScoredReviews, sample_of
 from reviews.figures.summaries import Mentions, Summary, by_aspect, by_month, summarise
 from reviews.models import Score
 from reviews.results.active_models import ActiveModels, active_models_of
@@ -46,7 +39,7 @@ class Provenance:
 @dataclass(frozen=True)
 class HotelSentiment:
     provenance: Provenance
-    reviews: list[ScoredReview]
+    reviews: ScoredReviews
     overall: Summary
     months: list[Summary]
 
@@ -99,37 +92,34 @@ class Column:
     problems: dict[str, Share]  # The commonest comes first.
 
 
-def provenance_of(reviews: Sequence[ScoredReview], active_models: ActiveModels) -> Provenance:
-    languages = Counter(review.language for review in reviews if review.language)
-    commonest_first = sorted(languages, key=lambda language: (-languages[language], language))
+def provenance_of(reviews: ScoredReviews, active_models: ActiveModels) -> Provenance:
+    commonest_first = filter(None, reviews.value_counts("language"))
     versions = {language: active_models.version_for(language).name for language in commonest_first}
-    last_score = Score.objects.filter(pk=max((review.score or 0 for review in reviews), default=0))
+    last_score = Score.objects.filter(pk=int(reviews["score"].max(initial=0)))
     newest = last_score.values_list("created_at", flat=True).first()
     main = next(iter(versions.values()), active_models.bundled.name)
     return Provenance(main, versions, active_models.prior, newest)
 
 
-def hotel_sentiment(review_filter: ReviewFilter) -> HotelSentiment:
+def hotel_sentiment(review_filter: ReviewFilter, hotel_reviews: ScoredReviews) -> HotelSentiment:
     active_models = active_models_of(review_filter.hotel.organisation)
-    reviews = scored_reviews_in(review_filter, active_models)
+    reviews = hotel_reviews.within(review_filter)
     return HotelSentiment(
         provenance_of(reviews, active_models), reviews, summarise(reviews), by_month(reviews)
     )
 
 
-def compare_periods(after: ReviewFilter, earlier: Period) -> Comparison:
+def compare_periods(
+    after: ReviewFilter, earlier: Period, hotel_reviews: ScoredReviews
+) -> Comparison:
     if after.period.overlaps(earlier):
         raise UserError("The two periods overlap. Choose ones that do not.")
     if (earlier.start or dt.date.min) > (after.period.start or dt.date.min):
         raise UserError("The earlier period comes after the later one. Swap their dates.")
     organisation, before = after.hotel.organisation, after.during(earlier)
-    active_models = active_models_of(organisation)
-    both = list(
-        read_scored_reviews(organisation, active_models, before.condition | after.condition)
-    )
-    early, late = (
-        [review for review in both if side.holds(review.date)] for side in (earlier, after.period)
-    )
+    reviews = hotel_reviews.within(after.during(Period()))
+    both = reviews.where(reviews.is_during(earlier) | reviews.is_during(after.period))
+    early, late = both.during(earlier), both.during(after.period)
     change, quotes = explain_change(sample_of(early), sample_of(late)), {}
     if moved := [aspect for aspect in change.aspects if aspect.moved] if change else []:
         sides = [quotes_by_aspect(organisation, reviews) for reviews in (early, late)]
@@ -139,12 +129,12 @@ def compare_periods(after: ReviewFilter, earlier: Period) -> Comparison:
     for direction, reviews in (("falling", early), ("rising", late)):
         if names := [problem.name for problem in problems if problem.direction == direction]:
             problem_quotes |= quotes_by_problem(organisation, reviews, names)
-    provenance = provenance_of(early + late, active_models)
-    pending = summarise(early + late).pending
+    provenance = provenance_of(both, active_models_of(organisation))
+    pending = both.count("pending")
     return Comparison(provenance, before, after, pending, change, quotes, problems, problem_quotes)
 
 
-def fixes_for(hotel: Hotel, reviews: Sequence[ScoredReview]) -> Fixes:
+def fixes_for(hotel: Hotel, reviews: ScoredReviews) -> Fixes:
     """Rank aspects by their cost in rating or, if most guests give none, in positive share."""
     outcome = outcome_of(reviews)
     used = outcome.reviews
@@ -162,19 +152,19 @@ def fixes_for(hotel: Hotel, reviews: Sequence[ScoredReview]) -> Fixes:
     )
 
 
-def side_by_side(review_filter: ReviewFilter, others: Sequence[Hotel]) -> list[Column]:
+def side_by_side(
+    review_filter: ReviewFilter, hotel_reviews: ScoredReviews, others: Sequence[Hotel]
+) -> list[Column]:
     """Return the figures of the filter's hotel and then of the others, all filtered alike."""
-    hotels, organisation = [review_filter.hotel, *others], review_filter.hotel.organisation
-    condition = review_filter.condition_at_any_hotel & Q(hotel__in=hotels)
-    reviews = defaultdict(list)
-    for review in read_scored_reviews(organisation, active_models_of(organisation), condition):
-        reviews[review.hotel].append(review)
+
+    def column(hotel: Hotel, all_reviews: ScoredReviews) -> Column:
+        reviews = all_reviews.within(review_filter)
+        aspects = {mentions.name: mentions for mentions in by_aspect(reviews)}
+        own_filter = replace(review_filter, hotel=hotel)
+        return Column(own_filter, summarise(reviews), aspects, by_problem(reviews))
+
+    active_models = active_models_of(review_filter.hotel.organisation)
     return [
-        Column(
-            replace(review_filter, hotel=hotel),
-            summarise(reviews[hotel.pk]),
-            {mentions.name: mentions for mentions in by_aspect(reviews[hotel.pk])},
-            by_problem(reviews[hotel.pk]),
-        )
-        for hotel in hotels
+        column(review_filter.hotel, hotel_reviews),
+        *(column(hotel, stored_reviews(hotel, active_models)) for hotel in others),
     ]

@@ -9,7 +9,9 @@ from hotelplatform.api.errors import BadParameters
 from hotelplatform.api.views import ApiView, operation
 from mlcore.errors import UserError
 from reviews.figures import answers
+from reviews.figures.hotel_summaries import stored_reviews
 from reviews.figures.problems import problems_of
+from reviews.figures.scored_reviews import ScoredReviews
 from reviews.figures.serializers import (
     AspectsSerializer,
     ComparisonSerializer,
@@ -19,7 +21,7 @@ from reviews.figures.serializers import (
     TrendSerializer,
 )
 from reviews.figures.summaries import by_aspect
-from reviews.results.filters import Period, ReviewFilter, extent_of
+from reviews.results.filters import Period, ReviewFilter
 from reviews.results.filtersets import ComparisonFilters, PeriodFilters
 from reviews.results.serializers import FilterQuery
 
@@ -31,8 +33,11 @@ class ComparisonQuery(FilterQuery):
 class FiguresView(ApiView):
     keeps_to_hotels = True
 
-    def review_filter(self, pk: int) -> ReviewFilter:
-        return PeriodFilters.of_checked(self.filters).review_filter(self.hotel(pk), Period())
+    def asked_about(self, pk: int) -> tuple[ReviewFilter, ScoredReviews]:
+        """Return the request's filter, and all of its hotel's reviews."""
+        hotel = self.hotel(pk)
+        review_filter = PeriodFilters.of_checked(self.filters).review_filter(hotel, Period())
+        return review_filter, stored_reviews(hotel)
 
 
 def _reply(serializer: type[Figures], found: Any, **more: Any) -> Response:
@@ -43,21 +48,22 @@ class Sentiment(FiguresView):
     @operation("get_sentiment", HotelSentimentSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Get the share of positive reviews, overall and by month. The default is all time."""
-        return _reply(HotelSentimentSerializer, answers.hotel_sentiment(self.review_filter(pk)))
+        return _reply(HotelSentimentSerializer, answers.hotel_sentiment(*self.asked_about(pk)))
 
 
 class Trend(FiguresView):
     @operation("get_trend", TrendSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Get each month's figures, with their 95% intervals."""
-        return _reply(TrendSerializer, answers.hotel_sentiment(self.review_filter(pk)))
+        return _reply(TrendSerializer, answers.hotel_sentiment(*self.asked_about(pk)))
 
 
 class Aspects(FiguresView):
     @operation("get_aspects", AspectsSerializer, query=FilterQuery)
     def get(self, request: Request, pk: int) -> Response:
         """Get praise and complaints by aspect and topic, and what each complaint costs."""
-        sentiment = answers.hotel_sentiment(review_filter := self.review_filter(pk))
+        review_filter, reviews = self.asked_about(pk)
+        sentiment = answers.hotel_sentiment(review_filter, reviews)
         fixes = answers.fixes_for(review_filter.hotel, sentiment.reviews)
         return _reply(
             AspectsSerializer,
@@ -75,8 +81,9 @@ class Problems(FiguresView):
         """Get the problems that guests name, in the order in which to fix them. To read a
         problem's reviews, list the reviews with the same filters and its `problem`.
         """
-        sentiment = answers.hotel_sentiment(review_filter := self.review_filter(pk))
-        problems = problems_of(review_filter, sentiment.reviews)
+        review_filter, reviews = self.asked_about(pk)
+        sentiment = answers.hotel_sentiment(review_filter, reviews)
+        problems = problems_of(review_filter, reviews)
         return _reply(
             ProblemsSerializer, sentiment, pending=sentiment.overall.pending, **vars(problems)
         )
@@ -88,15 +95,16 @@ class Comparison(FiguresView):
         """Explain why the share of positive reviews moved between two periods. By default it
         compares the last 3 months with the 9 before them.
         """
-        review_filter = self.review_filter(pk)
+        review_filter, reviews = self.asked_about(pk)
         earlier = ComparisonFilters.of_checked(self.filters).period(Period(), "before_")
         if review_filter.period == earlier == Period():
-            extent = extent_of(review_filter.hotel)
+            extent = reviews.extent()
             review_filter, earlier = review_filter.during(extent.recent), extent.earlier
         for name, period in (("start", review_filter.period), ("before_end", earlier)):
             if period == Period():
                 raise BadParameters({name: ["Give both periods, or neither."]})
         try:
-            return _reply(ComparisonSerializer, answers.compare_periods(review_filter, earlier))
+            comparison = answers.compare_periods(review_filter, earlier, reviews)
         except UserError as error:
             raise BadParameters({"before_end": [str(error)]}) from error
+        return _reply(ComparisonSerializer, comparison)

@@ -1,7 +1,6 @@
 """Ranks a hotel's problems by what they cost, and says where they occur and whether they grow."""
 
 import datetime as dt
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -19,11 +18,10 @@ from reviews.figures.problem_counts import (
     ProblemChange,
     problem_changes,
     problem_sample_of,
-    read_for_problems,
 )
 from reviews.figures.quotes import Quote, quotes_by_problem
-from reviews.figures.scored_reviews import ScoredReview, sample_of, scored, scored_reviews_in
-from reviews.results.filters import Extent, Period, ReviewFilter, latest_possible_date
+from reviews.figures.scored_reviews import ScoredReviews, sample_of
+from reviews.results.filters import Period, ReviewFilter
 
 CONCENTRATED_BY = ("room_type", "trip_type")
 LEAST_COST = {"rating": 0.005, "positive": 0.0005}  # A smaller cost would be shown as zero.
@@ -84,7 +82,7 @@ class Problems:
 
 def problems_of(
     review_filter: ReviewFilter,
-    reviews: Sequence[ScoredReview],
+    hotel_reviews: ScoredReviews,
     quoted: int | None = None,
     department: str = "",
 ) -> Problems:
@@ -93,13 +91,11 @@ def problems_of(
 
     Only the first `quoted` get quotes. With `department`, `ranked` holds only its problems.
     """
-    read, outcome = read_for_problems(reviews), outcome_of(reviews)
+    reviews = hotel_reviews.within(review_filter)
+    read, outcome = reviews.marked("read"), outcome_of(reviews)
     sample, costs = problem_sample_of(read), _costs(outcome)
-    earlier, recent, trends = _trends(review_filter, scored(reviews))
-    values = {
-        split: np.array([getattr(review, split) for review in read], dtype=object)
-        for split in CONCENTRATED_BY
-    }
+    earlier, recent, trends = _trends(review_filter, hotel_reviews)
+    values = {split: _stated(read, split) for split in CONCENTRATED_BY}
     problems = [
         Problem(
             name,
@@ -107,7 +103,7 @@ def problems_of(
             costs.get(name),
             name in costs and costs[name].value >= LEAST_COST[outcome.unit],
             [
-                Concentration(split, *found)
+                Concentration(split, read.values[split][found[0]], found[1])
                 for split in CONCENTRATED_BY
                 if (found := concentration(sample, name, values[split]))
             ],
@@ -122,8 +118,14 @@ def problems_of(
     names = [problem.name for problem in ranked[:quoted]]
     quotes = quotes_by_problem(review_filter.hotel.organisation, read, names)
     ranked = [replace(problem, quotes=quotes.get(problem.name, [])) for problem in ranked]
-    outdated = sum(review.is_outdated for review in reviews)
+    outdated = reviews.count("outdated")
     return Problems(outcome.unit, ranked, _departments(sample, problems), earlier, recent, outdated)
+
+
+def _stated(reviews: ScoredReviews, split: str) -> np.ndarray:
+    """Return a split's column, with -1 for a blank."""
+    is_stated = np.array([bool(value) for value in reviews.values[split]], bool)
+    return np.where(is_stated[reviews[split]], reviews[split], -1)
 
 
 def _priority(problem: Problem) -> tuple[float, int]:
@@ -134,32 +136,33 @@ def _costs(outcome: Outcome) -> dict[str, Estimate]:
     """Price the problems that are common enough. Each aspect's other complaints are allowed for,
     so that a problem is not charged with the harm of what tends to come with it.
     """
-    read = read_for_problems(outcome.reviews)
-    values = outcome.values[[not review.is_outdated for review in outcome.reviews]]
+    read, values = outcome.reviews.marked("read"), outcome.values[outcome.reviews["read"]]
     sample, aspects = problem_sample_of(read), sample_of(read).complaints
     made, is_common = sample.complaints, sample.complaints.sum(0) >= MIN_COMPLAINTS
     belongs = np.array(
         [[PROBLEMS[name].aspect == aspect for aspect in SPECIFIC_ASPECTS] for name in sample.names]
     )
-    others = (aspects & ~(made @ belongs)) | (made & ~is_common) @ belongs
+    others = np.column_stack(
+        [
+            (aspect & ~made[:, its].any(1)) | made[:, its & ~is_common].any(1)
+            for aspect, its in zip(aspects.T, belongs.T, strict=True)
+        ]
+    )
     names = [name for name, common in zip(sample.names, is_common, strict=True) if common]
     priced = replace(sample, complaints=np.hstack([made[:, is_common], others]), names=names)
     return {cost.name: cost.cost for cost in complaint_costs(priced, values)}
 
 
 def _trends(
-    review_filter: ReviewFilter, reviews: Sequence[ScoredReview]
+    review_filter: ReviewFilter, hotel_reviews: ScoredReviews
 ) -> tuple[Period | None, Period | None, dict[str, ProblemChange]]:
     """Set the last three months that have reviews against the nine before them."""
-    period, latest = review_filter.period, latest_possible_date()
-    dates = [review.date for review in reviews if review.date and review.date <= latest]
-    if not dates:
+    extent = hotel_reviews.within(review_filter).marked("scored").extent()
+    if not extent.last_date:
         return None, None, {}
-    extent = Extent(len(reviews), len(dates), max(dates))
-    end = min(extent.recent.end or dt.date.max, period.end or dt.date.max)
+    end = min(extent.recent.end or dt.date.max, review_filter.period.end or dt.date.max)
     earlier, recent = extent.earlier, Period(extent.recent.start, end)
-    if not period.holds(earlier.start):
-        reviews = scored_reviews_in(review_filter.during(Period(earlier.start, end)))
+    reviews = hotel_reviews.within(review_filter.during(Period(earlier.start, end)))
     changes = problem_changes(reviews, earlier, recent)
     return earlier, recent, {change.name: change for change in changes}
 

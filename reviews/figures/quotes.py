@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+import numpy as np
 from django.utils.translation import get_language
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.common.bulk import listed
 from mlcore.sentiment.own.splits import wording
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
-from reviews.figures.scored_reviews import ScoredReview
+from reviews.figures.scored_reviews import ScoredReview, ScoredReviews
 from reviews.models import TEXT_FIELDS, Review, Score
 from reviews.results.active_models import active_models_of
 from reviews.results.findings import Findings, findings_of
@@ -43,20 +44,17 @@ class Quote:
 
 
 def quotes_by_aspect(
-    organisation: Organisation, scored_reviews: Sequence[ScoredReview], polarity: str = "negative"
+    organisation: Organisation, scored_reviews: ScoredReviews, polarity: str = "negative"
 ) -> dict[str, list[Quote]]:
     """Return each aspect's newest quotes. Reviews of the same polarity go first, as their opinions
     are the surest.
     """
-
-    def rank(review: ScoredReview) -> tuple[bool, dt.date, int]:
-        return (review.positive == (polarity == "positive"), *_age(review))
-
-    best_first = sorted(scored_reviews, key=rank, reverse=True)
+    tags = [aspect_tag(polarity, aspect) for aspect in SPECIFIC_ASPECTS]
+    agrees = scored_reviews["positive"] == (polarity == "positive")
     # It takes twice as many, since guests can say the same.
     chosen = {
-        aspect: _tagged(best_first, aspect_tag(polarity, aspect))[: 2 * QUOTES]
-        for aspect in SPECIFIC_ASPECTS
+        aspect: ids[: 2 * QUOTES].tolist()
+        for aspect, ids in zip(SPECIFIC_ASPECTS, _tagged(scored_reviews, tags, agrees), strict=True)
     }
 
     def quotes(aspect: str, reviews: list[tuple[Review, Findings]]) -> Iterator[Quote]:
@@ -73,16 +71,19 @@ def quotes_by_aspect(
 
 
 def quotes_by_problem(
-    organisation: Organisation, scored_reviews: Sequence[ScoredReview], problems: Sequence[str]
+    organisation: Organisation,
+    scored_reviews: ScoredReviews | list[ScoredReview],
+    problems: Sequence[str],
 ) -> dict[str, list[Quote]]:
     """Return each problem's most telling quotes: those that the model is surest of, and that read
     well. The candidates are spread evenly over the period.
     """
-    newest_first, chosen = sorted(scored_reviews, key=_age, reverse=True), {}
-    for place, problem in enumerate(problems):
-        ids = _tagged(newest_first, problem_tag(problem))
+    if isinstance(scored_reviews, list):
+        scored_reviews = ScoredReviews.of(scored_reviews)
+    chosen, tagged = {}, _tagged(scored_reviews, [problem_tag(problem) for problem in problems])
+    for place, (problem, ids) in enumerate(zip(problems, tagged, strict=True)):
         most = CANDIDATES if place < LEADING_PROBLEMS else 2 * QUOTES
-        chosen[problem] = ids[:: math.ceil(len(ids) / most) or 1]
+        chosen[problem] = ids[:: math.ceil(len(ids) / most) or 1].tolist()
     language = (get_language() or "").partition("-")[0]
 
     def quotes(problem: str, reviews: list[tuple[Review, Findings]]) -> Iterator[Quote]:
@@ -107,13 +108,11 @@ def quotes_by_problem(
     return {problem: _distinct(quotes(problem, reviews)) for problem, reviews in read.items()}
 
 
-def _age(review: ScoredReview) -> tuple[dt.date, int]:
-    return review.date or dt.date.min, review.review
-
-
-def _tagged(reviews: Sequence[ScoredReview], tag: str) -> list[int]:
-    tag = f"|{tag}|"
-    return [review.review for review in reviews if tag in review.tags]
+def _tagged(reviews: ScoredReviews, tags: list[str], *first: np.ndarray) -> list[np.ndarray]:
+    """Return the ids of each tag's reviews: those marked in `first`, and then by newest."""
+    order = np.lexsort([reviews["review"], reviews["day"], *first])[::-1]
+    ids = reviews["review"][order]
+    return [ids[has_tag[order]] for has_tag in reviews.tagged(tags)]
 
 
 def _with_findings(

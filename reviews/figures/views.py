@@ -16,13 +16,12 @@ from mlcore.sentiment.taxonomy import DEPARTMENTS
 from mlcore.statistics.costs import MIN_COMPLAINTS, MIN_REVIEWS
 from reviews.figures import answers
 from reviews.figures.hotel_pages import hotel_filter, hotel_page
+from reviews.figures.hotel_summaries import stored_reviews
 from reviews.figures.problems import problems_of
 from reviews.figures.quotes import LEADING_PROBLEMS
-from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.figures.summaries import summarise
 from reviews.figures.verdicts import verdict_words
 from reviews.inbox.review_rows import PAGE_SIZE, review_rows_context
-from reviews.results.filters import extent_of
 from reviews.results.filtersets import PagePeriodFilters, PageSearchFilters
 from reviews.results.queries import NEWEST_FIRST, reviews_with_scores
 
@@ -34,12 +33,13 @@ COMPARED_PROBLEMS = 5  # Of each hotel, the commonest.
 @keeps_to_hotels
 def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     hotel, filters = visible_hotel(member, pk), PagePeriodFilters(request.GET)
-    extent = extent_of(hotel)
+    hotel_reviews = stored_reviews(hotel)
+    extent = hotel_reviews.extent()
     review_filter = filters.review_filter(hotel, extent.recent)
     earlier = filters.period(extent.earlier, "before_")
     context: dict[str, Any] = {"earlier": earlier}
     try:
-        comparison = answers.compare_periods(review_filter, earlier)
+        comparison = answers.compare_periods(review_filter, earlier, hotel_reviews)
         aspects = comparison.change.aspects if comparison.change else []
         context |= {
             "comparison": comparison,
@@ -53,7 +53,7 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         request,
         "reviews/figures/change.html",
         review_filter,
-        extent,
+        hotel_reviews,
         context | {"query": urlencode(review_filter.splits)},
     )
 
@@ -61,13 +61,13 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @for_members
 @keeps_to_hotels
 def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    review_filter, extent = hotel_filter(request, member, pk)
-    reviews = scored_reviews_in(review_filter)
+    review_filter, hotel_reviews = hotel_filter(request, member, pk)
+    reviews = hotel_reviews.within(review_filter)
     asked = request.GET.get("department", "")
     department = asked if asked in DEPARTMENTS else ""
     context = {
         "summary": summarise(reviews),
-        "problems": problems_of(review_filter, reviews, LEADING_PROBLEMS, department),
+        "problems": problems_of(review_filter, hotel_reviews, LEADING_PROBLEMS, department),
         "quoted": LEADING_PROBLEMS,
         "department": department,
         "kept": [("department", department)] if department else [],
@@ -75,18 +75,20 @@ def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "min_reviews": MIN_REVIEWS,
         "min_complaints": MIN_COMPLAINTS,
     }
-    return hotel_page(request, "reviews/figures/fix_first.html", review_filter, extent, context)
+    return hotel_page(
+        request, "reviews/figures/fix_first.html", review_filter, hotel_reviews, context
+    )
 
 
 @for_members
 @keeps_to_hotels
 def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    review_filter, extent = hotel_filter(request, member, pk)
+    review_filter, hotel_reviews = hotel_filter(request, member, pk)
     hotels = Hotel.objects.visible_to(member).exclude(pk=pk).order_by("-is_competitor", "name")
     others = {str(hotel.pk): hotel for hotel in hotels}
     chosen = [others[key] for key in dict.fromkeys(request.GET.getlist("with")) if key in others]
     chosen = chosen[:MAX_PEERS]
-    columns = answers.side_by_side(review_filter, chosen)
+    columns = answers.side_by_side(review_filter, hotel_reviews, chosen)
     problems = dict.fromkeys(
         name
         for column in columns
@@ -102,13 +104,13 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "problems": list(problems),
         "kept": [("with", peer.pk) for peer in chosen],
     }
-    return hotel_page(request, "reviews/figures/peers.html", review_filter, extent, context)
+    return hotel_page(request, "reviews/figures/peers.html", review_filter, hotel_reviews, context)
 
 
 @for_members
 @keeps_to_hotels
 def review_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    review_filter, extent = hotel_filter(request, member, pk)
+    review_filter, hotel_reviews = hotel_filter(request, member, pk)
     search = PageSearchFilters(request.GET)
     reviews = search.filter_queryset(
         reviews_with_scores(member.organisation, review_filter.condition)
@@ -119,4 +121,6 @@ def review_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "page": page,
         "kept": [(name, value) for name, value in search.values.items() if value and name != "q"],
     }
-    return hotel_page(request, "reviews/figures/reviews.html", review_filter, extent, context)
+    return hotel_page(
+        request, "reviews/figures/reviews.html", review_filter, hotel_reviews, context
+    )

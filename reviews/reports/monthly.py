@@ -16,6 +16,7 @@ from reviews.figures.answers import (
 from reviews.figures.problem_counts import by_problem
 from reviews.figures.problems import Problems, problems_of
 from reviews.figures.quotes import Quote, quotes_by_aspect
+from reviews.figures.scored_reviews import ScoredReviews
 from reviews.figures.summaries import Mentions, Summary, by_aspect, summarise
 from reviews.results.filters import DEFAULT_MONTHS, Period, ReviewFilter, month_start
 
@@ -38,11 +39,11 @@ class Report:
     problems: Problems
 
 
-def report_on(hotel: Hotel, month: dt.date) -> Report:
+def report_on(hotel: Hotel, month: dt.date, hotel_reviews: ScoredReviews) -> Report:
     review_filter = ReviewFilter(hotel, Period.of_months(month))
     year = review_filter.during(Period.of_months(month, DEFAULT_MONTHS))
-    sentiment = hotel_sentiment(year)
-    reviews = [review for review in sentiment.reviews if review_filter.period.holds(review.date)]
+    sentiment = hotel_sentiment(year, hotel_reviews)
+    reviews = hotel_reviews.within(review_filter)
     aspects, quotes = by_aspect(reviews), quotes_by_aspect(hotel.organisation, reviews, "positive")
     praised = sorted(aspects, key=lambda aspect: -aspect.praise.hits)[:MOST_PRAISED]
     return Report(
@@ -53,10 +54,12 @@ def report_on(hotel: Hotel, month: dt.date) -> Report:
         {name: guests for name, guests in by_problem(reviews).items() if guests.hits},
         [(aspect, quotes[aspect.name]) for aspect in praised if aspect.praise.hits],
         compare_periods(
-            review_filter, Period.of_months(month_start(month, -1), DEFAULT_MONTHS - 1)
+            review_filter,
+            Period.of_months(month_start(month, -1), DEFAULT_MONTHS - 1),
+            hotel_reviews,
         ),
         year,
         sentiment,
         fixes_for(hotel, sentiment.reviews),
-        problems_of(year, sentiment.reviews),
+        problems_of(year, hotel_reviews),
     )

@@ -10,8 +10,8 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.queries import visible_hotel
 from hotelplatform.intake.exports.views import download
 from hotelplatform.intake.exports.writers import CONTENT_TYPES
+from reviews.figures.hotel_summaries import stored_reviews
 from reviews.figures.verdicts import verdict_words
-from reviews.models import Review
 from reviews.reports.exports import review_export
 from reviews.reports.monthly import report_on
 from reviews.reports.workbook import report_workbook
@@ -24,9 +24,10 @@ from reviews.results.filtersets import PagePeriodFilters
 def monthly_report(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     """Show or download a month's report. The default is the last whole month with reviews."""
     hotel, current = visible_hotel(member, pk), month_start(timezone.localdate())
-    months = list(Review.objects.filter(hotel=hotel).dates("date", "month", "DESC"))
+    reviews = stored_reviews(hotel)
+    months = reviews.months()[::-1]
     latest = next((month for month in months if month < current), current)
-    report = report_on(hotel, PagePeriodFilters(request.GET).values["month"] or latest)
+    report = report_on(hotel, PagePeriodFilters(request.GET).values["month"] or latest, reviews)
     if request.GET.get("format") == "xlsx":
         name = content_disposition_header(True, f"report-{pk}-{report.month:%Y-%m}.xlsx")
         headers = {"Content-Disposition": name}

@@ -16,7 +16,7 @@ from mlcore.statistics.intervals import Estimate, Share
 from reviews.figures.answers import Column
 from reviews.figures.problem_words import problem_sentence
 from reviews.figures.problems import Problems
-from reviews.figures.scored_reviews import ScoredReview, sample_of
+from reviews.figures.scored_reviews import ScoredReviews, sample_of
 from reviews.figures.summaries import Mentions, Summary
 from reviews.figures.verdicts import MIN_JUDGED, rating_gap_words, satisfaction_words
 from reviews.results.filters import Extent, Period, ReviewFilter
@@ -53,15 +53,12 @@ def hotel_lead(
 
 
 @register.simple_tag
-def recent_drop(
-    review_filter: ReviewFilter, extent: Extent, reviews: Sequence[ScoredReview]
-) -> str:
+def recent_drop(review_filter: ReviewFilter, extent: Extent, reviews: ScoredReviews) -> str:
     """Warn of a real drop in the last months, if the page's period holds all that are compared."""
     if not extent.last_date or review_filter.period not in (extent.year, Period()):
         return ""
     earlier, recent = (
-        sample_of([review for review in reviews if period.holds(review.date)])
-        for period in (extent.earlier, extent.recent)
+        sample_of(reviews.during(period)) for period in (extent.earlier, extent.recent)
     )
     change = explain_change(earlier, recent)
     if not change or change.verdict != "real" or change.real.value >= 0:

@@ -1,6 +1,6 @@
 """Serves the group report in the API."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,10 +9,10 @@ from rest_framework.response import Response
 from hotelplatform.api.fields import Input, Output
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.dashboard.group_report.comparisons import Verdict
-from hotelplatform.dashboard.group_report.counts import OUTCOMES
 from hotelplatform.dashboard.group_report.report import (
     LENGTHS,
     GroupReport,
+    HotelRow,
     TargetVerdict,
     group_report,
     report_period,
@@ -20,6 +20,7 @@ from hotelplatform.dashboard.group_report.report import (
 from hotelplatform.dashboard.group_report.wording import summary_of
 from reviews.actions.serializers import ActionSerializer
 from reviews.figures.serializers import EstimateSerializer, PeriodSerializer, ShareSerializer
+from reviews.figures.totals.counting import OUTCOMES
 from reviews.results.filters import RECENT_MONTHS
 
 
@@ -43,12 +44,12 @@ class ReportComparisonSerializer(Output):
 
 
 class ReportHotelSerializer(Output):
-    id = serializers.IntegerField(source="hotel.pk")
-    name = serializers.CharField(source="hotel.name")
-    reviews = serializers.IntegerField(source="counts.reviews")
-    rating = EstimateSerializer(source="counts.rating", allow_null=True)
+    id = serializers.IntegerField(source="pk")
+    name = serializers.CharField()
+    reviews = serializers.IntegerField()
+    rating = EstimateSerializer(allow_null=True)
     last_year = ReportComparisonSerializer()
-    target_rating = serializers.FloatField(source="hotel.target_rating", allow_null=True)
+    target_rating = serializers.FloatField(allow_null=True)
     target_verdict = serializers.ChoiceField(
         get_args(TargetVerdict),
         allow_null=True,
@@ -56,13 +57,29 @@ class ReportHotelSerializer(Output):
     )
     competitors = ReportComparisonSerializer(allow_null=True)
     top_problem = serializers.CharField(allow_null=True)
-    answered = ShareSerializer(source="counts.answered")
+    answered = ShareSerializer()
+
+    def to_representation(self, row: HotelRow) -> dict[str, Any]:
+        """Write the fields directly. The inherited way is ten times slower, and rows are many."""
+        answered = row.answered
+        return {
+            "id": row.pk,
+            "name": row.name,
+            "reviews": row.reviews,
+            "rating": row.rating and vars(row.rating),
+            "last_year": row.last_year._asdict(),
+            "target_rating": row.target_rating,
+            "target_verdict": row.target_verdict,
+            "competitors": row.competitors and row.competitors._asdict(),
+            "top_problem": row.top_problem,
+            "answered": {**vars(answered), "value": answered.value, "interval": answered.interval},
+        }
 
 
 class ReportProblemSerializer(Output):
     problem = serializers.CharField(source="name")
     guests = ShareSerializer()
-    hotel = serializers.IntegerField(source="worst.hotel.pk", help_text="Most of them were here.")
+    hotel = serializers.IntegerField(source="worst.pk", help_text="Most of them were here.")
 
 
 class GroupReportSerializer(Output):

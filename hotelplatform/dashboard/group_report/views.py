@@ -40,7 +40,6 @@ def report_page(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         **in_words(report, page),
         "page": page,
-        "has_competitors": any(row.competitors for row in report.hotels),
         "lengths": LENGTHS,
         "length": length,
         "months": sorted(offered | {last}, reverse=True),

@@ -1,6 +1,6 @@
 """Puts the group report into plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
@@ -46,7 +46,7 @@ def summary_of(report: GroupReport) -> Summary:
         "unclear": _("Overall, there is no clear change from a year ago."),
         "too_few": _("There are too few reviews to compare with a year ago."),
     }[verdict]
-    sentences = [_overall(report), *_hotel_sentences(report.hotels), *_work_sentences(report)]
+    sentences = [_overall(report), *_hotel_sentences(report), *_work_sentences(report)]
     return Summary(STYLES.get(verdict, ""), headline, sentences)
 
 
@@ -62,7 +62,7 @@ def worded(row: HotelRow) -> WordedRow:
 
     target = None
     if verdict := row.target_verdict:
-        figure = f"{row.hotel.target_rating:.2f}"
+        figure = f"{row.target_rating:.2f}"
         target = Cell(targets.get(verdict, too_few), figure, STYLES.get(verdict, ""))
     standing = cell(row.competitors, standings) if row.competitors else None
     return WordedRow(row, cell(row.last_year, changes), target, standing)
@@ -122,25 +122,19 @@ def _overall(report: GroupReport) -> str:
     return " ".join([sentence, _("The gap could be chance, or come from different guests.")])
 
 
-def _hotel_sentences(rows: list[HotelRow]) -> list[str]:
-    def changed(verdict: str) -> list[HotelRow]:
-        return [row for row in rows if row.last_year.verdict == verdict]
-
+def _hotel_sentences(report: GroupReport) -> list[str]:
     findings = (
-        (_("Clearly worse than a year ago: %(hotels)s."), changed("worse")),
-        (_("Clearly better than a year ago: %(hotels)s."), changed("better")),
-        (_("Below target: %(hotels)s."), [row for row in rows if row.target_verdict == "below"]),
-        (
-            _("Behind the competitors: %(hotels)s."),
-            [row for row in rows if row.competitors and row.competitors.verdict == "worse"],
-        ),
+        (_("Clearly worse than a year ago: %(hotels)s."), report.worse),
+        (_("Clearly better than a year ago: %(hotels)s."), report.better),
+        (_("Below target: %(hotels)s."), report.below_target),
+        (_("Behind the competitors: %(hotels)s."), report.behind),
     )
     return [text % {"hotels": _names(found)} for text, found in findings if found]
 
 
-def _names(rows: list[HotelRow]) -> str:
-    names = _(", ").join(row.hotel.name for row in rows[:NAMED])
-    if more := len(rows[NAMED:]):
+def _names(rows: Sequence[HotelRow]) -> str:
+    names = _(", ").join(row.name for row in rows[:NAMED])
+    if (more := len(rows) - NAMED) > 0:
         return _("%(names)s and %(count)s more") % {"names": names, "count": f"{more:,}"}
     return names
 

@@ -7,12 +7,11 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from hotelplatform.accounts.models import Member
-from hotelplatform.dashboard.group_report import counts
-from hotelplatform.dashboard.group_report.comparisons import compare, settled
+from hotelplatform.dashboard.group_report.comparisons import compare
 from hotelplatform.hotels.models import Hotel
-from mlcore.statistics.means import Moments
 from reviews.actions.models import Action
 from reviews.actions.services import open_action
+from reviews.figures import hotel_summaries
 from reviews.replies.services import record_reply
 from reviews.results.filters import month_start
 from reviews.storing.erasing import delete_hotel
@@ -122,18 +121,22 @@ def test_twenty_unchanged_hotels_seldom_bring_a_claim():
 
     def side():
         ratings = rng.choice(5, rng.choice([20, 50, 200]), p=[0.05, 0.05, 0.1, 0.25, 0.55]) + 1
-        return {"rating": {"": Moments.of(ratings.tolist())}, "positive": {}}
+        return [[len(ratings), ratings.sum(), (ratings**2).sum()], [0, 0, 0]]
 
     def claims():
-        rows = settled({pk: compare([(side(), side())]) for pk in range(20)})
-        return any(row.verdict != "unclear" for row in rows.values())
+        base, focus = np.array([(side(), side()) for _ in range(20)], float).swapaxes(0, 1)
+        return (compare(np.arange(20), base, focus, base).verdicts != "unclear").any()
 
     assert sum(claims() for _ in range(300)) <= 15
 
 
 def test_only_changed_hotels_are_counted_again(org, group, report, monkeypatch):
-    first, counted, count = report(), [], counts._count
-    monkeypatch.setattr(counts, "_count", lambda *given: counted.append(given[2]) or count(*given))
+    first, counted, count = report(), [], hotel_summaries.store_summaries
+    monkeypatch.setattr(
+        hotel_summaries,
+        "store_summaries",
+        lambda org, made: counted.append([row.hotel_id for row in made]) or count(org, made),
+    )
     assert (report(), counted) == (first, [])
     record_reply(group[1].review_set.filter(date=NOW).first(), "Thanks.", None)
     assert report()["hotels"][1]["answered"]["value"] == 1 / 40

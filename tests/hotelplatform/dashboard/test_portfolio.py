@@ -20,7 +20,7 @@ def order(org, login):
 
 
 def headline(org):
-    [row] = portfolio_of(org)
+    [row] = portfolio_of(org).rows
     return row.headline
 
 

@@ -13,7 +13,7 @@ def rng():
 
 
 def test_a_steady_hotel_seldom_gets_a_claim(rng):
-    recent, rooms = np.arange(400) >= 300, rng.choice(["Twin", "Double"], 400, p=[0.7, 0.3])
+    recent, rooms = np.arange(400) >= 300, rng.choice(2, 400, p=[0.7, 0.3])
     samples = [problem_guests(rng, 400) for _ in range(60)]
     moved = [any(sign for _, sign in shifts(sample, ~recent, recent)) for sample in samples]
     placed = [any(concentration(s, name, rooms) for name in s.names) for s in samples]

@@ -160,7 +160,9 @@ def test_a_harsh_source_is_not_taken_for_a_complaints_cost():
     groups = [("harsh", "en")] * 50 + [("kind", "en")] * 50
     complaints = np.zeros((100, len(SPECIFIC_ASPECTS)), bool)
     complaints[:40, 0] = complaints[90:, 0] = True
-    [cost] = complaint_costs(Sample(groups, np.ones(100, bool), complaints), np.repeat([3, 5], 50))
+    [cost] = complaint_costs(
+        Sample.of(groups, np.ones(100, bool), complaints), np.repeat([3, 5], 50)
+    )
     assert cost.cost.value == pytest.approx(0)
 
 

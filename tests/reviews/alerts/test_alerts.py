@@ -154,7 +154,7 @@ def test_a_drop_whose_reviews_are_gone_is_withdrawn(org, run):
     run("score")
     first = Alert.objects.get()
     delete_reviews(org, list(Review.objects.filter(date=days_ago(0)).values_list("pk", flat=True)))
-    add(org, "Inn", 30, days_ago(0), positive=False)
+    add(org, "Inn", 30, days_ago(0), positive=False, is_history=True)  # They arrive now.
     run("score")
     assert Alert.objects.get() != first
 
@@ -163,6 +163,6 @@ def test_an_alerted_review_needs_attention_until_it_is_handled(org, arrive):
     arrive(1)
     Review.objects.update(date=days_ago(200), created_at=timezone.now() - dt.timedelta(days=200))
     add(org, "Inn", 1, days_ago(0))
-    assert portfolio_of(org)[0].headline.open_urgent == 1
+    assert portfolio_of(org).rows[0].headline.open_urgent == 1
     handle(Alert.objects.get().review, state="done")
-    assert portfolio_of(org)[0].headline.open_urgent == 0
+    assert portfolio_of(org).rows[0].headline.open_urgent == 0

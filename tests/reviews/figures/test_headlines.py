@@ -8,7 +8,6 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from reviews.models import HotelSummary, Review, Score
-from reviews.results.active_models import active_models_of
 from tests.figures import add, add_drop
 
 
@@ -97,10 +96,9 @@ def test_an_odd_period_gets_a_message(org, browser):
         assert browser.get(f"/portfolio/?{query}").status_code == 400
 
 
-def test_a_digest_in_the_first_form_is_made_again(org, browser, poor):
-    poor.refresh_from_db()
-    stamp = {"revision": poor.revision, "active_models": f"1{active_models_of(org).key}"[:16]}
-    HotelSummary.objects.create(organisation=org, hotel=poor, figures={"positive": [1, 1]}, **stamp)
+def test_a_summary_in_another_form_is_made_again(org, browser, poor):
+    rows(browser)
+    assert HotelSummary.objects.update(key="older", figures=b"?", reviews=b"?")
     assert rows(browser)["Poor"].headline.lukewarm == 1
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from python_calamine import CalamineWorkbook
 
+from hotelplatform.hotels.services import mark_changed
 from reviews.figures.quotes import quotes_by_aspect
 from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.inbox.services import handle
@@ -125,6 +126,7 @@ def test_fixes_are_ranked_by_cost_and_not_by_count(org, browser):
     assert [fix.mentions.name for fix in fixes.rare] == ["food"]
 
     Review.objects.update(rating=None, scale=None)
+    mark_changed([hotel.pk])
     assert "8.0 points of positive share" in browser.get(f"/hotels/{hotel.pk}/fix-first/").text
 
 

@@ -9,8 +9,8 @@ from django.test import Client
 from django.utils.html import strip_tags
 from python_calamine import CalamineWorkbook
 
+from reviews.figures.hotel_summaries import stored_reviews
 from reviews.figures.problems import problems_of
-from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.models import Review, Score
 from reviews.results.filters import Period, ReviewFilter
 from tests.figures import add
@@ -42,7 +42,7 @@ def hotel(org):
 
 def ranked(hotel, period=None):
     review_filter = ReviewFilter(hotel, period or Period())
-    problems = problems_of(review_filter, scored_reviews_in(review_filter))
+    problems = problems_of(review_filter, stored_reviews(review_filter.hotel))
     return {problem.name: problem for problem in problems.ranked}
 
 

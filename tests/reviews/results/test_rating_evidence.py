@@ -1,10 +1,12 @@
 """Figures weigh a review's rating with its words, while its own sentiment stays the words'."""
 
+from django.db.models import Q
+
 from reviews.changes import relist
-from reviews.figures.scored_reviews import scored_reviews_in
+from reviews.figures.scored_reviews import read_scored_reviews
 from reviews.inbox.services import handle
 from reviews.models import Score
-from reviews.results.filters import ReviewFilter
+from reviews.results.active_models import active_models_of
 from tests.figures import add
 
 CASES = [  # The rating out of 10, the words' log-odds, what they say, and whether it is positive.
@@ -20,7 +22,9 @@ CASES = [  # The rating out of 10, the words' log-odds, what they say, and wheth
 
 
 def counted(review):
-    return {row.review: row.positive for row in scored_reviews_in(ReviewFilter(review.hotel))}
+    organisation = review.organisation
+    rows = read_scored_reviews(organisation, active_models_of(organisation), Q(hotel=review.hotel))
+    return {row.review: row.positive for row in rows}
 
 
 def test_every_reader_weighs_a_rating_alike(org, login, partner):
