@@ -5,6 +5,7 @@ uses the same database, and grows it if --reviews is larger.
 """
 
 import argparse
+import datetime as dt
 import http.client
 import io
 import os
@@ -31,7 +32,7 @@ def prepare(data, size):
 
     from hotelplatform.accounts.models import Member
     from hotelplatform.hotels.models import Hotel
-    from reviews.indexes.words import build_search_index
+    from reviews.indexes.segments import build_search_index
     from reviews.models import Review
 
     call_command("migrate", verbosity=0)
@@ -42,7 +43,7 @@ def prepare(data, size):
     print(f"The largest hotel has {gather_large_hotel().review_set.count():,} reviews.")
     print(f"{Review.objects.count():,} scored reviews at {Hotel.objects.count():,} hotels.")
     for name, work in (
-        ("Indexing them for search", build_search_index),
+        ("Indexing them for search", lambda: build_search_index(quiet_for=dt.timedelta())),
         ("The nightly job", lambda: call_command("score", stdout=io.StringIO())),
     ):
         started = time.perf_counter()

@@ -21,7 +21,7 @@ class ReviewsConfig(AppConfig):
         JOBS.register("reviews.keywords.jobs.ApplyKeywords", "apply_keywords")
         OUTBOXES.register("reviews.alerts.mail.AlertOutbox", "alert_mail")
         PERIODIC_TASKS.register("reviews.storing.expiring.delete_expired_reviews")
-        PERIODIC_TASKS.register("reviews.indexes.words.build_search_index")
+        PERIODIC_TASKS.register("reviews.indexes.segments.build_search_index")
         REBUILT_TABLES.update(
             ["reviews_replycache", "reviews_searchsegment", "reviews_searchshard"]
         )
@@ -30,6 +30,7 @@ class ReviewsConfig(AppConfig):
             ["reviews_hotelsummary", "reviews_totalsblock", "reviews_runningtotal"]
         )
         AFTER_CHANGING.register("reviews.indexes.lists.update_lists")
+        AFTER_CHANGING.register("reviews.indexes.segments.note_changes")
         EXPIRY_COLUMNS["reviews.Review"] = "expires_at"
         IMPORTERS.register("reviews.sources.files.importer.ReviewImporter", "reviews")
         AFTER_CORRECTING.register("reviews.alerts.urgent.follow_correction")

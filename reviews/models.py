@@ -339,11 +339,15 @@ class ListEntry(Owned):
 
 
 class SearchSegment(Owned):
-    """Stands for the search index of one range of review ids. indexes/words.py builds it."""
+    """Stands for the search index of one range of review ids. indexes/segments.py builds it."""
 
     number = models.IntegerField()
-    is_built = models.BooleanField(default=False)
+    has_words = models.BooleanField(default=False)
     revision = models.IntegerField(default=0)  # It rises to stop a build that read older texts.
+    has_facets = models.BooleanField(default=False)
+    changed = models.BinaryField(default=b"")  # A bitmap of the reviews whose facets are outdated.
+    changed_at = models.DateTimeField(null=True)
+    changes = models.IntegerField(default=0)  # It rises to stop a build that read older facets.
 
     class Meta:
         constraints = [
@@ -352,17 +356,28 @@ class SearchSegment(Owned):
 
     @classmethod
     def forget(cls, organisation_id: int, review_ids: Iterable[int]) -> None:
-        """Empty the segments of reviews that are reworded or deleted. Call it under the lock."""
+        """Drop the words of reviews that are reworded or deleted. Call it under the lock."""
         numbers = {pk >> SEGMENT_BITS for pk in review_ids}
         segments = cls.objects.filter(organisation=organisation_id, number__in=numbers)
-        if segments.update(is_built=False, revision=models.F("revision") + 1):
-            SearchShard.objects.filter(segment__in=segments).delete()
+        if segments.update(
+            has_words=False,
+            revision=models.F("revision") + 1,
+            changed_at=timezone.now(),
+            changes=models.F("changes") + 1,
+        ):
+            SearchShard.objects.filter(segment__in=segments, number__gte=0).delete()
+
+    @classmethod
+    def forget_facets(cls, organisation_id: int) -> None:
+        """Have all of an organisation's facets indexed again. Call it under the lock."""
+        segments = cls.objects.filter(organisation=organisation_id)
+        segments.update(has_facets=False, changes=models.F("changes") + 1)
 
 
 class SearchShard(models.Model):
     segment = models.ForeignKey(SearchSegment, models.CASCADE, db_index=False)
-    number = models.SmallIntegerField()
-    postings = models.BinaryField()
+    number = models.IntegerField()  # Those of facets are negative, and those of words are not.
+    content = models.BinaryField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["segment", "number"], name="one_shard")]

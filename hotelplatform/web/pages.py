@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -64,15 +64,16 @@ def paged(request: HttpRequest, rows: Any, size: int = 50) -> "Page[Any]":
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
-def paged_ahead(request: HttpRequest, rows: Any, size: int) -> "Page[Any]":
+def paged_ahead(request: HttpRequest, first: Callable[[int], list[Any]], size: int) -> "Page[Any]":
     """Page through rows that are slow to count, reading only a few pages past the one asked for.
 
-    If there are more, the paginator's `has_more` is set, and its count is of those that it read.
+    `first` returns so many rows. If there are more, the paginator's `has_more` is set, and its
+    count is of those that it read.
     """
     asked = request.GET.get("page", "")
     number = max(int(asked), 1) if re.fullmatch("[0-9]{1,9}", asked) else 1
     limit = (number + PAGES_AHEAD) * size
-    read = list(rows[: limit + 1])
+    read = first(limit + 1)
     paginator = Paginator(read[:limit], size)
     vars(paginator)["has_more"] = len(read) > limit
     return paginator.get_page(number)

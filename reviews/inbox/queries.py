@@ -12,15 +12,15 @@ from hotelplatform.accounts.models import HotelAccess, Member, Organisation, in_
 from hotelplatform.hotels.models import Hotel
 from reviews.inbox.forms import MINE_TAB, UNANSWERED_TAB
 from reviews.indexes import lists
-from reviews.indexes.reading import ListedReviews, among, dated_in, entries_on
-from reviews.indexes.words import may_contain
-from reviews.models import Handling, ListEntry, Review
+from reviews.indexes.facets import clues_for
+from reviews.indexes.reading import ListedReviews, SearchedList, dated_in, entries_on
+from reviews.models import Handling, Review
 from reviews.replies.rates import last_days
 from reviews.results.active_models import active_models_of
 from reviews.results.filters import DAY, Period
 from reviews.results.filtersets import SearchFilters
 from reviews.results.history import HISTORY_AFTER_DAYS
-from reviews.results.queries import may_be_urgent, review_results
+from reviews.results.queries import review_results
 
 State = Handling.State
 
@@ -56,39 +56,39 @@ def unanswered_by_hotel(organisation: Organisation, condition: Q) -> dict[int, i
     return dict(entries.values_list("hotel").annotate(count=Count("*")))
 
 
-def inbox_of(member: Member, given: dict[str, Any], search: SearchFilters) -> ListedReviews:
+def inbox_of(
+    member: Member, given: dict[str, Any], search: SearchFilters
+) -> ListedReviews | SearchedList:
     """Return what the inbox lists for the values of an `InboxForm` and a search."""
-    organisation, state = member.organisation, given["state"]
-    reviews = review_results(organisation, active_models_of(organisation), with_expiring=True)
-    entries, found = _entries(member, given), reviews
+    organisation, state, name = member.organisation, given["state"], _list_for(given)
+    entries = entries_on(organisation, name, at_own_hotels(member))
+    entries = entries.filter(dated_in(Period(end=given["end"])))
+    if given["tab"] == UNANSWERED_TAB:
+        entries = entries.filter(_is_recent())
     if given["hotel"]:
         entries = entries.filter(hotel__pk=given["hotel"])
-    elif search.values["q"]:
-        entries = entries.filter(may_contain(organisation, search.values["q"], "review__pk"))
-    if state in State.values:
-        found = found.filter(Q(state=state))
     if state == State.IN_PROGRESS:
         entries = entries.filter(_handled(organisation, state=state))
     if assignee := member.pk if given["tab"] == MINE_TAB else given["assignee"]:
         entries = entries.filter(_handled(organisation, assignee__pk=assignee))
     elif assignee is not None:
         entries = entries.exclude(_handled(organisation, assignee__isnull=False))
-    if search.values["sentiment"] == "urgent":
-        entries = entries.filter(may_be_urgent("review"))
-    if (found := search.filter_queryset(found)) is reviews:
-        return ListedReviews(organisation, entries)
-    return ListedReviews(organisation, among(entries, found), is_slow_to_count=True)
+    whole = ListedReviews(organisation, entries)
+    if state not in State.values and not any(search.values.values()):
+        return whole
+    reviews = review_results(organisation, active_models_of(organisation), with_expiring=True)
+    if state in State.values:
+        reviews = reviews.filter(Q(state=state))
+    is_short = given["hotel"] or assignee or state == State.IN_PROGRESS
+    clues = [] if is_short else clues_for(search.values | {"state": state, "list": name})
+    return SearchedList(whole, search.filter_queryset(reviews), clues)
 
 
-def _entries(member: Member, given: dict[str, Any]) -> QuerySet[ListEntry]:
+def _list_for(given: dict[str, Any]) -> str:
     with_done = given["state"] in ("all", State.DONE)
-    conditions = [at_own_hotels(member), dated_in(Period(end=given["end"]))]
     if given["tab"] == UNANSWERED_TAB:
-        name = lists.UNANSWERED_OR_DONE if with_done else lists.UNANSWERED
-        conditions.append(_is_recent())
-    else:
-        name = lists.INBOX if with_done else lists.OPEN
-    return entries_on(member.organisation, name, *conditions)
+        return lists.UNANSWERED_OR_DONE if with_done else lists.UNANSWERED
+    return lists.INBOX if with_done else lists.OPEN
 
 
 def _is_recent() -> Q:

@@ -92,14 +92,14 @@ def _entries(organisation: Organisation, ids: Sequence[int]) -> Iterator[tuple[A
 def _query_for(organisation: Organisation, active_models: ActiveModels) -> tuple[str, Any]:
     """Compile it once. That takes longer than running it, while others wait for the lock."""
     rows = review_results(organisation, active_models, with_expiring=True).values_list(
-        *("pk", "hotel", "date", "state", "handling__assignee", _holds(labelled("negative"))),
-        *("is_urgent", "is_corrected", _holds(LOW_RATED), _holds(AWAITS_ANSWER)),
-        _holds(Q(expires_at=None)),
+        *("pk", "hotel", "date", "state", "handling__assignee", holds(labelled("negative"))),
+        *("is_urgent", "is_corrected", holds(LOW_RATED), holds(AWAITS_ANSWER)),
+        holds(Q(expires_at=None)),
         KeyTextTransform(TOPIC_IDS, "score__keyword_findings"),
         STARTING_STATE,
     )
     return rows.query.sql_with_params()
 
 
-def _holds(condition: Q) -> Any:
+def holds(condition: Q) -> Any:
     return ExpressionWrapper(condition, BooleanField(null=True))

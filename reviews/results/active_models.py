@@ -21,7 +21,8 @@ from mlcore.errors import UserError
 from mlcore.sentiment.card import read_model_card
 from mlcore.sentiment.prior import DEFAULT_PRIOR
 from reviews.changes import relist, score_soon
-from reviews.models import ListEntry, Review, Score
+from reviews.hooks import AFTER_READING_CHANGES
+from reviews.models import ListEntry, Review, Score, SearchSegment
 
 TASK = "sentiment"
 
@@ -108,5 +109,8 @@ def _switched(organisation: Organisation, languages: list[str]) -> None:
     is_listed = Exists(ListEntry.objects.filter(review=OuterRef("pk")))
     reviews = Review.with_expiring.of(organisation).filter(language__in=languages)
     relist(organisation, list(reviews.filter(has_score | is_listed).values_list("pk", flat=True)))
+    SearchSegment.forget_facets(organisation.pk)
     emit(organisation, Event.Type.MODEL_ACTIVATED, [{"languages": languages}])
     score_soon(organisation)
+    for hook in AFTER_READING_CHANGES.values():
+        hook(organisation)

@@ -1,7 +1,8 @@
 """Defines the query parameters that filter reviews, once for the pages and the API.
 
 To add a filter, declare it on `SearchFilters`. The review list and the inbox then take it, and so
-does the API, whose checks and schema `serializers.FilterQuery` derives from these classes.
+does the API, whose checks and schema `serializers.FilterQuery` derives from these classes. Add
+it to indexes/facets.py too, or a rare value of it is sought among all reviews.
 """
 
 import datetime as dt
@@ -36,6 +37,12 @@ Reviews = QuerySet[Review]
 
 def choices_of(values: Any) -> list[tuple[str, str]]:
     return [(value, value) for value in values]
+
+
+def opinion_tags(aspect: str, topic: str | None, polarity: str | None) -> list[str]:
+    """Return the tags of which a review needs one to fit these filters."""
+    sides = [polarity] if polarity else POLARITIES
+    return [topic_tag(side, aspect, topic) if topic else aspect_tag(side, aspect) for side in sides]
 
 
 class Filters(FilterSet):  # type: ignore[misc]
@@ -155,14 +162,10 @@ class SearchFilters(Filters):
     def by_opinion(self, reviews: Reviews, name: str, value: str) -> Reviews:
         """Keep the reviews with one opinion that fits the aspect, topic and polarity together."""
         aspect, topic, polarity = (self.values[key] for key in ("aspect", "topic", "polarity"))
-        condition = Q()
-        for side in [polarity] if polarity else POLARITIES:
-            if aspect:
-                tag = topic_tag(side, aspect, topic) if topic else aspect_tag(side, aspect)
-                condition |= Q(tags__contains=f"|{tag}|")
-            elif polarity:
-                condition |= Q(tags__contains=f"|{SIGNS[side]}")
-        return reviews.filter(condition)
+        if aspect:
+            found = [Q(tags__contains=f"|{tag}|") for tag in opinion_tags(aspect, topic, polarity)]
+            return reviews.filter(Q(*found, _connector="OR"))
+        return reviews.filter(Q(tags__contains=f"|{SIGNS[polarity]}") if polarity else Q())
 
     def by_problem(self, reviews: Reviews, name: str, problem: str) -> Reviews:
         return reviews.filter(Q(tags__contains=f"|{problem_tag(problem)}|"))

@@ -32,6 +32,7 @@ from reviews.results.corrections import (
 from reviews.results.history import STARTING_STATE
 
 SENTIMENTS = (*POLARITIES, "lukewarm", "complaining", "low_rated", "urgent", "scored", "failed")
+STATUSES = ("scored", "pending", "failed", "no_text")
 GOOD_RATING = 3.5  # Out of 5. A review with a lower rating never counts as positive.
 STARS = F("rating") * 5 / F("scale")  # The rating out of 5.
 LOW_RATED = Q(LessThan(STARS, POSITIVE_RATING))
@@ -131,9 +132,9 @@ def labelled(sentiment: str) -> Q:
     }[sentiment]
 
 
-def may_be_urgent(field: str = "pk") -> Q:
-    """Return a condition on a review's id that narrows a search for urgent ones by an index."""
-    return Q((f"{field}__in", Score.objects.filter(HAS_URGENT_TAG).values("review")))
+def may_be_urgent() -> Q:
+    """Return a condition on reviews that narrows a search for urgent ones by an index."""
+    return Q(pk__in=Score.objects.filter(HAS_URGENT_TAG).values("review"))
 
 
 def with_status(status: str) -> Q:

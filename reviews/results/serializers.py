@@ -12,8 +12,7 @@ from reviews.models import Review
 from reviews.results.answering import REPLY_STATES
 from reviews.results.fields import review_fields
 from reviews.results.filtersets import Filters, PeriodFilters
-
-STATUSES = ("scored", "pending", "failed", "no_text")
+from reviews.results.queries import STATUSES
 
 
 class SentimentSerializer(Output):

@@ -13,18 +13,28 @@ from rest_framework.response import Response
 from hotelplatform.accounts.models import in_hotels
 from hotelplatform.api.errors import Problem, problem_of
 from hotelplatform.api.fields import ExactId, Id, Input, Items, Output, OutsideId, PageQuery
+from hotelplatform.api.paging import Paging
 from hotelplatform.api.schema import ProblemSerializer
 from hotelplatform.api.views import ApiView, operation
+from hotelplatform.common.bulk import listed
 from hotelplatform.intake.columns.report import CREATED, REJECTED, UNCHANGED, UPDATED
 from mlcore.errors import UserError
 from mlcore.sentiment.results import POLARITIES
 from reviews.alerts.checks import unchecked_hotels
-from reviews.indexes.words import may_contain
+from reviews.indexes.candidates import ids_in_window
+from reviews.indexes.facets import clues_for
+from reviews.indexes.shards import Clue
 from reviews.models import Review
 from reviews.results.active_models import active_models_of
 from reviews.results.filtersets import ApiSearchFilters, PeriodFilters
-from reviews.results.queries import basis_of, may_be_urgent, reviews_with_scores, with_status
-from reviews.results.serializers import STATUSES, FilterQuery, ReviewSerializer
+from reviews.results.queries import (
+    STATUSES,
+    basis_of,
+    may_be_urgent,
+    reviews_with_scores,
+    with_status,
+)
+from reviews.results.serializers import FilterQuery, ReviewSerializer
 from reviews.sources.partner_api.serializers import NewReviewSerializer
 from reviews.storing.erasing import erase_review
 from reviews.storing.gate import DELETED, receive_reviews
@@ -129,18 +139,24 @@ class ReviewList(ReviewView):
             condition &= Q(pk__in=given["ids"].split(","))
         if "status" in given:
             condition &= with_status(given["status"])
-        if not given.keys() & {"hotel", "hotel_external_id", "ids"}:
-            condition &= self._narrowed()
-        return self.listed(reviews.filter(condition), ReviewSerializer)
+        reviews = reviews.filter(condition)
+        if given.get("external_id"):  # Its index is partial.
+            reviews = reviews.filter(external_id__gt="")
+        elif not given.keys() & {"hotel", "hotel_external_id", "ids"} and (clues := self._clues()):
+            window = Paging().window(request)
+            ids = ids_in_window(self.organisation, reviews, clues, window, self._narrowed())
+            reviews = self.reviews().filter(pk__in=listed(ids))
+        return self.listed(reviews, ReviewSerializer)
+
+    def _clues(self) -> list[Clue]:
+        given = dict(self.filters)
+        if given.get("sentiment") in POLARITIES:
+            given["reads_as"] = given.pop("sentiment")
+        return clues_for(given, self.hotel_ids)
 
     def _narrowed(self) -> Q:
-        """Return what the indexes know of the reviews that a search of all hotels can find."""
+        """Return what the database's own indexes know of the reviews that the filters find."""
         condition = Q()
-        if candidates := may_contain(self.organisation, self.filters.get("q") or ""):
-            # Without a subquery, SQLite would test every review's id to keep their order.
-            condition &= Q(pk__in=Review.with_expiring.filter(candidates).values("pk"))
-        if self.filters.get("external_id"):
-            condition &= Q(external_id__gt="")
         if self.filters.get("sentiment") == "urgent":
             condition &= may_be_urgent()
         if self.filters.get("status") == "pending":
