@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hotelplatform.accounts.keys import MAX_DAYS
 from hotelplatform.accounts.models import ApiKey, Member, Organisation, Role, User
+from hotelplatform.web.hotel_fields import HotelChoices, HotelsField
 from hotelplatform.web.pages import Form
 
 
@@ -40,19 +41,15 @@ class RoleForm(Form):
 
 
 class HotelsForm(Form):
-    hotels = forms.TypedMultipleChoiceField(
-        label=_("Only these hotels"),
-        coerce=int,
-        required=False,
-        help_text=_("Choose none for all."),
-        widget=forms.CheckboxSelectMultiple,
-    )
-
     def __init__(self, organisation: Organisation, data: Any, **options: Any) -> None:
         super().__init__(data, **options)
         hotel_model = ApiKey.hotels.field.related_model
-        hotels = hotel_model._default_manager.filter(organisation=organisation)
-        self.fields["hotels"].choices = hotels.order_by("name").values_list("pk", "name")  # type: ignore[attr-defined]
+        self.fields["hotels"] = HotelsField(
+            HotelChoices(hotel_model._default_manager.filter(organisation=organisation)),
+            label=_("Only these hotels"),
+            required=False,
+            help_text=_("Choose none for all."),
+        )
 
 
 class MemberHotelsForm(HotelsForm):
@@ -65,7 +62,7 @@ class MemberHotelsForm(HotelsForm):
 class InvitationForm(HotelsForm, RoleForm):
     name = forms.CharField(label=_("Who it is for"), required=False, max_length=200)
 
-    field_order = ["name", "role", "hotels"]
+    field_order = ["name", "role"]
 
 
 class JoiningForm(UserCreationForm):  # type: ignore[type-arg]
@@ -88,8 +85,6 @@ class KeyForm(HotelsForm):
         max_value=MAX_DAYS,
         help_text=_("Leave empty for never."),
     )
-
-    field_order = ["name", "can_write", "days", "hotels"]
 
 
 class DeletionForm(Form):

@@ -1,15 +1,21 @@
-"""Serves the page that adds or edits a hotel."""
+"""Serves the page that adds or edits a hotel, and suggests hotels' names."""
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.accounts.access import for_editors, keeps_to_hotels, require_all_hotels
+from hotelplatform.accounts.access import (
+    for_editors,
+    for_members,
+    keeps_to_hotels,
+    require_all_hotels,
+)
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import MAX_NAME, Hotel
 from hotelplatform.hotels.queries import earlier_names, visible_hotel
 from hotelplatform.hotels.services import save_hotel
+from hotelplatform.web.hotel_fields import KINDS, HotelChoices
 from hotelplatform.web.pages import Form, posted
 
 
@@ -24,6 +30,19 @@ class HotelForm(Form):
         required=False,
         help_text=_("You can compare with it, but it stays out of your inbox and alerts."),
     )
+
+
+class NamesForm(Form):
+    q = forms.CharField(required=False, max_length=MAX_NAME)
+    kind = forms.ChoiceField(required=False, choices=[(kind, kind) for kind in KINDS])
+
+
+@for_members
+@keeps_to_hotels
+def hotel_names(request: HttpRequest, member: Member) -> HttpResponse:
+    given = NamesForm(request.GET).checked()
+    hotels = HotelChoices(Hotel.objects.visible_to(member), given["kind"])
+    return JsonResponse({"names": hotels.suggested(given["q"])})
 
 
 @for_editors

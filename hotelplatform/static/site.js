@@ -51,3 +51,28 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   const { thenFocus } = detail.requestConfig.elt.dataset;
   if (thenFocus) document.getElementById(thenFocus)?.focus();
 });
+
+// A box for a hotel's name suggests the names that fit what is typed.
+let suggesting;
+async function suggest({ target }) {
+  const list = target.list;
+  if (!list?.dataset.suggest) return;
+  const address = new URL(list.dataset.suggest, location);
+  address.searchParams.set("q", target.value);
+  suggesting?.abort();
+  suggesting = new AbortController();
+  try {
+    const { names } = await (await fetch(address, { signal: suggesting.signal })).json();
+    list.replaceChildren(...names.map((name) => new Option("", name)));
+  } catch {
+    // A name can still be typed in full.
+  }
+}
+document.addEventListener("focusin", suggest);
+document.addEventListener("input", suggest);
+
+// Where several hotels can be named, an empty box always follows the last.
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[data-repeats]") || target.nextElementSibling.matches("input")) return;
+  target.after(Object.assign(target.cloneNode(), { value: "" }));
+});

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import ngettext
@@ -17,6 +17,7 @@ from hotelplatform.common.cleaning import clean_name
 from hotelplatform.common.searching import contains
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import hotel_to_write_to
+from hotelplatform.web.hotel_fields import HotelChoices
 from hotelplatform.web.pages import paged, posted, refusal_shown
 from listings.markets.queries import market_or_404, not_of_other_hotels
 from listings.models import Listing
@@ -51,13 +52,14 @@ def _edit(request: HttpRequest, member: Member, offer: Listing) -> HttpResponse:
             hotel = hotel_to_write_to(member, form.cleaned_data["hotel"])
             save_offer(offer, form.edits() | {"hotel": hotel})
             return redirect("offer", offer.pk)
-    suggested: dict[str, Any] = {"hotel": hotel_names(member)}
+    suggested: dict[str, Any] = {}
     listings = offer.market.snapshot.filter(not_of_other_hotels(member.hotel_ids))
     rows = list(listings.order_by("external_id").values(*SUGGESTED_FIELDS)[:SAMPLED_LISTINGS])
     for name in SUGGESTED_FIELDS:
         counts = Counter(row[name] for row in rows if row[name])
         suggested[name] = [value for value, _ in counts.most_common(SUGGESTED_VALUES)]
-    context = {"offer": offer, "form": form, "suggested": suggested}
+    hotels = HotelChoices(Hotel.objects.visible_to(member))
+    context = {"offer": offer, "form": form, "suggested": suggested, "hotels": hotels}
     return render(request, "listings/offers/offer_form.html", context)
 
 
@@ -74,7 +76,7 @@ def listing_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "search": search,
         "page": paged(request, listings.select_related("hotel").order_by("pk"), 25),
         "form": ClaimForm(),
-        "hotels": hotel_names(member),
+        "hotels": HotelChoices(Hotel.objects.visible_to(member)),
     }
     return render(request, "listings/markets/listings.html", context)
 
@@ -98,7 +100,3 @@ def release(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     listing = get_object_or_404(Listing.objects.visible_to(member), pk=pk)
     release_listing(listing)
     return redirect("market", listing.market_id)
-
-
-def hotel_names(member: Member) -> "QuerySet[Hotel, str]":
-    return Hotel.objects.visible_to(member).order_by("name").values_list("name", flat=True)

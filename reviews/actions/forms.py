@@ -10,6 +10,7 @@ from hotelplatform.accounts.queries import members_seeing
 from hotelplatform.api.fields import MAX_ID
 from hotelplatform.common.cleaning import clean_lines, clean_name
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.web.hotel_fields import OWN, HotelChoices, HotelFilterField
 from hotelplatform.web.pages import Form
 from reviews.actions.models import MAX_NOTE, MAX_TITLE
 from reviews.actions.queries import STATES
@@ -32,17 +33,25 @@ class OriginForm(Form):
     """Reads from the address what an action is opened from: a review, or a hotel's problem."""
 
     review = forms.IntegerField(label=_("Review"), required=False, max_value=MAX_ID)
-    hotel = forms.IntegerField(label=_("Hotel"), required=False, max_value=MAX_ID)
     problem = forms.ChoiceField(
         label=_("Problem"), required=False, choices=choices_of(NAMED_PROBLEMS)
     )
 
+    def __init__(self, member: Member, data: Any) -> None:
+        super().__init__(data)
+        self.hotels = HotelChoices(Hotel.objects.visible_to(member), OWN)
+        self.fields["hotel"] = HotelFilterField(self.hotels)
+
 
 class ListForm(Form):
     state = forms.ChoiceField(required=False, choices=choices_of(STATES))
-    hotel = forms.IntegerField(label=_("Hotel"), required=False, max_value=MAX_ID)
     department = forms.ChoiceField(required=False, choices=choices_of(DEPARTMENT_NAMES))
     mine = forms.BooleanField(required=False)
+
+    def __init__(self, member: Member, data: Any) -> None:
+        super().__init__(data)
+        hotels = HotelChoices(Hotel.objects.visible_to(member), OWN)
+        self.fields["hotel"] = HotelFilterField(hotels, [("", _("All"))])
 
 
 class ActionForm(Form):

@@ -1,7 +1,7 @@
 """Serves the pages of actions."""
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST
 
 from hotelplatform.accounts.access import for_editors, for_members, keeps_to_hotels
 from hotelplatform.accounts.models import Member
-from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import visible_hotel
 from hotelplatform.web.pages import paged, posted, refusal_shown
 from reviews.actions import services
@@ -34,7 +33,8 @@ EVIDENCE_PAGE = 10
 @for_members
 @keeps_to_hotels
 def action_list(request: HttpRequest, member: Member) -> HttpResponse:
-    chosen, actions = ListForm(request.GET).checked(), visible_actions(member)
+    form = ListForm(member, request.GET)
+    chosen, actions = form.checked(), visible_actions(member)
     actions = actions.filter(
         **{name: chosen[name] for name in ("hotel", "department") if chosen[name]},
         **({"owner": member} if chosen["mine"] else {}),
@@ -53,7 +53,7 @@ def action_list(request: HttpRequest, member: Member) -> HttpResponse:
         "counts": counts,
         "chosen": chosen,
         "states": [("", _("All")), ("open", _("To do")), ("late", _("Late")), ("done", _("Done"))],
-        "hotels": _own_hotels(member),
+        "form": form,
         "departments": DEPARTMENT_NAMES,
     }
     return render(request, "reviews/actions/list.html", context)
@@ -92,7 +92,8 @@ def action_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 @for_editors
 @keeps_to_hotels
 def new_action(request: HttpRequest, member: Member) -> HttpResponse:
-    origin, review = OriginForm(request.GET or request.POST).checked(), None
+    origin_form = OriginForm(member, request.GET or request.POST)
+    origin, review = origin_form.checked(), None
     problem = origin["problem"]
     if origin["review"] is not None:
         reviews = reviews_with_scores(member.organisation, with_expiring=True)
@@ -100,7 +101,7 @@ def new_action(request: HttpRequest, member: Member) -> HttpResponse:
         origin["hotel"], problem = review.hotel_id, problem or _first_problem(review)
         review = None if review.expires_at else review  # Such a review may not serve as evidence.
     if origin["hotel"] is None:
-        return render(request, "reviews/actions/choose.html", {"hotels": _own_hotels(member)})
+        return render(request, "reviews/actions/choose.html", {"form": origin_form})
     hotel = visible_hotel(member, origin["hotel"])
     form = ActionForm(posted(request), hotel, services.defaults_for(problem) | {"owner": member})
     if form.is_valid():
@@ -150,10 +151,6 @@ def reopen_action(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 def delete_action(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     services.delete_action(_action(member, pk))
     return redirect("action-list")
-
-
-def _own_hotels(member: Member) -> QuerySet[Hotel]:
-    return Hotel.objects.visible_to(member).filter(is_competitor=False).order_by("name")
 
 
 def _action(member: Member, pk: int) -> Action:

@@ -6,6 +6,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from hotelplatform.accounts.models import Member
+from hotelplatform.hotels.models import Hotel
+from hotelplatform.web.hotel_fields import OWN, HotelChoices, HotelFilterField
 from hotelplatform.web.pages import Form
 from mlcore.errors import UserError
 from mlcore.sentiment.results import POLARITIES
@@ -24,11 +27,15 @@ class InboxForm(Form):
     state = forms.ChoiceField(
         required=False, choices=choices_of(("open", "all", *Handling.State.values))
     )
-    hotel = forms.IntegerField(required=False)
     assignee = forms.IntegerField(required=False)  # 0 is nobody.
     end = forms.DateField(label=_("Dated up to"), required=False, **ISO_DAY)
     newest = forms.IntegerField(required=False)  # The last score that the page knew of.
     newest_review = forms.IntegerField(required=False)
+
+    def __init__(self, member: Member, data: Any) -> None:
+        super().__init__(data)
+        hotels = HotelChoices(Hotel.objects.visible_to(member), OWN)
+        self.fields["hotel"] = HotelFilterField(hotels, [("", _("All"))])
 
 
 class SelectionForm(Form):

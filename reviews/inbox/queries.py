@@ -5,7 +5,7 @@ The conditions here are on `ListEntry`.
 
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from hotelplatform.accounts.models import HotelAccess, Member, Organisation, in_hotels
@@ -23,10 +23,6 @@ from reviews.results.history import HISTORY_AFTER_DAYS
 from reviews.results.queries import review_results
 
 State = Handling.State
-
-
-def own_hotels(member: Member) -> QuerySet[Hotel]:
-    return Hotel.objects.visible_to(member).filter(is_competitor=False).order_by("name")
 
 
 def at_own_hotels(reader: HotelAccess) -> Q:

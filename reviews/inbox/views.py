@@ -14,7 +14,7 @@ from hotelplatform.accounts.queries import members_of
 from hotelplatform.web.pages import refusal_shown
 from mlcore.errors import UserError
 from reviews.inbox.forms import InboxForm, SelectionForm
-from reviews.inbox.queries import inbox_of, own_hotels
+from reviews.inbox.queries import inbox_of
 from reviews.inbox.review_rows import INBOX, PAGE_SIZE, review_rows_context
 from reviews.inbox.services import assign, mark_done
 from reviews.models import Review, Score
@@ -27,14 +27,13 @@ from reviews.results.queries import LOW_RATED, NOT_DONE
 @for_members
 @keeps_to_hotels
 def inbox(request: HttpRequest, member: Member) -> HttpResponse:
-    form, search = InboxForm(request.GET), PageSearchFilters(request.GET)
-    hotels = dict(own_hotels(member).values_list("pk", "name"))
+    form, search = InboxForm(member, request.GET), PageSearchFilters(request.GET)
     page = inbox_of(member, form.checked(), search).page(request, PAGE_SIZE)
     context = {
         **review_rows_context(member, page, search, INBOX),
         "page": page,
         "given": search.values | form.checked(),
-        "hotels": hotels.items(),
+        "form": form,
         "newest": Score.objects.aggregate(pk=Max("pk"))["pk"],
         "newest_review": Review.with_expiring.aggregate(pk=Max("pk"))["pk"],
         "history_days": HISTORY_AFTER_DAYS,
@@ -47,7 +46,7 @@ def inbox(request: HttpRequest, member: Member) -> HttpResponse:
 @keeps_to_hotels
 def close_all(request: HttpRequest, member: Member) -> HttpResponse:
     """Mark as done all that the URL's filters find, but none that came after the page was drawn."""
-    given = InboxForm(request.GET).checked()
+    given = InboxForm(member, request.GET).checked()
     seen = Q(pk__lte=given["newest_review"] or 0)
     if not given["tab"]:
         seen = Q(score__pk__lte=given["newest"] or 0) | (LOW_RATED & seen)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -11,18 +10,16 @@ from hotelplatform.accounts.access import for_editors, keeps_to_hotels, require_
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import visible_hotel
+from hotelplatform.web.hotel_fields import HotelChoices, HotelField
 from hotelplatform.web.pages import Form, posted
 from reviews.storing.merging import merge_hotels
 
 
 class MergeForm(Form):
-    into = forms.TypedChoiceField(label=_("The hotel that stays"), coerce=int)
-
     def __init__(self, hotel: Hotel, data: Any) -> None:
         super().__init__(data)
-        others = Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk).order_by("name")
-        choices = [("", ""), *others.values_list("pk", "name")]
-        self.fields["into"].choices = choices  # type: ignore[attr-defined]
+        others = HotelChoices(Hotel.objects.of(hotel.organisation).exclude(pk=hotel.pk))
+        self.fields["into"] = HotelField(others, [("", "")], label=_("The hotel that stays"))
 
 
 @for_editors

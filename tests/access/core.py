@@ -12,6 +12,7 @@ PAGES = {
     "report": ("get", "hotel", "viewer"),
     "export-hotel": ("get", "hotel", "viewer"),
     "export-reviews": ("get", None, "viewer"),
+    "hotel-names": ("get", None, "viewer"),
     "new-hotel": ("get", None, "editor"),
     "edit-hotel": ("get", "hotel", "editor"),
     "delete-hotel": ("get", "hotel", "editor"),

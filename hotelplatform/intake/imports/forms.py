@@ -14,6 +14,7 @@ from hotelplatform.intake.hooks import IMPORTERS
 from hotelplatform.intake.imports.field_labels import FIELD_LABELS
 from hotelplatform.intake.models import MAX_NAME, Import
 from hotelplatform.web.filters import translated
+from hotelplatform.web.hotel_fields import HotelChoices, HotelField
 
 NO_COLUMN = "-"
 ORDER_NAMES = {DAY_FIRST: _("Day first"), MONTH_FIRST: _("Month first")}
@@ -51,11 +52,6 @@ def _date_in(given: dict[str, Any]) -> str | None:
     return str(given["date"]) if given.get("date") else None
 
 
-class HotelField(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, hotel: Hotel) -> str:
-        return hotel.name
-
-
 class UploadForm(forms.Form):
     file = forms.FileField(
         label=_("File"), help_text=_("CSV, Excel, JSON or JSON Lines: plain, gzipped or in a zip.")
@@ -64,8 +60,8 @@ class UploadForm(forms.Form):
     def __init__(self, member: Member, kind: str, data: Any = None, files: Any = None) -> None:
         super().__init__(data, files, label_suffix="")
         if member.is_limited:
-            hotels = Hotel.objects.visible_to(member).order_by("name")
-            self.fields["hotel"] = HotelField(hotels, label=_("Hotel"))
+            hotels = HotelChoices(Hotel.objects.visible_to(member))
+            self.fields["hotel"] = HotelField(hotels, [("", "")], label=_("Hotel"))
         else:
             self.fields["target"] = _target_field(kind)
         if IMPORTERS[kind].takes_date:

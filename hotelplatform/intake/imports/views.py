@@ -13,6 +13,7 @@ from hotelplatform.accounts.access import (
 )
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.hotels.queries import visible_hotel
 from hotelplatform.intake.columns.options import Options
 from hotelplatform.intake.exports.writers import CONTENT_TYPES
 from hotelplatform.intake.hooks import IMPORTERS
@@ -34,7 +35,8 @@ def upload(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
     )
     form.initial["target"] = request.GET.get("target", "")
     if form.is_valid():
-        file, hotel = form.cleaned_data["file"], form.cleaned_data.get("hotel")
+        file, pk = form.cleaned_data["file"], form.cleaned_data.get("hotel")
+        hotel = visible_hotel(member, pk) if pk else None
         target = hotel.name if hotel else form.cleaned_data["target"]
         options = form.options()
         file_import = uploads.keep_upload(member.organisation, kind, file, target, options, hotel)

@@ -6,7 +6,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from hotelplatform.hotels.models import MAX_NAME, Hotel
+from hotelplatform.hotels.models import MAX_NAME
+from hotelplatform.web.hotel_fields import HotelChoices, HotelField
 from hotelplatform.web.pages import Form
 from reviews.sources.connectors.connector import Connector
 from reviews.sources.connectors.models import Property
@@ -42,20 +43,17 @@ class ConnectForm(SecretForm):
 class MappingForm(Form):
     """Has a choice of hotel for each property. One that is left out of the request is unchanged."""
 
-    def __init__(self, properties: Sequence[Property], hotels: Sequence[Hotel], data: Any) -> None:
+    def __init__(self, properties: Sequence[Property], hotels: HotelChoices, data: Any) -> None:
         super().__init__(data)
         self._properties = {f"property-{row.pk}": row for row in properties}
-        choices = [
-            ("", _("Do not fetch its reviews")),
-            (NEW_HOTEL, _("A hotel of the same name")),
-            *((str(hotel.pk), hotel.name) for hotel in hotels),
-        ]
+        others = [("", _("Do not fetch its reviews")), (NEW_HOTEL, _("A hotel of the same name"))]
+        hotels.with_ids({row.hotel_id for row in properties if row.hotel_id})  # In one query.
         for name, row in self._properties.items():
-            self.fields[name] = forms.ChoiceField(
-                label=row.name, choices=choices, required=False, initial=row.hotel_id
+            self.fields[name] = HotelField(
+                hotels, others, label=row.name, required=False, initial=row.hotel_id
             )
 
     @property
-    def chosen(self) -> dict[Property, str]:
+    def chosen(self) -> dict[Property, int | str | None]:
         given = self._properties.items()
         return {row: self.cleaned_data[name] for name, row in given if name in self.data}

@@ -13,6 +13,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import visible_hotel
 from hotelplatform.hotels.services import get_or_create_hotel
+from hotelplatform.web.hotel_fields import HotelChoices
 from hotelplatform.web.pages import paged, posted, redirect_back, refusal_shown
 from reviews.sources.connectors import managing
 from reviews.sources.connectors.connector import Connector
@@ -56,11 +57,11 @@ def connect_source(request: HttpRequest, member: Member) -> HttpResponse:
 def source_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     source = _source(member, pk)
     page = paged(request, source.properties.order_by("name", "pk"), PROPERTIES_SHOWN)
-    hotels = Hotel.objects.of(member.organisation).only("name").order_by("name")
+    hotels = HotelChoices(Hotel.objects.of(member.organisation))
     context = {
         "source": source,
         "page": page,
-        "form": MappingForm(list(page), list(hotels), None),
+        "form": MappingForm(list(page), hotels, None),
         "service": None if source.is_folder else _described(connector_class(source.kind)),
         "bad_files": source.files.exclude(error="").order_by("path")[:PROPERTIES_SHOWN],
     }
@@ -76,7 +77,9 @@ def source_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 def map_properties(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     source = _source(member, pk)
     properties = [row for row in source.properties.all() if f"property-{row.pk}" in request.POST]
-    form = MappingForm(properties, list(Hotel.objects.of(member.organisation)), request.POST)
+    form = MappingForm(
+        properties, HotelChoices(Hotel.objects.of(member.organisation)), request.POST
+    )
     with refusal_shown(request), transaction.atomic():
         form.checked()
         hotels = {row.pk: _hotel(member, row, choice) for row, choice in form.chosen.items()}
@@ -144,7 +147,7 @@ def _described(connector: type[Connector]) -> dict[str, object]:
     return {name: getattr(connector, name) for name in names}
 
 
-def _hotel(member: Member, row: Property, choice: str) -> Hotel | None:
+def _hotel(member: Member, row: Property, choice: int | str | None) -> Hotel | None:
     if choice == NEW_HOTEL:
         return get_or_create_hotel(member.organisation, row.name)[0]
     return visible_hotel(member, int(choice)) if choice else None
