@@ -11,7 +11,7 @@ def _id():
 
 
 class Migration(migrations.Migration):
-    dependencies = [("reviews", "0027_index_external_ids")]
+    dependencies = [("reviews", "0028_summaries_and_totals")]
 
     operations = [
         migrations.DeleteModel("SearchShard"),
