@@ -10,11 +10,15 @@ import tempfile
 import time
 from dataclasses import asdict
 from pathlib import Path
+from statistics import median
 
+from installations import MARKET, Installation
 from markets import read_market
 from tables import head, row
 
 SIZES = (5000, 40_000)
+MANCHESTER = "listings/manchester-2023.csv.gz"
+STARTS, SETTLING_SECONDS = 3, 3
 EDITS = 40
 WHAT_IF = f"""
 import time
@@ -42,19 +46,11 @@ def pooled(data):
 
 
 def measure(name, file, folder):
-    env = os.environ | {"HOTELPLATFORM_DATA": str(folder), "DATABASE_URL": "", "REDIS_URL": ""}
-    program, market = [sys.executable, "-m", "hotelplatform"], ["--org=benchmark", "--market=M"]
-
-    def run(*arguments):
-        return subprocess.check_output([*program, *arguments], env=env)
-
-    run("migrate")
-    run("create_org", "benchmark")
-    listings = json.loads(run("import_listings", str(file), *market, "--json"))["created"]
+    installation = Installation(folder)
+    run = installation.run
+    listings = json.loads(run("import_listings", file.resolve(), *MARKET, "--json"))["created"]
     started = time.perf_counter()
-    training = subprocess.Popen(
-        [*program, "train_offers", *market], env=env, stdout=subprocess.DEVNULL
-    )
+    training = installation.start("train_offers", *MARKET, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(training.pid, 0)
     seconds = time.perf_counter() - started
     if status:
@@ -65,10 +61,25 @@ def measure(name, file, folder):
     row(name, f"{listings:,}", *times, memory, f"{first:.1f} s", f"{slowest:.2f} s")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+def first_what_if(installation, offer):
+    """Time it through the API of a server that has just started, and has answered other calls."""
+    with installation.serving("--web-only") as (_, api):
+        for _ in range(20):
+            api.get("hotels/")
+        time.sleep(SETTLING_SECONDS)
+        edit = {"description": "Newly painted, with a new kitchen.", "price": 99}
+        return api.post(f"offers/{offer}/what-if/", json=edit).elapsed.total_seconds()
+
+
+def print_against_release(versions):
+    """Each version is an installation, and the id of its offer."""
+    runs = [[first_what_if(*version) for version in versions] for _ in range(STARTS)]
+    theirs, ours = map(median, zip(*runs, strict=True))
+    head("In a fresh server", "The release, seconds", "Ours, seconds", "Times faster")
+    row("The first what-if", f"{theirs:.1f}", f"{ours:.1f}", f"{theirs / ours:.1f}")
+
+
+def print_by_size(data, scratch):
     head(
         "Market",
         "Listings",
@@ -78,13 +89,28 @@ if __name__ == "__main__":
         "First what-if",
         f"Slowest of {EDITS} more",
     )
+    measure("Manchester", data / MANCHESTER, scratch / "manchester")
+    rows = pooled(data)
+    for size in SIZES:
+        lines = (json.dumps(listing, default=str) + "\n" for listing in rows[:size])
+        (scratch / f"{size}.jsonl").write_text("".join(lines))
+    del rows
+    for size in SIZES:
+        measure("Pooled", scratch / f"{size}.jsonl", scratch / str(size))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--release", type=Path, help="only compare with the source in this folder")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        measure("Manchester", data / "listings/manchester-2023.csv.gz", scratch / "manchester")
-        rows = pooled(data)
-        for size in SIZES:
-            lines = (json.dumps(listing, default=str) + "\n" for listing in rows[:size])
-            (scratch / f"{size}.jsonl").write_text("".join(lines))
-        del rows
-        for size in SIZES:
-            measure("Pooled", scratch / f"{size}.jsonl", scratch / str(size))
+        if release := arguments.release:
+            both = (
+                Installation(Path(name, "release"), release.resolve()),
+                Installation(Path(name, "ours")),
+            )
+            listings = arguments.data / MANCHESTER
+            print_against_release([(each, each.add_offer(listings)) for each in both])
+        else:
+            print_by_size(arguments.data, Path(name))

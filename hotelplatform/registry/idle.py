@@ -3,6 +3,7 @@
 Only that gives their memory back, since a loaded library such as torch cannot be unloaded.
 """
 
+import ctypes
 import os
 import sys
 import threading
@@ -52,3 +53,9 @@ class ModelUse:
 def start_afresh() -> None:
     """Replace this process with a new one that has the same id, and holds no model."""
     os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+
+
+def release_freed_memory() -> None:
+    """Give back what loading and batches have freed. Only glibc keeps it, and offers this call."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

@@ -10,7 +10,7 @@ import sys
 import django
 
 from hotelplatform.common.plugins import import_plugins
-from hotelplatform.registry.idle import POLL_SECONDS, start_afresh
+from hotelplatform.registry.idle import POLL_SECONDS, release_freed_memory, start_afresh
 
 logger = logging.getLogger("hotelplatform.server")
 
@@ -26,6 +26,7 @@ def answer_forever(listener: socket.socket) -> None:
         except TimeoutError:
             if MODEL_IN_USE.has_lapsed:
                 start_afresh()  # The socket stays open, so a new call only waits.
+            release_freed_memory()
         except Exception:
             logger.exception("A web process could not be answered")
 

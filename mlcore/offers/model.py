@@ -105,13 +105,17 @@ def load_model(data: bytes) -> OfferModel | Format2Model:
 
 
 def packed(content: object, level: int = 3) -> bytes:
-    text = json.dumps(content, default=_members, separators=(",", ":"))
+    text = json.dumps(content, default=_plain, separators=(",", ":"))
     return gzip.compress(text.encode(), level, mtime=0)
 
 
 def unpacked(data: bytes) -> dict[str, Any]:
     content: dict[str, Any] = json.loads(gzip.decompress(data))
     return content
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray) else _members(value)
 
 
 def _members(instance: Any) -> dict[str, Any]:

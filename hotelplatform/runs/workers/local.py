@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from hotelplatform.registry.idle import start_afresh
+from hotelplatform.registry.idle import release_freed_memory, start_afresh
 from hotelplatform.registry.queries import MODEL_IN_USE
 from hotelplatform.runs.jobs import SCORING
 from hotelplatform.runs.nights import start_night_if_due
@@ -31,6 +31,7 @@ def work_forever(queues: Sequence[str]) -> None:
                 continue
             if MODEL_IN_USE.has_lapsed:
                 when_no_call_is_open(start_afresh)
+            release_freed_memory()
         except DatabaseError as error:
             logger.warning("Cannot use the database: %s", error)
             connection.close()

@@ -37,7 +37,7 @@ class Recipe:
 class Ensemble:
     design: Design
     deals: int
-    lines: dict[str, list[list[int]]]  # By task, for each member.
+    lines: dict[str, np.ndarray]  # By task, a row for each member, in whole units.
     trees: dict[str, list[str]]
 
     @classmethod
@@ -76,7 +76,8 @@ class Ensemble:
     def from_json(cls, stored: dict[str, Any]) -> Self:
         numbers = {name: Number(**kept) for name, kept in stored["design"]["numbers"].items()}
         design = Design(**stored["design"] | {"numbers": numbers})
-        return cls(design, stored["deals"], stored["lines"], stored["trees"])
+        lines = {task: np.array(rows, np.int32) for task, rows in stored["lines"].items()}
+        return cls(design, stored["deals"], lines, stored["trees"])
 
     def scores(
         self, table: Table, tasks: Sequence[str], asked: np.ndarray
@@ -119,7 +120,7 @@ def _fit_lines(
     plain: np.ndarray,
     targets: dict[str, np.ndarray],
     weights: np.ndarray,
-) -> dict[str, list[list[int]]]:
+) -> dict[str, np.ndarray]:
     names, members = design.bent_names, weights.shape[1]
     values = np.repeat(np.column_stack(list(targets.values())), members, axis=1)
     is_price = np.repeat([task == PRICE for task in targets], members)
@@ -133,5 +134,5 @@ def _fit_lines(
         np.where(is_price, PRICE_PENALTY, PENALTY),
         (np.where(unread | rising, 0, -np.inf), np.where(unread, 0, np.inf)),
     )
-    by_task = np.split((lines.T / UNIT).round().astype(int), len(targets))
-    return {task: part.tolist() for task, part in zip(targets, by_task, strict=True)}
+    by_task = np.split((lines.T / UNIT).round().astype(np.int32), len(targets))
+    return dict(zip(targets, by_task, strict=True))
