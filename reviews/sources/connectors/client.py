@@ -3,8 +3,10 @@
 import datetime as dt
 import json
 import logging
+import threading
 import time
 import traceback
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
@@ -27,6 +29,8 @@ LONGEST_WAIT = 60  # A longer wait is left to a later sync.
 LONGEST_DELAY = 24 * 3600
 
 logging.getLogger("httpx2").setLevel(logging.WARNING)  # It would log every address.
+# By source. A sync and several replies can find its token expired at the same moment.
+_RENEWING = defaultdict[int, threading.Lock](threading.Lock)
 
 
 class Client:
@@ -96,14 +100,15 @@ class Client:
 
     def _renew_token(self) -> None:
         """Prefer a stored token, since a service may give out only a few in a day."""
-        stored = self._source.read_token()
-        self._is_token_untried = stored in ("", self._token)
-        if self._is_token_untried:
-            try:
-                token = self._connector.fetch_token()
-            except NoAnswer as error:  # The call that needed it was never sent.
-                raise Refused(error.message, 0) from None
-            self._source.store_token(stored := token.value, token.lifetime)
+        with _RENEWING[self._source.pk]:
+            stored = self._source.read_token()
+            self._is_token_untried = stored in ("", self._token)
+            if self._is_token_untried:
+                try:
+                    token = self._connector.fetch_token()
+                except NoAnswer as error:  # The call that needed it was never sent.
+                    raise Refused(error.message, 0) from None
+                self._source.store_token(stored := token.value, token.lifetime)
         self._token = stored
 
     def _call(self, method: str, url: httpx2.URL, given: dict[str, Any]) -> Any:

@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.management import CommandError
@@ -10,9 +12,10 @@ from django.db import connections
 
 from hotelplatform.runs.models import Call
 from reviews.models import Review
+from reviews.sources.connectors.client import calling
 from reviews.sources.connectors.managing import add_source, replace_secret
 from reviews.sources.connectors.models import Bookmark, Source
-from reviews.sources.connectors.registry import connectors
+from reviews.sources.connectors.registry import connector_of, connectors
 from reviews.sources.connectors.services import paged
 
 pytestmark = pytest.mark.usefixtures("small_pages")
@@ -104,6 +107,24 @@ def test_a_token_is_kept_until_it_expires(service, sync, twelve):
     service.fail(expire, after=1)
     assert sync() == {"unchanged": 12}
     assert (service.tokens_issued, service.refused) == (2, [service.bad_token_status])
+
+
+@pytest.mark.parametrize("kind", ["guesty"])
+@pytest.mark.django_db(transaction=True)
+def test_calls_that_need_a_token_at_once_share_one(service, source):
+    def slowly(answer):
+        time.sleep(0.3)
+        return answer()
+
+    def call(connector):
+        with calling(connector):
+            connector.test()
+        connections.close_all()
+
+    service.fail(slowly, path="/token", method="POST", times=3)
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(call, [connector_of(Source.objects.get()) for _ in range(3)]))
+    assert (service.tokens_issued, service.refused) == (1, [])
 
 
 def test_a_wrong_secret_is_told_and_never_quoted(service, source, sync, twelve):
