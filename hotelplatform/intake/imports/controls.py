@@ -32,18 +32,18 @@ API_PARAMETERS = {
 
 
 def for_page(message: str) -> str:
-    return translated(_reworded(message, PAGE_FIELDS))
+    return translated(reworded(message, PAGE_FIELDS))
 
 
 def for_api(message: str) -> str:
-    return _reworded(message, API_PARAMETERS)
+    return reworded(message, API_PARAMETERS)
 
 
-def _reworded(message: str, wording: Mapping[str, str]) -> str:
+def reworded(message: str, wording: Mapping[str, str]) -> str:
     if not isinstance(message, Message):
         return message
     values = {
-        name: wording.get(value, value) if name.startswith("option") else _reworded(value, wording)
+        name: wording.get(value, value) if name.startswith("option") else reworded(value, wording)
         for name, value in message.values.items()
     }
     return Message(message.template, **values)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from hotelplatform.common.cleaning import clean_name
 from hotelplatform.intake.columns.options import Options
 from hotelplatform.intake.files.unpack import is_table_name
+from hotelplatform.intake.imports.controls import PAGE_FIELDS, reworded
 from hotelplatform.intake.imports.importing import new_import, run_import
 from hotelplatform.intake.models import Import
 from mlcore.errors import UserError
@@ -95,7 +96,7 @@ def _read(source: Source, file: FolderFile, path: Path, stamp: str, counts: Coun
     except Overtaken:
         raise
     except UserError as error:
-        file.error = error.message
+        file.error = reworded(error.message, PAGE_FIELDS)  # A sync takes no options.
     except Exception as error:
         logger.exception("Source %s could not import a file", source.pk)
         cause = getattr(error, "strerror", None) or type(error).__name__

@@ -101,7 +101,9 @@ def _record(source: Source, counts: Counter[str], failure: UserError | None) -> 
     now, wait = timezone.now(), SHORT_INTERVAL if source.is_folder else INTERVAL
     current.counts = counts
     if failure:
-        logger.info("Source %s failed. %s", source.pk, failure)
+        # A file's error can quote its cells.
+        cause = "Its page says why." if source.is_folder else failure
+        logger.info("Source %s failed. %s", source.pk, cause)
         current.error, current.failed_at = failure.message, now
         current.failing_since, current.failures = current.failing_since or now, current.failures + 1
         wait = SHORT_INTERVAL if current.failures == 1 else wait

@@ -91,7 +91,7 @@ def test_a_file_that_grows_keeps_its_reviews_and_the_work_on_them(watched, folde
 
 def test_an_unclear_scale_is_settled_by_one_import_by_hand(watched, folder, import_reviews):
     (folder / "march.csv").write_text("rating,text\n4,Good.\n3,Fair.\n9,Lovely.\n")
-    with pytest.raises(UserError, match=r"--scale.* by hand"):
+    with pytest.raises(UserError, match=r"the “Scale” field.* by hand"):
         sync_source(watched)
     import_reviews((folder / "march.csv").read_text(), "--hotel=Inn", "--scale=10")
     (folder / "april.csv").write_text("rating,text\n2,Poor.\n")
@@ -109,6 +109,14 @@ def test_a_bad_file_shows_its_error_and_blocks_no_other(org, watched, folder, lo
     (folder / "a.csv").unlink()
     sync_source(watched)
     assert watched.error == ""
+
+
+def test_the_cells_that_an_error_quotes_are_not_logged(watched, folder, caplog):
+    (folder / "a.csv").write_text("Ana Silva,7\n1,2\n")
+    with caplog.at_level("INFO"), pytest.raises(UserError, match="Ana Silva"):
+        sync_source(watched)
+    assert f"Source {watched.pk} failed." in caplog.text
+    assert "Ana Silva" not in caplog.text
 
 
 def test_an_interrupted_import_is_resumed(watched, folder, monkeypatch):
