@@ -84,11 +84,14 @@ def earlier_listings() -> Iterator[dict[str, Any]]:
 def sample_market_reviews(own: int) -> Iterator[dict[str, Any]]:
     """Yield some of the market's reviews. The first `own` listings get more, and worse ones."""
     rng = random.Random(3)
+    idle = {listing["id"] for listing in sample_listings() if not listing["number_of_reviews_ltm"]}
     for age in range(MONTHS_REVIEWED):
         year, month = divmod(SCRAPED.year * 12 + SCRAPED.month - 1 - age, 12)
         for _ in range(round(45 * 0.99**age * SEASONS[month])):
             listing = rng.randint(1, own if rng.random() < 0.2 else LISTINGS)
             text = review_text(OWN_GUESTS if listing <= own else GUESTS, rng)[1]
+            if listing in idle and age <= 12:
+                continue
             yield {
                 "listing_id": listing,
                 "id": rng.getrandbits(40),

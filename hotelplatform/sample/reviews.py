@@ -81,7 +81,7 @@ def _phrases() -> Any:
 
 
 def _rating(happy: bool, rng: random.Random) -> int:
-    return rng.choice((3, 4, 4, 5, 5, 5) if happy else (1, 2, 2))
+    return rng.choice((4, 4, 4, 5, 5, 5) if happy else (1, 2, 2))
 
 
 def _joined(parts: list[str], language: str) -> str:

@@ -3,6 +3,7 @@ from django.core.management import CommandError
 
 from hotelplatform.accounts.services import add_member
 from hotelplatform.intake.models import Import
+from hotelplatform.sample.market import YEAR_BEFORE, sample_listings, sample_market_reviews
 from listings.models import Market, Prediction
 from reviews.actions.models import Action
 from reviews.models import Review, Score
@@ -29,10 +30,16 @@ def test_the_demo_marks_its_sample_and_can_be_run_again(demo, client):
     ]
     assert Prediction.objects.count() == 400
     assert Market.objects.get().snapshots.count() == 2
-    assert Market.objects.get().reviews.exclude(language="").count() > 400
+    assert Market.objects.get().reviews.exclude(language="").count() > 350
     hotel, market = Review.objects.first().hotel_id, Market.objects.get().pk
     for url in ("/", f"/hotels/{hotel}/", "/markets/", f"/markets/{market}/", "/runs/"):
         assert b"Synthetic sample" in client.get(url).content
+
+
+def test_a_listing_with_no_review_in_a_year_has_none_in_the_markets_reviews():
+    idle = {listing["id"] for listing in sample_listings() if not listing["number_of_reviews_ltm"]}
+    dates = [review["date"] for review in sample_market_reviews(8) if review["listing_id"] in idle]
+    assert max(dates) < str(YEAR_BEFORE)
 
 
 def test_the_demo_does_not_take_over_a_real_user(demo, org):
