@@ -22,7 +22,7 @@ class Command(PlatformCommand):
         parser.add_argument(
             "--forget-secrets",
             action="store_true",
-            help="if that key is lost: drop the two-factor logins and webhooks that need it",
+            help="if that key is lost: drop the two-factor logins, webhooks and sources",
         )
 
     def handle(
