@@ -7,14 +7,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from hotelplatform.hotels.models import Hotel
-from reviews.replies.rates import RECENT_DAYS, last_days, response_rates
+from reviews.replies.rates import RECENT_DAYS, recent_rates
 
 register = Library()
 
 
 @register.inclusion_tag("reviews/replies/of_hotel.html")
 def hotel_replies(hotel: Hotel) -> dict[str, object]:
-    rates = None if hotel.is_competitor else response_rates([hotel.pk], last_days())
+    rates = None
+    if not hotel.is_competitor:
+        rates = recent_rates(hotel.organisation, [hotel.pk], RECENT_DAYS)
     return {"hotel": hotel, "rates": rates, "days": RECENT_DAYS}
 
 
