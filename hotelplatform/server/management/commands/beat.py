@@ -11,7 +11,7 @@ from mlcore.errors import UserError
 
 
 class Command(BackgroundCommand):
-    help = "Keep the schedule with Celery beat, and serve the network queue (mail and webhooks)."
+    help = "Keep the schedule with Celery beat, sync sources, and send replies, mail and webhooks."
     needs_database = False
 
     def handle(self, **options: Any) -> None:
