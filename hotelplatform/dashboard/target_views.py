@@ -12,6 +12,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import MAX_TARGET, MIN_TARGET, Hotel
 from hotelplatform.hotels.queries import visible_hotel
 from hotelplatform.hotels.services import choose_competitors, save_hotel
+from hotelplatform.web.hotel_fields import COMPETITORS, HotelChoices, HotelsField
 from hotelplatform.web.pages import Form, posted
 
 
@@ -23,24 +24,20 @@ class TargetForm(Form):
         max_value=MAX_TARGET,
         help_text=_("Halve a rating out of 10. Leave it empty for no target."),
     )
-    competitors = forms.TypedMultipleChoiceField(
-        label=_("Its competitors"),
-        coerce=int,
-        required=False,
-        help_text=_("Choose none for all."),
-        widget=forms.CheckboxSelectMultiple,
-    )
 
     def __init__(self, member: Member, hotel: Hotel, data: Any) -> None:
         chosen = list(hotel.rivalries.values_list("competitor", flat=True))
         super().__init__(
             data, initial={"target_rating": hotel.target_rating, "competitors": chosen}
         )
-        offered = Hotel.objects.visible_to(member).filter(is_competitor=True).order_by("name")
-        fields: dict[str, Any] = self.fields
-        fields["competitors"].choices = list(offered.values_list("pk", "name"))
-        if not fields["competitors"].choices:
-            del fields["competitors"]
+        offered = HotelChoices(Hotel.objects.visible_to(member), COMPETITORS)
+        if offered.first:
+            self.fields["competitors"] = HotelsField(
+                offered,
+                label=_("Its competitors"),
+                required=False,
+                help_text=_("Choose none for all."),
+            )
 
 
 @for_editors

@@ -142,14 +142,12 @@ def _costs(outcome: Outcome) -> dict[str, Estimate]:
     belongs = np.array(
         [[PROBLEMS[name].aspect == aspect for aspect in SPECIFIC_ASPECTS] for name in sample.names]
     )
-    others = np.column_stack(
-        [
-            (aspect & ~made[:, its].any(1)) | made[:, its & ~is_common].any(1)
-            for aspect, its in zip(aspects.T, belongs.T, strict=True)
-        ]
-    )
+    others = [
+        (aspect & ~made.T[its].any(0)) | made.T[its & ~is_common].any(0)
+        for aspect, its in zip(aspects.T, belongs.T, strict=True)
+    ]
     names = [name for name, common in zip(sample.names, is_common, strict=True) if common]
-    priced = replace(sample, complaints=np.hstack([made[:, is_common], others]), names=names)
+    priced = replace(sample, complaints=np.vstack([made.T[is_common], *others]).T, names=names)
     return {cost.name: cost.cost for cost in complaint_costs(priced, values)}
 
 
@@ -172,7 +170,7 @@ def _departments(sample: Sample, problems: list[Problem]) -> list[Department]:
     return [
         Department(
             name,
-            Share(int(sample.complaints[:, owners == name].any(1).sum()), len(sample)),
+            Share(int(sample.complaints.T[owners == name].any(0).sum()), len(sample)),
             [problem for problem in problems if problem.department == name],
         )
         for name in dict.fromkeys(problem.department for problem in problems)

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
 
 import numpy as np
 from django.utils.translation import get_language
@@ -14,10 +15,11 @@ from hotelplatform.accounts.models import Organisation
 from hotelplatform.common.bulk import listed
 from mlcore.sentiment.own.splits import wording
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
+from mlcore.text.reading import join_parts
 from reviews.figures.scored_reviews import ScoredReview, ScoredReviews
-from reviews.models import TEXT_FIELDS, Review, Score
-from reviews.results.active_models import active_models_of
-from reviews.results.findings import Findings, findings_of
+from reviews.models import TEXT_FIELDS, Score
+from reviews.results.editing import Clause
+from reviews.results.findings import findings_of
 from reviews.results.tags import aspect_tag, problem_tag
 
 QUOTES = 3
@@ -28,11 +30,7 @@ WIDE_LETTER = 3  # A Chinese, Japanese or Korean character says about as much as
 FOREIGN = 0.8  # The weight of a clause that is not in the reader's language.
 DOUBTFUL = 0.8  # A clause is left out if the model is not this sure of it, against the surest.
 ALIKE = 0.75  # Two clauses say the same if they share this much of their wording.
-QUOTED_FIELDS = (
-    *("opinions", "topics", "problems", "urgent", "keyword_findings"),
-    *(f"review__{name}" for name in ("date", "language", *TEXT_FIELDS)),
-    *(f"review__handling__{name}" for name in ("review", "corrections", "is_false_alarm")),
-)
+TEXTS = [f"review__{name}" for name in TEXT_FIELDS]
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,18 @@ class Quote:
     date: dt.date | None
     language: str
     text: str
+
+
+class _Candidate(NamedTuple):
+    review: int
+    date: dt.date | None
+    language: str
+    text: str
+    clauses: list[Clause]
+
+    def quote(self, clause: Clause) -> Quote:
+        words = self.text[clause["start"] : clause["end"]]
+        return Quote(self.review, self.date, self.language, words)
 
 
 def quotes_by_aspect(
@@ -57,16 +67,16 @@ def quotes_by_aspect(
         for aspect, ids in zip(SPECIFIC_ASPECTS, _tagged(scored_reviews, tags, agrees), strict=True)
     }
 
-    def quotes(aspect: str, reviews: list[tuple[Review, Findings]]) -> Iterator[Quote]:
-        for review, findings in reviews:
+    def quotes(aspect: str, reviews: list[_Candidate]) -> Iterator[Quote]:
+        for review in reviews:
             found = [
-                _quote(review, opinion["start"], opinion["end"])
-                for opinion in findings.opinions
+                review.quote(opinion)
+                for opinion in review.clauses
                 if (opinion["aspect"], opinion["polarity"]) == (aspect, polarity)
             ]
             yield from sorted(found, key=lambda quote: -_readability(quote.text))
 
-    read = _with_findings(organisation, chosen)
+    read = _candidates(organisation, chosen, "opinions")
     return {aspect: _distinct(quotes(aspect, reviews)) for aspect, reviews in read.items()}
 
 
@@ -86,11 +96,11 @@ def quotes_by_problem(
         chosen[problem] = ids[:: math.ceil(len(ids) / most) or 1].tolist()
     language = (get_language() or "").partition("-")[0]
 
-    def quotes(problem: str, reviews: list[tuple[Review, Findings]]) -> Iterator[Quote]:
+    def quotes(problem: str, reviews: list[_Candidate]) -> Iterator[Quote]:
         found = [
-            (_quote(review, clause["start"], clause["end"]), clause["confidence"])
-            for review, findings in reviews
-            for clause in findings.problems
+            (review.quote(clause), clause["confidence"])
+            for review in reviews
+            for clause in review.clauses
             if clause["problem"] == problem
         ]
         surest = max((confidence for _, confidence in found), default=0)
@@ -104,40 +114,42 @@ def quotes_by_problem(
 
         return (quote for quote, _ in sorted(found, key=weight, reverse=True))
 
-    read = _with_findings(organisation, chosen)
+    read = _candidates(organisation, chosen, "problems")
     return {problem: _distinct(quotes(problem, reviews)) for problem, reviews in read.items()}
 
 
 def _tagged(reviews: ScoredReviews, tags: list[str], *first: np.ndarray) -> list[np.ndarray]:
-    """Return the ids of each tag's reviews: those marked in `first`, and then by newest."""
+    """Return the ids of each tag's scores: those marked in `first`, and then by newest review."""
     order = np.lexsort([reviews["review"], reviews["day"], *first])[::-1]
-    ids = reviews["review"][order]
+    ids = reviews["score"][order]
     return [ids[has_tag[order]] for has_tag in reviews.tagged(tags)]
 
 
-def _with_findings(
-    organisation: Organisation, chosen: Mapping[str, list[int]]
-) -> dict[str, list[tuple[Review, Findings]]]:
-    """Replace each list of ids with those reviews that still exist and have a score."""
-    scores = Score.objects.filter(
-        active_models_of(organisation).serves("model_version", "review__language"),
-        review__in=listed({pk for ids in chosen.values() for pk in ids}),
-    )
-    rows = scores.select_related("review__handling").only(*QUOTED_FIELDS)
-    found = {
-        score.review_id: (score.review, findings_of(score, getattr(score.review, "handling", None)))
-        for score in rows
-    }
+def _candidates(
+    organisation: Organisation,
+    chosen: Mapping[str, list[int]],
+    kind: Literal["opinions", "problems"],
+) -> dict[str, list[_Candidate]]:
+    """Replace each list of ids with the reviews whose scores still exist, and their clauses."""
+    scores = Score.objects.filter(pk__in=listed({pk for ids in chosen.values() for pk in ids}))
+    columns = ("review", "review__date", "review__language", "review__handling__corrections")
+    found, corrected = {}, []
+    for pk, clauses, review, date, language, corrections, *texts in scores.values_list(
+        "pk", kind, *columns, *TEXTS
+    ):
+        text = join_parts(dict(zip(TEXT_FIELDS, texts, strict=True)))
+        found[pk] = _Candidate(review, date, language, text, clauses)
+        corrected += [pk] if corrections else []
+    # Only a correction changes these clauses, so the others need no objects.
+    for score in Score.objects.filter(pk__in=corrected).select_related("review__handling"):
+        findings = findings_of(score, score.review.handling)
+        found[score.pk] = found[score.pk]._replace(clauses=getattr(findings, kind))
     return {name: [found[pk] for pk in ids if pk in found] for name, ids in chosen.items()}
-
-
-def _quote(review: Review, start: int, end: int) -> Quote:
-    return Quote(review.pk, review.date, review.language, review.full_text[start:end])
 
 
 def _readability(clause: str) -> float:
     """Return 1 for a clause of a readable length, and less the further it is from one."""
-    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in clause)
+    wide = list(map(unicodedata.east_asian_width, clause)).count("W")
     length = max(len(clause) + (WIDE_LETTER - 1) * wide, 1)
     return min(length / READABLE[0], 1, READABLE[1] / length)
 
@@ -157,4 +169,5 @@ def _repeats(quote: Quote, other: Quote) -> bool:
     first, second = (wording(text[: READABLE[1]]) for text in (quote.text, other.text))
     if quote.review == other.review or first in second or second in first:
         return True
-    return SequenceMatcher(None, first, second).ratio() >= ALIKE
+    matcher = SequenceMatcher(None, first, second)
+    return matcher.quick_ratio() >= ALIKE and matcher.ratio() >= ALIKE

@@ -1,15 +1,20 @@
 """Serves a hotel's pages of changes, fixes, comparisons and reviews, with filters in the URL."""
 
+import re
 from typing import Any
 from urllib.parse import urlencode
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from hotelplatform.accounts.access import for_members, keeps_to_hotels
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.queries import visible_hotel
-from hotelplatform.web.pages import paged
+from hotelplatform.web.hotel_fields import HotelChoices, HotelField
+from hotelplatform.web.pages import Form
 from mlcore.errors import UserError
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.sentiment.taxonomy import DEPARTMENTS
@@ -27,6 +32,14 @@ from reviews.results.queries import NEWEST_FIRST, reviews_with_scores
 
 MAX_PEERS = 5
 COMPARED_PROBLEMS = 5  # Of each hotel, the commonest.
+
+
+class PeerForm(Form):
+    """Takes the name of a hotel to add, where the hotels are too many to list."""
+
+    def __init__(self, hotels: HotelChoices, data: Any) -> None:
+        super().__init__(data)
+        self.hotels, self.fields["with"] = hotels, HotelField(hotels, label=_("Hotel"))
 
 
 @for_members
@@ -84,10 +97,15 @@ def fix_first(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @keeps_to_hotels
 def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     review_filter, hotel_reviews = hotel_filter(request, member, pk)
-    hotels = Hotel.objects.visible_to(member).exclude(pk=pk).order_by("-is_competitor", "name")
-    others = {str(hotel.pk): hotel for hotel in hotels}
-    chosen = [others[key] for key in dict.fromkeys(request.GET.getlist("with")) if key in others]
-    chosen = chosen[:MAX_PEERS]
+    others = Hotel.objects.visible_to(member).exclude(pk=pk)
+    asked = [int(key) for key in request.GET.getlist("with") if re.fullmatch("[0-9]{1,18}", key)]
+    found = others.in_bulk(asked)
+    chosen = [found[key] for key in dict.fromkeys(asked) if key in found][:MAX_PEERS]
+    kept, rest = [("with", peer.pk) for peer in chosen], others.exclude(pk__in=found)
+    form = PeerForm(HotelChoices(rest), request.GET if request.GET.get("with-name") else None)
+    if form.is_valid():
+        query = urlencode([*kept, *form.cleaned_data.items()])
+        return redirect(f"{request.path}?{review_filter.query}&{query}")
     columns = answers.side_by_side(review_filter, hotel_reviews, chosen)
     problems = dict.fromkeys(
         name
@@ -97,12 +115,13 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     )
     context = {
         "chosen": [(peer, [other.pk for other in chosen if other != peer]) for peer in chosen],
-        "choices": [peer for peer in others.values() if peer not in chosen],
+        "form": form,
+        "choices": rest.order_by("-is_competitor", "name"),
         "is_full": len(chosen) == MAX_PEERS,
         "columns": columns,
         "aspects": SPECIFIC_ASPECTS,
         "problems": list(problems),
-        "kept": [("with", peer.pk) for peer in chosen],
+        "kept": kept,
     }
     return hotel_page(request, "reviews/figures/peers.html", review_filter, hotel_reviews, context)
 
@@ -112,10 +131,12 @@ def peers(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def review_list(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     review_filter, hotel_reviews = hotel_filter(request, member, pk)
     search = PageSearchFilters(request.GET)
-    reviews = search.filter_queryset(
-        reviews_with_scores(member.organisation, review_filter.condition)
-    )
-    page = paged(request, reviews.order_by(*NEWEST_FIRST), PAGE_SIZE)
+    reviews = reviews_with_scores(member.organisation, review_filter.condition)
+    found = search.filter_queryset(reviews)
+    paginator = Paginator(found.order_by(*NEWEST_FIRST), PAGE_SIZE)
+    if found is reviews:
+        vars(paginator)["count"] = len(hotel_reviews.within(review_filter))
+    page = paginator.get_page(request.GET.get("page"))
     context = {
         **review_rows_context(member, page, search),
         "page": page,

@@ -1,10 +1,11 @@
 """Template tags that show review figures, each as a link to the reviews that it counts."""
 
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
 from django.template import Context, Library
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -40,10 +41,22 @@ register.simple_tag(figure_meanings)
 @register.simple_tag
 def reviews_url(review_filter: ReviewFilter, **conditions: Any) -> str:
     """Return the address of the filter's reviews that also meet `conditions`."""
-    query = urlencode(
-        review_filter.parameters() | {name: value for name, value in conditions.items() if value}
-    )
-    return f"{reverse('hotel-reviews', args=[review_filter.hotel.pk])}?{query}"
+    values = review_filter.parameters() | {
+        name: value for name, value in conditions.items() if value
+    }
+    query = "&".join(_parameter(name, str(value)) for name, value in values.items())
+    return f"{_reviews_path(get_script_prefix(), review_filter.hotel.pk)}?{query}"
+
+
+# A page has hundreds of links that share most of their parts.
+@lru_cache(maxsize=128)
+def _reviews_path(prefix: str, hotel: int) -> str:
+    return reverse("hotel-reviews", args=[hotel])
+
+
+@lru_cache(maxsize=1024)
+def _parameter(name: str, value: str) -> str:
+    return urlencode({name: value})
 
 
 @register.simple_tag

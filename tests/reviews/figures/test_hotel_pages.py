@@ -186,3 +186,16 @@ def test_a_fall_across_sources(org, browser, later, tag):
     assert ("Did the hotel change" in browser.get(f"/hotels/{hotel.pk}/change/").text) == (
         later == "booking"
     )
+
+
+def test_among_many_hotels_one_to_compare_with_is_added_by_its_name(org, browser, monkeypatch):
+    monkeypatch.setattr("hotelplatform.web.hotel_fields.MAX_LISTED", 1)
+    inn, lodge, *_ = (add(org, name)[0].hotel for name in ("Inn", "Lodge", "Manor", "Barn"))
+    address, query = f"/hotels/{inn.pk}/compare/", {"with": lodge.pk, "language": "en"}
+    assert "Manor</option>" not in browser.get(address, query).text
+    page = browser.get(address, query | {"with-name": "manor"}, follow=True)
+    filters = [column.review_filter for column in page.context["columns"]]
+    assert [(row.hotel.name, row.splits) for row in filters] == [
+        (name, {"language": "en"}) for name in ("Inn", "Lodge", "Manor")
+    ]
+    assert "is called “Castle”" in browser.get(address, query | {"with-name": "Castle"}).text
