@@ -12,7 +12,8 @@ from reviews.alerts.drops import raise_drop
 from reviews.alerts.queries import alerts_of
 from reviews.alerts.raising import NEWS_FOR
 from reviews.alerts.surges import raise_problem_alerts
-from reviews.figures.hotel_summaries import Headline, make_summaries, store_summaries
+from reviews.figures.headlines import Headline
+from reviews.figures.hotel_summaries import make_summaries, store_summaries
 from reviews.models import Alert, Review
 from reviews.replies.tallies import renew_tallies
 from reviews.results.active_models import ActiveModels, active_models_of
@@ -34,7 +35,7 @@ def check_hotels(organisation: Organisation, ids: list[int]) -> None:
     active_models = active_models_of(organisation)
     summaries = make_summaries(organisation, active_models, hotels)
     renew_tallies(organisation, ids)
-    headlines = {summary.hotel_id: Headline.from_json(summary.figures) for summary in summaries}
+    headlines = {summary.hotel_id: Headline.from_bytes(summary.figures) for summary in summaries}
     basis = basis_of(active_models)
     waiting = unscored_reviews(organisation, active_models, basis).filter(hotel__in=ids)
     scored_hotels = set(ids) - set(waiting.values_list("hotel", flat=True).distinct())

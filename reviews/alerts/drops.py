@@ -8,7 +8,7 @@ import datetime as dt
 from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.change import explain_change
 from reviews.alerts.raising import raise_alert
-from reviews.figures.hotel_summaries import Headline
+from reviews.figures.headlines import Headline
 from reviews.figures.scored_reviews import sample_of, scored_reviews_in
 from reviews.models import Alert
 from reviews.results.filters import DAY, Period, ReviewFilter

@@ -4,14 +4,13 @@ import datetime as dt
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
 from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.contrasts import BASE_DAYS, SURGE_DAYS, surge
 from reviews.alerts.raising import NEWS_FOR, raise_alert
-from reviews.figures.problem_counts import problem_sample_of, read_for_problems
+from reviews.figures.problem_counts import problem_sample_of
 from reviews.figures.scored_reviews import scored_reviews_in
 from reviews.models import Alert
 from reviews.results.active_models import ActiveModels
@@ -44,9 +43,9 @@ def _surges(
         return (last_date - dt.date.fromisoformat(day)).days
 
     period = Period(last_date - (max(SURGE_DAYS) + BASE_DAYS) * DAY, last_date)
-    reviews = read_for_problems(scored_reviews_in(ReviewFilter(hotel, period), active_models))
+    reviews = scored_reviews_in(ReviewFilter(hotel, period), active_models).marked("read")
     sample = problem_sample_of(reviews)
-    ages = np.array([(last_date - review.date).days for review in reviews if review.date])
+    ages = last_date.toordinal() - reviews["day"]
     is_news = ages <= (last_date - (timezone.localdate() - NEWS_FOR)).days
     for name, lately in zip(sample.names, sample.complaints[is_news].T, strict=True):
         last = told.get(name)

@@ -91,8 +91,6 @@ class Headline:
         [record] = np.frombuffer(stored, HEADLINE)
         return cls.of(record, record[DEFAULT_PRESET])
 
-    from_json = from_bytes
-
     @property
     def has_dropped(self) -> bool:
         return self.verdict == "real" and self.change < 0

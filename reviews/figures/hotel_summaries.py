@@ -16,7 +16,6 @@ from django.db.models import Case, F, Min, Q, QuerySet, When
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.common.bulk import listed
 from hotelplatform.hotels.models import Hotel
-from reviews.figures.headlines import Headline as Headline
 from reviews.figures.headlines import headline_record
 from reviews.figures.problem_counts import NAMED_PROBLEMS
 from reviews.figures.scored_reviews import ScoredReviews, read_scored_reviews

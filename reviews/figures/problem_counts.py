@@ -61,7 +61,3 @@ def problem_changes(reviews: ScoredReviews, earlier: Period, later: Period) -> l
         if contrast.base.hits or contrast.focus.hits
     ]
     return sorted(changes, key=lambda change: (not change.moved, -abs(change.difference)))
-
-
-def read_for_problems(reviews: ScoredReviews) -> ScoredReviews:
-    return reviews.marked("read")

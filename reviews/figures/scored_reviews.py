@@ -5,7 +5,6 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -111,9 +110,6 @@ class ScoredReviews:
 
     def __getitem__(self, column: str) -> np.ndarray:
         return self.rows[column]
-
-    def __iter__(self) -> Iterator[SimpleNamespace]:
-        return (SimpleNamespace(date=date_of(day)) for day in self["day"].tolist())
 
     def count(self, mark: str) -> int:
         return int(np.count_nonzero(self[mark]))

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 from urllib.parse import urlencode
 
-from django.db.models import Count, Max, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from hotelplatform.common.searching import equals
 from hotelplatform.hotels.models import Hotel
-from reviews.models import Review
 
 SPLITS = ("language", "source", "trip_type", "room_type")
 UNSTATED = "-"  # It stands for a blank in a URL, where an empty value means no filter.
@@ -99,12 +98,6 @@ class Extent:
 
 def latest_possible_date() -> dt.date:
     return timezone.localdate() + DAY  # Somewhere it is tomorrow already.
-
-
-def extent_of(hotel: Hotel) -> Extent:
-    last_date = Max("date", filter=Q(date__lte=latest_possible_date()))
-    reviews = Review.objects.filter(hotel=hotel)
-    return Extent(**reviews.aggregate(reviews=Count("*"), dated=Count("date"), last_date=last_date))
 
 
 def splits_condition(splits: Mapping[str, str]) -> Q:
