@@ -94,9 +94,9 @@ def _read(reviews: list[MarketReview], active_models: ActiveModels) -> None:
         vars(review).update(MarketReview.unread_values())
         if language := language_of({"text": review.text}):
             reading = Reading.of({"text": review.text}, language)
-            readable[review] = ReadReview(review.pk, language, reading)
+            readable[review] = ReadReview(review.pk, reading)
     scores = try_scoring(list(readable.values()), active_models, {})
     for (review, read), score in zip(readable.items(), scores, strict=True):
         if score:
-            review.language, review.opinions = read.language, score.opinions
+            review.language, review.opinions = read.reading.language, score.opinions
             review.topics, review.problems = score.topics, score.problems

@@ -4,8 +4,9 @@ Punctuation cuts first. Where a guest left it out, the network says where a clau
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -29,31 +30,38 @@ def scored_clauses(
     text: str, document: Document, scores: np.ndarray
 ) -> tuple[list[Span], np.ndarray]:
     """Return the clauses that have words, and for each a row with the logit of every label."""
+    # For a few tokens at a time, lists are several times as quick as arrays.
+    ends, signs = document.token_ends.tolist(), scores[:, [CLAUSE_START, *_SIDES]].T.tolist()
     firsts, spans = [], []
     for start, end in document.clauses:
-        tokens = document.tokens_in((start, end))
-        if tokens.start < tokens.stop:
-            cuts = sorted(_cuts(text, document, scores, tokens))
-            offsets = [start, *(int(document.token_ends[cut - 1]) for cut in cuts), end]
-            firsts += [tokens.start, *cuts]
+        first, stop = bisect_right(ends, start), bisect_right(ends, end)
+        if first < stop:
+            cuts = sorted(_cuts(text, ends, signs, first, stop))
+            offsets = [start, *(ends[cut - 1] for cut in cuts), end]
+            firsts += [first, *cuts]
             spans += [trimmed(text, span) for span in pairwise(offsets)]
     # The odds of a label in a clause are the sum of its odds at each token, as in training.
     logits = np.log(np.add.reduceat(np.exp(scores[:, LABEL_COLUMNS].clip(-30, 30)), firsts))
     has_words = [any(map(str.isalnum, text[start:end])) for start, end in spans]
-    return [span for span, kept in zip(spans, has_words, strict=True) if kept], logits[has_words]
+    return list(compress(spans, has_words)), logits[has_words]
 
 
-def _cuts(text: str, document: Document, scores: np.ndarray, tokens: slice) -> Iterator[int]:
-    """Yield the tokens that start a new clause, in no order."""
+def _cuts(
+    text: str, token_ends: list[int], signs: list[list[float]], start: int, stop: int
+) -> Iterator[int]:
+    """Yield the tokens between `start` and `stop` that start a new clause, in no order."""
+    start_logits, *sides = signs
 
     def best_cut(first: int, last: int, least_logit: float) -> int | None:
-        logits = scores[first : last + 1, CLAUSE_START]
-        for place in sorted(np.flatnonzero(logits > least_logit), key=lambda at: -logits[at]):
-            if _BETWEEN_WORDS.match(text, document.token_ends[first + place - 1]):
-                return first + int(place)
-        return None
+        cuts = [
+            token
+            for token in range(first, last + 1)
+            if start_logits[token] > least_logit
+            and _BETWEEN_WORDS.match(text, token_ends[token - 1])
+        ]
+        return max(cuts, key=start_logits.__getitem__, default=None)
 
-    waiting = [(tokens.start, tokens.stop)]
+    waiting = [(start, stop)]
     while waiting:
         start, stop = waiting.pop()
         first, last = start + SHORTEST, min(stop - SHORTEST, start + LONGEST)
@@ -63,8 +71,10 @@ def _cuts(text: str, document: Document, scores: np.ndarray, tokens: slice) -> I
             cut = best_cut(start + USUAL // 2, last, -np.inf) or last
         else:
             cut = best_cut(first, last, -max(stop - start - USUAL, 0) * LOGIT_PER_TOKEN)
-        if cut is None and (sides := scores[start:stop, _SIDES]).max(0).min() > -1:
-            earlier, later = sorted(start + sides.argmax(0))
+        if cut is None and min(peaks := [max(side[start:stop]) for side in sides]) > -1:
+            earlier, later = sorted(
+                side.index(peak, start) for side, peak in zip(sides, peaks, strict=True)
+            )
             cut = best_cut(max(first, earlier + 1), min(last, later), MIXED_LOGIT)
         if cut is not None:
             yield cut

@@ -144,8 +144,8 @@ class SentimentModel:
                 yield [
                     Scored(
                         reading,
-                        [polarity_log_odds(token_scores).item(), ngram_odds],
-                        *scored_clauses(reading.words, documents[reading], token_scores.numpy()),
+                        [polarity_log_odds(token_scores), ngram_odds],
+                        *scored_clauses(reading.words, documents[reading], token_scores),
                     )
                     for reading, token_scores, ngram_odds in zip(
                         documents, scores, counted, strict=True

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 
 from mlcore.sentiment.outputs import LABEL_COLUMNS, VOTE, WEIGHT
@@ -29,14 +30,17 @@ class SentimentNetwork(torch.nn.Module):
 
 def join_windows(
     documents: Sequence[Document], rows: Sequence[torch.Tensor]
-) -> Iterator[torch.Tensor]:
+) -> Iterator[np.ndarray]:
     """Yield each document's token scores, given one padded row per window."""
     remaining = iter(rows)
     for document in documents:
         windows = zip(document.text_starts, document.windows, strict=True)
-        yield torch.cat([next(remaining)[start : len(window) - 1] for start, window in windows])
+        yield np.concatenate(
+            [next(remaining).numpy()[start : len(window) - 1] for start, window in windows]
+        )
 
 
-def polarity_log_odds(token_scores: torch.Tensor) -> torch.Tensor:
+def polarity_log_odds(token_scores: np.ndarray) -> float:
     """Take a weighted vote of all tokens, so that one telling sentence outweighs much filler."""
-    return token_scores[:, WEIGHT].softmax(0) @ token_scores[:, VOTE]
+    weights = np.exp(token_scores[:, WEIGHT] - token_scores[:, WEIGHT].max())
+    return float(weights @ token_scores[:, VOTE] / weights.sum())

@@ -10,15 +10,15 @@ HAN = "\u3400-\u9fff"
 _SENTENCE_END = (
     r"[。！？\n]+"
     r"|[!?؟]+"
-    r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[a-z]\.[a-z])"
+    r"|(?=\.)(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[a-z]\.[a-z])"
     rf"(?<!\.)\.+(?=\s|[{HAN}]|(?<=[a-z]{{2}}\.)[A-Z][a-z])"
 )
 _CLAUSE_END = (
     rf"{_SENTENCE_END}"
     r"|[，；;؛]+"
     rf"|(?<=[{HAN}])[, ]+(?=[{HAN}])"
-    r"|(?<![Aa]nything)(?<![Nn]othing)(?<![Ee]verything)"  # "Anything but clean" is one thought.
-    r"\s(?=(?:but|however|although|though|except|aber|mais|pero)\b)"
+    r"|\s(?=(?:but|however|although|though|except|aber|mais|pero)\b)"
+    r"(?<![Aa]nything\s)(?<![Nn]othing\s)(?<![Ee]verything\s)"  # "Anything but" is one thought.
     r"|(?<!不)(?=但是|不过|可是)"
 )
 _SENTENCES = re.compile(_SENTENCE_END)

@@ -7,13 +7,13 @@ from django.utils import timezone
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.registry.delegating import uses_models
-from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading, join_parts
 from reviews.keywords.matching import keyword_findings
 from reviews.results.active_models import active_models_of
 from reviews.results.fields import no_result, result_fields
 from reviews.results.findings import findings_of
 from reviews.scoring.chunks import scores_for
+from reviews.storing.gate import language_of
 
 
 @uses_models
@@ -22,11 +22,9 @@ def analyse(
 ) -> list[dict[str, Any]]:
     """Return a result for each review, which is given as its text fields in their order."""
     active_models = active_models_of(organisation)
-    readings = [Reading.of(parts) for parts in reviews]
-    languages = [
-        detect_language(reading.words) if reading.words.strip() else "" for reading in readings
-    ]
-    scores = scores_for(readings, languages, active_models)
+    languages = [language_of(parts) for parts in reviews]
+    readings = list(map(Reading.of, reviews, languages))
+    scores = scores_for(readings, active_models)
     finder = keyword_findings(organisation)
     for reading, score in zip(readings, scores, strict=True):
         if score:

@@ -50,13 +50,10 @@ def log_odds_by(
     return own_model(version.name).log_odds(texts, bundled)
 
 
-def scores_for(
-    readings: Sequence[Reading],
-    languages: Sequence[str],
-    active_models: ActiveModels,
-) -> list[Score | None]:
+def scores_for(readings: Sequence[Reading], active_models: ActiveModels) -> list[Score | None]:
     """Return an unsaved score for each reading, or None where a model can read nothing in it."""
     analyses, basis = bundled_model().predict(readings), basis_of(active_models)
+    languages = [reading.language for reading in readings]
     scores = [
         score_from(analysis, model_version=active_models.version_for(language), basis=basis)
         if analysis
@@ -83,9 +80,7 @@ def try_scoring(
     """Return an unsaved score for each review, or None. `errors` gets those that crash a model."""
 
     def score(batch: list[ReadReview]) -> list[Score | None]:
-        readings = [review.reading for review in batch]
-        languages = [review.language for review in batch]
-        return scores_for(readings, languages, active_models)
+        return scores_for([review.reading for review in batch], active_models)
 
     return _isolating(reviews, score, errors) if reviews else []
 
@@ -105,7 +100,7 @@ def _isolating(
     if half := len(reviews) // 2:
         return _isolating(reviews[:half], score, errors) + _isolating(reviews[half:], score, errors)
     # If plain words crash it too, the fault is not this review's, and this raises.
-    score([ReadReview(0, reviews[0].language, Reading(HARMLESS))])
+    score([ReadReview(0, Reading(HARMLESS, language=reviews[0].reading.language))])
     try:
         return score(reviews)
     except Exception as error:
@@ -119,7 +114,7 @@ def _isolating(
 def blame_review(organisation: Organisation, pk: int, error: str) -> None:
     """Set the review aside, unless this worker also fails on plain words in its language."""
     for language in Review.with_expiring.filter(pk=pk).values_list("language", flat=True):
-        scores_for([Reading(HARMLESS)], [language], active_models_of(organisation))
+        scores_for([Reading(HARMLESS, language=language)], active_models_of(organisation))
         set_aside(organisation, pk, error)
 
 

@@ -35,14 +35,13 @@ class ReadReview(NamedTuple):
     """Holds a review as it was when its scoring began."""
 
     pk: int
-    language: str
     reading: Reading
     fields: tuple[Any, ...] = ()  # The values of SCORED_FIELDS.
 
     @classmethod
     def of(cls, pk: int, language: str, *fields: Any) -> "ReadReview":
         parts = dict(zip(TEXT_FIELDS, fields, strict=False))
-        return cls(pk, language, Reading.of(parts, language), fields)
+        return cls(pk, Reading.of(parts, language), fields)
 
 
 class ChunkResults:

@@ -1,6 +1,6 @@
 """Creates and updates reviews. Every review passes here, from a file, a partner or a service."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -142,7 +142,7 @@ def _as_update(review: Review, values: dict[str, Any]) -> dict[str, Any]:
     return values if after == before else {**values, "language": language_of(after)}
 
 
-def language_of(values: dict[str, Any]) -> str:
+def language_of(values: Mapping[str, Any]) -> str:
     if values.get("is_translation"):
         return ""
     words = Reading.of({name: values.get(name, "") for name in TEXT_FIELDS}).words

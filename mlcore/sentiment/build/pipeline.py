@@ -58,7 +58,11 @@ def build(
         steps = student_steps(encoder, source, Unlabelled(data), recipe)
         steps = [taught(step, teachers, recipe.softening) for step in tqdm(steps, "teaching")]
     network = train("student", encoder, steps, recipe.student, recipe.seed, checkpoints)
-    finish(encoder, network, train_ngrams(data, source, recipe), data, labels).save(
+    ngrams = train_ngrams(data, source, recipe)
+    # On a GPU, a lower precision would round the weights before they are saved.
+    model = SentimentModel(encoder, network, ngrams, Calibration(), torch.float32)
+    model.calibration = calibrate(model, data, labels)
+    model.save(
         out,
         {
             "base": base,
@@ -98,12 +102,3 @@ def train_ngrams(data: Path, source: TrainingData, recipe: Recipe) -> Ngrams:
     ngrams = Ngrams.untrained(list({review.text for review in splits.train}))
     fit_ngrams(ngrams, splits, make_recipe(seed=recipe.seed), Tracker())
     return ngrams
-
-
-def finish(
-    encoder: Encoder, network: SentimentNetwork, ngrams: Ngrams, data: Path, labels: Path
-) -> SentimentModel:
-    # On a GPU, a lower precision would round the weights before they are saved.
-    model = SentimentModel(encoder, network, ngrams, Calibration(), torch.float32)
-    model.calibration = calibrate(model, data, labels)
-    return model
