@@ -14,8 +14,8 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.common.outbox import Outbox, send_mail
 from hotelplatform.dashboard.group_report.report import GroupReport, group_report, report_period
 from hotelplatform.dashboard.group_report.wording import as_text
+from hotelplatform.hotels.models import Hotel
 from mlcore.errors import UserError
-from reviews.inbox.queries import own_hotels
 from reviews.models import Review
 from reviews.results.filters import DAY
 
@@ -55,7 +55,10 @@ def _send(message: EmailMessage, member: Member) -> None:
 
 
 def _message(member: Member, report: GroupReport) -> EmailMessage:
-    today, hotels = timezone.localdate(), own_hotels(member)
+    today, hotels = (
+        timezone.localdate(),
+        Hotel.objects.visible_to(member).filter(is_competitor=False),
+    )
     last_week = Review.objects.filter(hotel__in=hotels, date__range=(today - WEEK, today - DAY))
     with translation.override(member.user.language):
         subject = _("%(name)s: your weekly report") % {"name": member.organisation.name}
