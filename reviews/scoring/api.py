@@ -16,7 +16,7 @@ from reviews.results.serializers import ResultSerializer
 from reviews.scoring.analysis import analyse
 
 MAX_TEXTS = 100
-MAX_CHARACTERS = 200_000  # The web process reads them all while its caller waits.
+MAX_CHARACTERS = 200_000  # The model process reads them all while its caller waits.
 ENCODINGS = {"utf16": ("utf-16-le", 2), "utf8": ("utf-8", 1)}
 UNITS = ("code_points", *ENCODINGS)
 

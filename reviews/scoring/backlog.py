@@ -8,7 +8,7 @@ import datetime as dt
 import logging
 
 from django.db import transaction
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.common.bulk import listed
@@ -20,6 +20,8 @@ from reviews.results.active_models import ActiveModels, active_models_of
 from reviews.results.queries import basis_of, current_scores, readable_reviews, unscored_reviews
 
 logger = logging.getLogger(__name__)
+
+FEW_HOTELS = 50
 
 
 def find_missed(organisation: Organisation) -> None:
@@ -47,9 +49,11 @@ def unscored_among(
 def size_and_age(organisation: Organisation) -> tuple[int, dt.datetime | None]:
     """Return how many reviews wait, and since when the oldest that has never had a score does."""
     never_scored = ~Exists(Score.objects.filter(review=OuterRef("pk")))
-    found = waiting_work(organisation)[1].aggregate(
-        count=Count("pk"), since=Min("queued_at", filter=Q(never_scored))
-    )
+    active_models = active_models_of(organisation)
+    basis = basis_of(active_models)
+    hotels = list(unchecked_hotels(organisation, active_models, basis).values_list("pk", flat=True))
+    waiting = unscored_reviews(organisation, active_models, basis).filter(hotel__in=hotels)
+    found = waiting.aggregate(count=Count("pk"), since=Min("queued_at", filter=Q(never_scored)))
     return found["count"], found["since"]
 
 
@@ -71,9 +75,25 @@ def put_back(organisation: Organisation) -> None:
 
 
 def waiting_work(organisation: Organisation) -> tuple[list[int], QuerySet[Review]]:
-    """Return the ids of the hotels that need a check, and their unscored reviews."""
+    """Return the ids of the hotels that need a check, and the reviews to score before it.
+
+    It runs under the organisation's lock, so it does not search many hotels for a few reviews. An
+    edited one is then found by its hotel's check, which marks that hotel to be searched.
+    """
     active_models = active_models_of(organisation)
     basis = basis_of(active_models)
     unchecked = unchecked_hotels(organisation, active_models, basis)
-    hotels = list(unchecked.order_by("pk").values_list("pk", flat=True))
-    return hotels, unscored_reviews(organisation, active_models, basis).filter(hotel__in=hotels)
+    hotels = searched = list(unchecked.order_by("pk").values_list("pk", flat=True))
+    if len(hotels) > FEW_HOTELS:
+        if (newest := _newer_than_any_score(organisation)).exists():
+            return hotels, newest
+        marked = unchecked.exclude(checked_with=basis + active_models.key)
+        searched = list(marked.values_list("pk", flat=True))
+    return hotels, unscored_reviews(organisation, active_models, basis).filter(hotel__in=searched)
+
+
+def _newer_than_any_score(organisation: Organisation) -> QuerySet[Review]:
+    # The sum hides the index of organisations, through which SQLite would sort every score.
+    scores = Score.objects.alias(owner=F("organisation") + 0).filter(owner=organisation.pk)
+    last = scores.order_by("-review_id").values_list("review", flat=True).first()
+    return readable_reviews(organisation).filter(pk__gt=last or 0).order_by("pk")

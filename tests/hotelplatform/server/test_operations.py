@@ -20,8 +20,9 @@ from hotelplatform.runs.models import Night, Run
 from hotelplatform.runs.nights import start_night_if_due
 from hotelplatform.runs.services import request_run
 from hotelplatform.server import health
+from reviews.changes import score_soon
 from reviews.models import Review, Score
-from reviews.scoring import chunks
+from reviews.scoring import backlog, chunks
 from reviews.scoring.jobs import ScoreReviews
 
 
@@ -176,6 +177,20 @@ def test_only_the_nightly_search_reads_hotels_that_have_not_changed(org, import_
     assert not ScoreReviews(Run(organisation=org)).plan()
     run("score")
     assert Score.objects.count() == 1
+
+
+def test_of_many_changed_hotels_the_new_reviews_go_first_and_a_check_finds_the_edited(
+    org, import_reviews, run, drain, monkeypatch
+):
+    monkeypatch.setattr(backlog, "FEW_HOTELS", 1)
+    import_reviews("hotel,id,text\nInn,a7,Good\nLodge,b7,Fine\n")
+    run("score")
+    import_reviews("hotel,id,text\nInn,a7,Very good\nLodge,b8,Dirty\n")
+    assert [review.text for review in backlog.waiting_work(org)[1]] == ["Dirty"]
+    assert backlog.size_and_age(org)[0] == 2
+    score_soon(org)
+    drain()
+    assert Score.objects.count() == 3 and backlog.waiting_work(org)[0] == []
 
 
 def test_a_full_disk_leaves_no_half_model(org, market, drain, monkeypatch, settings, tmp_path):
