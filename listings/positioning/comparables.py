@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from django.db.models import F, IntegerField, Q, QuerySet
+from django.db.models import F, IntegerField, QuerySet
 from django.db.models.functions import Abs, Coalesce, Left
 from django.utils.translation import get_language
 
+from hotelplatform.common.searching import equals
 from listings.markets.queries import not_of_other_hotels
 from listings.models import Listing
 from listings.prediction.queries import ACTIVE
@@ -99,7 +100,7 @@ def _similar(listing: Listing) -> QuerySet[Listing]:
         others = others.exclude(host_id=listing.host_id)
     if room_type := standard_room_type(listing.room_type):
         others = others.filter(
-            Q(room_type__iexact=room_type) | Q(room_type__iexact=listing.room_type)
+            equals("room_type", room_type) | equals("room_type", listing.room_type)
         )
     if listing.accommodates:
         others = others.filter(accommodates__range=guest_range(listing.accommodates))
@@ -126,7 +127,9 @@ def _nearby(offer: Offer, similar: QuerySet[Listing]) -> list[Offer]:
 def _widening(offer: Offer, similar: QuerySet[Listing]) -> Iterator[QuerySet[Listing]]:
     if not offer.point:
         if offer.neighbourhood:
-            yield similar.filter(neighbourhood__iexact=offer.neighbourhood).order_by("external_id")
+            yield similar.filter(equals("neighbourhood", offer.neighbourhood)).order_by(
+                "external_id"
+            )
         yield similar.order_by("external_id")
         return
     north, east = offer.point

@@ -15,7 +15,7 @@ from mlcore.sentiment.taxonomy import MATTERS, OTHER_PROBLEM
 from mlcore.topics.vocabulary import mentioned_topics
 from reviews.figures.problem_counts import by_problem
 from reviews.figures.quotes import Quote, quotes_by_problem
-from reviews.figures.scored_reviews import ScoredReview, read_scored_reviews
+from reviews.figures.scored_reviews import ScoredReview, ScoredReviews, read_scored_reviews
 from reviews.keywords.matching import keyword_findings
 from reviews.models import Review
 from reviews.results.active_models import active_models_of
@@ -116,12 +116,14 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
 
 def _complaints(listing: Listing, reviews: list[ScoredReview]) -> list[Complaint]:
     newest = max((review.date for review in reviews if review.date), default=dt.date.max)
-    reviews = [review for review in reviews if newest - (review.date or newest) <= RECENT]
-    shares = by_problem(reviews)
+    recent = ScoredReviews.of(
+        review for review in reviews if newest - (review.date or newest) <= RECENT
+    )
+    shares = by_problem(recent)
     named = [name for name, share in shares.items() if share.hits >= MIN_COMPLAINTS][
         :PROBLEMS_NAMED
     ]
-    quotes = quotes_by_problem(listing.organisation, reviews, named) if named else {}
+    quotes = quotes_by_problem(listing.organisation, recent, named) if named else {}
     return [
         Complaint(problem, shares[problem].hits, shares[problem].count, quotes[problem])
         for problem in named

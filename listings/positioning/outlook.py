@@ -6,6 +6,8 @@ from listings.models import Listing, Prediction
 from mlcore.offers.forecast import Range, RatingClass
 from mlcore.offers.occupancy import NIGHTS_IN_A_YEAR, earnings, nights_per_year
 
+VAGUE_RATIO = 50  # A range of demand that is wider than from 1 to this is nothing to plan by.
+
 
 @dataclass(frozen=True)
 class ActualDemand:
@@ -33,6 +35,14 @@ class Outlook:
     actual: ActualDemand | None
     expected: ExpectedDemand | None
     rating_classes: list[RatingClass] | None
+
+    @property
+    def useful_expected(self) -> ExpectedDemand | None:
+        if self.expected:
+            reviews = self.expected.reviews
+            if reviews.high <= VAGUE_RATIO * max(reviews.low, 1):
+                return self.expected
+        return None
 
 
 def outlook_of(listing: Listing, prediction: Prediction | None) -> Outlook:

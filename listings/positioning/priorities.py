@@ -242,9 +242,15 @@ def _amenities(listing: Listing, better: list[Listing]) -> Iterator[Priority]:
     if len(common) == NAMED_AMENITIES or any(gap.amenity.topic for gap in common):
         names = _(", ").join(amenity_name(gap.amenity.en) for gap in common)
         title = _("Comparables that do better list: %(amenities)s") % {"amenities": names}
-        text = _(
-            "At least %(hits)s of the %(count)s with more reviews do. If yours has this too, "
-            "add it to your listing."
-        )
-        evidence = text % {"hits": min(gap.holders for gap in common), "count": common[0].of}
+        rarest = min(common, key=lambda gap: gap.holders)
+        if rarest.holders == rarest.of:
+            text = _(
+                "All %(count)s with more reviews do. If yours has this too, add it to your listing."
+            )
+        else:
+            text = _(
+                "At least %(hits)s of the %(count)s with more reviews do. If yours has this too, "
+                "add it to your listing."
+            )
+        evidence = text % {"hits": rarest.holders, "count": rarest.of}
         yield Priority("amenities", 1, title, [evidence])

@@ -17,6 +17,7 @@ OPTIMISM = 0.2  # The curves and the blend have seen the truths, which flatters 
 TAILS = np.arange(0.05, 0.3, 0.005)
 KNOTS = (0, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 1)
 MIN_WINDOW, WINDOW_SHARE = 120, 0.2
+TOP_LEVEL = 0.99  # Above it lie oddities, such as a whole hotel that is listed as one room.
 TILT = 0.1  # This share of a curve is a straight line, so that a better score always shows.
 
 
@@ -84,7 +85,8 @@ class Ranges:
         # Each count is spread over all that rounds to it, so that medians of zero still differ.
         spread = np.abs(counts + np.random.default_rng(0).uniform(-0.5, 0.5, len(counts)))
         levels = np.linspace(0, 1, 201)
-        table = [stats.zscore(levels).tolist(), np.quantile(spread, levels).round(4).tolist()]
+        quantiles = np.quantile(spread, levels.clip(max=TOP_LEVEL))
+        table = [stats.zscore(levels).tolist(), quantiles.round(4).tolist()]
         return cls._conformal(scores, stats.zscore(stats.rankdata(spread)), counts, table, 0)
 
     @classmethod

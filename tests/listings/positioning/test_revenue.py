@@ -223,3 +223,18 @@ def test_a_small_market_answers_an_odd_offer(org, import_listings, run, drain, l
         offer["expected_demand"]["reviews"]["typical"], abs=0.2
     )
     assert effect["notes"][0].startswith("This price is above the market's range.")
+
+
+@pytest.mark.parametrize(("high", "is_shown"), [(50, True), (404, False)])
+def test_a_range_of_demand_that_is_too_wide_gives_no_figure(org, placed, login, high, is_shown):
+    offer = placed(forecast={"reviews_per_year": {"low": 1, "typical": 15, "high": high}})()
+    assert offer["expected_demand"]["reviews"]["high"] == high
+    page = login(org).get(f"/offers/{offer['id']}/").text
+    assert ("Expected of such an offer" in page) == is_shown
+    assert (f"they get from 1 to {high} reviews" in page) != is_shown
+    assert ("25% expected" in login(org).get(f"/markets/{offer['market']['id']}/").text) == is_shown
+
+
+def test_an_amenity_that_all_better_comparables_list_is_said_so(placed):
+    offer = placed({"number_of_reviews_ltm": 9}, {"amenities": ["Wifi", "Hair dryer"]})()
+    assert "All 12 with more reviews do." in str(offer["priorities"])
