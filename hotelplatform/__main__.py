@@ -27,7 +27,10 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit("Interrupted.")
     finally:
-        gc.freeze()  # A last collection over all of torch would only delay the exit.
+        # Taking torch and a tokenizer apart would only delay the exit. A frozen cycle keeps them.
+        everything = gc.get_objects()
+        everything.append(everything)
+        gc.freeze()
 
 
 if __name__ == "__main__":
