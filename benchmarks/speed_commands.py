@@ -13,6 +13,7 @@ from benchmarks.tables import head, row
 
 OURS = Path(__file__).resolve().parent.parent
 ANALYZE_RUNS = 3
+GERMAN = "Die Lage ist super, aber im Bad war Schimmel."
 
 
 def run_command(source, data, *arguments):
@@ -66,12 +67,14 @@ def print_against_release(release, rows, folder):
         row(name, f"{theirs:.1f}", f"{ours:.1f}", f"{theirs / ours:.1f}", " and ".join(memory))
 
     head("Start to end", "The release, seconds", "Ours, seconds", "Times faster", "Peak memory")
-    path = write_reviews(folder / "row.csv", rows[:1])
-    runs = [
-        [run_command(*version, "analyze", path)[1] for version in versions]
-        for _ in range(ANALYZE_RUNS)
-    ]
-    compare("`analyze` on one row", *map(median, zip(*runs, strict=True)))
+    # Plain English needs no language detector, which takes time to load.
+    for language, review in (("English", rows[0]), ("German", {"text": GERMAN})):
+        path = write_reviews(folder / "row.csv", [review])
+        runs = [
+            [run_command(*version, "analyze", path)[1] for version in versions]
+            for _ in range(ANALYZE_RUNS)
+        ]
+        compare(f"`analyze` on one {language} row", *map(median, zip(*runs, strict=True)))
     path = write_reviews(folder / "english.csv", rows)
     counts, seconds, memory = zip(
         *(time_scoring(*version, path) for version in versions), strict=True

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.registry.loading import without_garbage_collection
 from hotelplatform.registry.models import ModelVersion
 from hotelplatform.registry.queries import read_model_file
 from mlcore.errors import UserError
@@ -132,9 +133,10 @@ def score_reviews(organisation: Organisation, ids: list[int]) -> ChunkResults:
 
 @lru_cache(maxsize=1)
 def _bundled(folder: Path, encoder: str) -> "SentimentModel":
-    from mlcore.sentiment.model import SentimentModel
+    with without_garbage_collection():
+        from mlcore.sentiment.model import SentimentModel
 
-    return SentimentModel.load(folder, encoder)
+        return SentimentModel.load(folder, encoder)
 
 
 @lru_cache(maxsize=4)

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from hotelplatform.intake.imports.commands import print_remarks
 from hotelplatform.runs.jobs import CHUNK_SIZE
 from mlcore.errors import UserError
 from mlcore.sentiment.prior import DEFAULT_PRIOR
+from mlcore.text.language import detect_language
 from mlcore.text.reading import Reading, join_parts
 from reviews.models import MAX_TEXT, TEXT_FIELDS
 from reviews.results.fields import no_result, result_fields, score_from
@@ -47,7 +49,11 @@ class Command(PlatformCommand):
             self._analyze(rows[start : start + CHUNK_SIZE], prior)
 
     def _analyze(self, rows: list[dict[str, str]], prior: float) -> None:
-        analyses = bundled_model().predict([Reading.of(parts) for parts in rows])
+        readings = [Reading.of(parts) for parts in rows]
+        with ThreadPoolExecutor(1) as other_core:  # The detector is unpacked while the model loads.
+            other_core.submit(detect_language, readings[0].words)
+            model = bundled_model()
+        analyses = model.predict(readings)
         for parts, analysis in zip(rows, analyses, strict=True):
             text, result = join_parts(parts), {"language": None, **no_result()}
             if analysis:
