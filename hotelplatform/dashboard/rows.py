@@ -25,6 +25,9 @@ class Rows(Sequence[Row], Generic[Row]):
     def __iter__(self) -> Iterator[Row]:
         return iter(self.make(self.places))
 
+    def part(self, start: int, end: int) -> "Rows[Row]":
+        return Rows(self.places[start:end], self.make)
+
     def where(self, is_chosen: np.ndarray) -> "Rows[Row]":
         return Rows(self.places[is_chosen[self.places]], self.make)
 

@@ -192,7 +192,8 @@ def date_of(day: int) -> dt.date | None:
 def months_of(days: np.ndarray) -> np.ndarray:
     """Return the first day of each day's month."""
     epoch = dt.date(1970, 1, 1).toordinal()
-    return (days - epoch).astype("M8[D]").astype("M8[M]").astype("M8[D]").astype(int) + epoch
+    months = (days - epoch).astype("M8[D]").astype("M8[M]")
+    return np.asarray(months.astype("M8[D]").astype(int) + epoch)
 
 
 def _marks(given: Mapping[str, Sequence[Any]]) -> dict[str, np.ndarray]:

@@ -1,12 +1,14 @@
 """Serves the group report in the API."""
 
+from dataclasses import replace
 from typing import Any, get_args
 
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
-from hotelplatform.api.fields import Input, Output
+from hotelplatform.api.fields import MAX_PAGE, Id, Input, Output
 from hotelplatform.api.views import ApiView, operation
 from hotelplatform.dashboard.group_report.comparisons import Verdict
 from hotelplatform.dashboard.group_report.report import (
@@ -29,6 +31,7 @@ class ReportQuery(Input):
         default="", help_text="The period's last month, as YYYY-MM. The default is this month."
     )
     months = serializers.ChoiceField(LENGTHS, default=RECENT_MONTHS, help_text="Its length.")
+    page = Id(default=1, help_text=f"Which {MAX_PAGE:,} of the hotels to list.")
 
 
 class ReportComparisonSerializer(Output):
@@ -90,9 +93,13 @@ class GroupReportSerializer(Output):
     pending = serializers.IntegerField(help_text="The reviews that are not scored yet.")
     last_year = ReportComparisonSerializer()
     answered = ShareSerializer(help_text="Of the reviews with words.")
-    hotels = ReportHotelSerializer(many=True)
+    hotels = ReportHotelSerializer(many=True, help_text=f"There are {MAX_PAGE:,} on a page.")
+    next = serializers.SerializerMethodField(help_text="The link to the next page of hotels.")
     problems = ReportProblemSerializer(many=True)
     fixes = ActionSerializer(many=True, help_text="Those that worked, of the past year.")
+
+    def get_next(self, report: GroupReport) -> str | None:
+        return self.context.get("next")
 
     def get_summary(self, report: GroupReport) -> str:
         summary = summary_of(report)
@@ -105,5 +112,10 @@ class GroupReportView(ApiView):
     @operation("get_group_report", GroupReportSerializer, query=ReportQuery)
     def get(self, request: Request) -> Response:
         """Get each hotel against last year, its target and its competitors, with a summary."""
-        report = group_report(self.organisation, self.hotel_ids, report_period(**self.filters))
-        return Response(GroupReportSerializer(report).data)
+        month, months, page = (self.filters[name] for name in ("month", "months", "page"))
+        report = group_report(self.organisation, self.hotel_ids, report_period(month, months))
+        end, link = page * MAX_PAGE, None
+        if end < len(report.hotels):
+            link = replace_query_param(request.build_absolute_uri(), "page", page + 1)
+        shown = replace(report, hotels=report.hotels.part(end - MAX_PAGE, end))
+        return Response(GroupReportSerializer(shown, context={"next": link}).data)

@@ -107,7 +107,7 @@ class _Columns:
         years, standings = self.last_year.at(places), self.standings.at(places)
         verdicts, has_rivals = self.target_verdicts.tolist(), self.has_competitors.tolist()
         problems = totals["problems"][:, ALPHABETICAL]
-        tops, has_top = ALPHABETICAL[problems.argmax(1)].tolist(), problems.any(1).tolist()
+        tops, most = ALPHABETICAL[problems.argmax(1)].tolist(), problems.max(1).tolist()
         return [
             HotelRow(
                 self.ids[place],
@@ -120,7 +120,7 @@ class _Columns:
                 self.targets[place],
                 verdicts[place] or None,
                 standings[at] if has_rivals[place] else None,
-                NAMED_PROBLEMS[tops[at]] if has_top[at] else None,
+                NAMED_PROBLEMS[tops[at]] if most[at] else None,
                 Share(answered[at], worded[at]),
             )
             for at, place in enumerate(places.tolist())

@@ -60,8 +60,8 @@ def count_by_hotel(entries: np.ndarray, hotels: int) -> np.ndarray:
     entry, column = np.divmod(np.flatnonzero(bits), 8 * ENTRY["bits"].itemsize)
     counts = np.bincount(places[entry] * WIDTH + column, minlength=hotels * WIDTH)
     totals = counts.reshape(hotels, WIDTH).astype(float)
-    for column, values in enumerate((None, stars, stars**2), BITS):
-        totals[:, column] = np.bincount(places, values, hotels)
+    for at, values in enumerate((None, stars, stars**2), BITS):
+        totals[:, at] = np.bincount(places, values, hotels)
     return totals
 
 

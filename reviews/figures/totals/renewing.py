@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.runs.jobs import JOBS, TRAINING
 from hotelplatform.runs.models import Run
 from reviews.figures.hotel_summaries import renew_summaries, stored_reviews_by_hotel, summary_key
 from reviews.figures.scored_reviews import UNDATED, months_of
@@ -42,7 +43,8 @@ def renew_changed_figures() -> None:
 @lru_cache(maxsize=1)
 def _renew_changed(turn: float) -> None:
     """Renew each organisation that has changed, once no run is busy changing it further."""
-    busy = Run.objects.filter(finished_at=None).values("organisation")
+    training = [kind for kind, job in JOBS.items() if job.queue == TRAINING]
+    busy = Run.objects.filter(finished_at=None).exclude(kind__in=training).values("organisation")
     states = (
         Organisation.objects.exclude(pk__in=busy)
         .values_list("pk")

@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 from django.core.management import CommandError
 from django.utils import timezone
+from rest_framework.serializers import Serializer
 
 from hotelplatform.accounts.models import Member
+from hotelplatform.dashboard.group_report.api import ReportHotelSerializer
 from hotelplatform.dashboard.group_report.comparisons import compare
+from hotelplatform.dashboard.group_report.report import group_report, report_period
 from hotelplatform.hotels.models import Hotel
 from reviews.actions.models import Action
 from reviews.actions.services import open_action
@@ -86,6 +89,25 @@ def test_the_page_and_the_command_agree_with_the_api(org, group, report, login, 
     assert "3.50 against 4.70" in login(org, "viewer").get("/group-report/").text
     assert report(month=f"{THEN:%Y-%m}", months=1)["reviews"] == 90
     assert report(month="2001-01")["summary"] == "No review of your hotels is dated in this period."
+
+
+def test_the_api_lists_the_hotels_in_pages_and_sums_up_all(
+    org, group, report, partner, monkeypatch
+):
+    whole = report(months=12)
+    monkeypatch.setattr("hotelplatform.dashboard.group_report.api.MAX_PAGE", 1)
+    first = report(months=12)
+    second = partner(org).get(first["next"]).json()
+    assert first["hotels"] + second["hotels"] == whole["hotels"]
+    assert second == whole | {"hotels": whole["hotels"][1:], "next": None}
+    assert report(page=10**17)["hotels"] == []
+    assert partner(org).get("/api/v1/group-report/?page=0").status_code in (400, 422)
+
+
+def test_a_hotels_row_has_the_fields_that_its_schema_names(org, group):
+    [row, _], serializer = group_report(org, None, report_period()).hotels, ReportHotelSerializer()
+    declared = Serializer.to_representation(serializer, row)
+    assert json.dumps(serializer.to_representation(row)) == json.dumps(declared)
 
 
 @pytest.mark.parametrize("month", ["soon", "2024-13", "0001-01", "9999-12"])

@@ -256,4 +256,5 @@ def test_the_schedule_renews_an_organisation_once_its_runs_have_ended(org, monke
     busy = Run.objects.create(organisation=org, kind="score_reviews")
     assert not is_ready_after_a_turn()
     busy.delete()
+    Run.objects.create(organisation=org, kind="train_sentiment")
     assert is_ready_after_a_turn()
