@@ -11,12 +11,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from django.utils import timezone
 from numpy.typing import NDArray
 
 from hotelplatform.accounts.models import Organisation
+from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.intervals import Share
-from reviews.replies.tallies import ROW, Tallies, read_tallies, recent_tallies
+from reviews.replies.tallies import Tallies, pooled_tallies, read_tallies, recent_tallies
 from reviews.results.filters import DAY, Period
 
 RECENT_DAYS = 90
@@ -28,16 +30,16 @@ class ResponseRate:
 
     @cached_property
     def reviews(self) -> int:
-        return int(self._rows["reviews"].sum())
+        return sum(int(tally["reviews"].sum()) for tally in self.tallies)
 
     @cached_property
     def answered(self) -> int:
-        return int(self._rows["answered"].sum())
+        return sum(int(tally["answered"].sum()) for tally in self.tallies)
 
     @cached_property
     def waits(self) -> NDArray[np.float64]:
         """Return the seconds that each reply with a known time took."""
-        waits: NDArray[np.float64] = self._rows["wait"]
+        waits = np.concatenate([np.empty(0), *(tally["wait"] for tally in self.tallies)])
         return waits[~np.isnan(waits)]
 
     @property
@@ -47,10 +49,6 @@ class ResponseRate:
     @property
     def median_wait(self) -> dt.timedelta | None:
         return dt.timedelta(seconds=float(np.median(self.waits))) if len(self.waits) else None
-
-    @cached_property
-    def _rows(self) -> NDArray[Any]:
-        return np.frombuffer(b"".join(tally.tobytes() for tally in self.tallies), ROW)
 
 
 @dataclass(frozen=True)
@@ -71,8 +69,13 @@ def response_rates(hotel_ids: Collection[int], period: Period) -> ResponseRates:
 def recent_rates(
     organisation: Organisation, hotel_ids: Collection[int], days: int
 ) -> ResponseRates:
-    """Return the rates of the last days from the cache, which is quick for many hotels."""
+    """Return the rates of the last days from the cache."""
     return _rates(hotel_ids, recent_tallies(organisation, hotel_ids, days))
+
+
+def pooled_rates(organisation: Organisation, hotels: QuerySet[Hotel], days: int) -> ResponseRates:
+    """Return the rates of the last days in all and by source, but not by hotel."""
+    return _rates((), pooled_tallies(organisation, hotels, days))
 
 
 def _rates(hotel_ids: Collection[int], tallies: Tallies) -> ResponseRates:
@@ -80,7 +83,8 @@ def _rates(hotel_ids: Collection[int], tallies: Tallies) -> ResponseRates:
     by_source, spellings = dict[str, ResponseRate](), dict[str, str]()
     for hotel, source in sorted(tallies):
         name = spellings.setdefault(source.casefold(), source)
-        for rate in (by_hotel[hotel], by_source.setdefault(name, ResponseRate([]))):
-            rate.tallies.append(tallies[hotel, source])
+        by_source.setdefault(name, ResponseRate([])).tallies.append(tallies[hotel, source])
+        if hotel in by_hotel:
+            by_hotel[hotel].tallies.append(tallies[hotel, source])
     busiest = sorted(by_source.items(), key=lambda item: (-item[1].reviews, item[0]))
     return ResponseRates(ResponseRate(list(tallies.values())), by_hotel, busiest)

@@ -7,12 +7,13 @@ import datetime as dt
 import math
 from collections import defaultdict
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from numpy.typing import NDArray
 
@@ -24,6 +25,7 @@ from reviews.results.answering import earliest
 from reviews.results.filters import DAY, Period
 
 CACHED_DAYS = 365
+BLOCK = 500  # Of hotels.
 OWN_REPLY_STATES = [state for state in Reply.State if state != Reply.State.REJECTED]
 # A row counts some reviews of one day, or one reply. Its wait is in seconds, or else NaN.
 ROW = np.dtype([("day", "<i4"), ("reviews", "<i4"), ("answered", "?"), ("wait", "<f8")])
@@ -54,17 +56,48 @@ def read_tallies(hotel_ids: Collection[int], period: Period) -> Tallies:
     return {key: np.array(tally, ROW) for key, tally in rows.items()}
 
 
-def recent_tallies(organisation: Organisation, hotel_ids: Collection[int], days: int) -> Tallies:
-    """Return what `read_tallies` would for the last days, which are at most CACHED_DAYS."""
+def recent_tallies(
+    organisation: Organisation, hotel_ids: Collection[int], days: int, *, pooled: bool = False
+) -> Tallies:
+    """Return what `read_tallies` would for the last days, which are at most CACHED_DAYS.
+
+    If they are pooled, each source's rows all go under the first hotel that has it.
+    """
     renew_tallies(organisation, hotel_ids)
-    first, tallies = _day(timezone.localdate()) - days, {}
-    cached = ReplyCache.objects.filter(hotel__in=listed(hotel_ids))
+    parts, pools = defaultdict(list), dict[str, int]()
+    cached = ReplyCache.objects.filter(hotel__in=listed(hotel_ids)).order_by("hotel")
     for hotel, sources, stored in cached.values_list("hotel", "sources", "rows"):
-        rows = np.frombuffer(stored, ROW)
+        start = 0
         for source, size in sources:
-            tally, rows = rows[:size], rows[size:]
-            if len(recent := tally[tally["day"] >= first]):
-                tallies[hotel, source] = recent
+            end = start + size * ROW.itemsize
+            owner = pools.setdefault(source, hotel) if pooled else hotel
+            parts[owner, source].append(stored[start:end])
+            start = end
+    first, tallies = _day(timezone.localdate()) - days, {}
+    for key, its_parts in parts.items():
+        rows = np.frombuffer(b"".join(its_parts), ROW)
+        if len(recent := rows.compress(rows["day"] >= first)):
+            tallies[key] = recent
+    return tallies
+
+
+def pooled_tallies(organisation: Organisation, hotels: QuerySet[Hotel], days: int) -> Tallies:
+    """Pool many hotels' recent tallies, reading only the blocks of hotels that have changed."""
+    revisions, tallies = tuple(hotels.order_by("pk").values_list("pk", "revision")), Tallies()
+    stamp = organisation.created_at, timezone.localdate(), settings.TIME_ZONE
+    for start in range(0, len(revisions), BLOCK):
+        tallies |= _block(organisation, revisions[start : start + BLOCK], days, stamp)
+    return tallies
+
+
+@lru_cache(maxsize=100)
+def _block(
+    organisation: Organisation, revisions: tuple[tuple[int, int], ...], days: int, stamp: object
+) -> Tallies:
+    tallies = recent_tallies(organisation, [pk for pk, _ in revisions], days, pooled=True)
+    for key, rows in tallies.items():  # One row can count all that are unanswered.
+        unanswered = (0, rows["reviews"][~rows["answered"]].sum(), False, math.nan)
+        tallies[key] = np.append(rows.compress(rows["answered"]), np.array(unanswered, ROW))
     return tallies
 
 

@@ -8,7 +8,7 @@ from hotelplatform.accounts.access import for_members, keeps_to_hotels
 from hotelplatform.accounts.models import Member
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.web.pages import Form, paged
-from reviews.replies.rates import RECENT_DAYS, recent_rates
+from reviews.replies.rates import RECENT_DAYS, pooled_rates, recent_rates
 from reviews.replies.tallies import CACHED_DAYS
 from reviews.results.filtersets import choices_of
 
@@ -25,13 +25,15 @@ class RatesForm(Form):
 def rates_page(request: HttpRequest, member: Member) -> HttpResponse:
     given = RatesForm(request.GET).checked()
     own = Hotel.objects.visible_to(member).filter(is_competitor=False).order_by("name")
-    names, days = dict(own.values_list("pk", "name")), given["days"] or RECENT_DAYS
-    chosen = given["hotel"] if given["hotel"] in names else None
-    rates = recent_rates(member.organisation, [chosen] if chosen else list(names), days)
+    days, chosen = given["days"] or RECENT_DAYS, own.filter(pk=given["hotel"]).first()
+    hotels = own.filter(pk=chosen.pk) if chosen else own
+    page = paged(request, hotels.values_list("pk", "name"))
+    by_hotel = recent_rates(member.organisation, [pk for pk, _ in page], days).by_hotel
+    page.object_list = [(pk, name, by_hotel[pk]) for pk, name in page]
     context = {
-        "rates": rates,
-        "page": paged(request, [(pk, names[pk], rate) for pk, rate in rates.by_hotel.items()]),
-        "hotel_name": chosen and names[chosen],
+        "rates": pooled_rates(member.organisation, hotels, days),
+        "page": page,
+        "hotel_name": chosen and chosen.name,
         "days": days,
         "periods": DAYS,
     }

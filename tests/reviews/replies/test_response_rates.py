@@ -1,4 +1,5 @@
 import datetime as dt
+from dataclasses import replace
 
 import pytest
 from django.utils import timezone
@@ -6,7 +7,7 @@ from django.utils import timezone
 from hotelplatform.hotels.models import Hotel
 from mlcore.statistics.intervals import Share
 from reviews.models import Reply, Review
-from reviews.replies.rates import last_days, recent_rates, response_rates
+from reviews.replies.rates import last_days, pooled_rates, recent_rates, response_rates
 from reviews.replies.services import record_reply
 from reviews.results.filters import Period
 from tests.figures import add, days_ago
@@ -100,7 +101,9 @@ def test_a_hotels_page_shows_its_own_recent_rate(org, login):
     assert "You answered" not in browser.get(address).text
 
 
-def test_the_cached_rates_equal_those_counted_afresh_and_follow_a_reply(org):
+def test_the_cached_rates_equal_those_counted_afresh_and_follow_a_reply(org, monkeypatch):
+    monkeypatch.setattr("reviews.replies.tallies.BLOCK", 2)
+
     def figures(rates):
         each = [rates.overall, *rates.by_hotel.values(), *(rate for _, rate in rates.sources)]
         return [(rate.answered, rate.reviews, rate.median_wait) for rate in each]
@@ -113,7 +116,9 @@ def test_the_cached_rates_equal_those_counted_afresh_and_follow_a_reply(org):
         assert figures(recent_rates(org, ids, days)) == figures(
             response_rates(ids, last_days(days))
         )
+        afresh = replace(response_rates(ids, last_days(days)), by_hotel={})
+        assert figures(pooled_rates(org, Hotel.objects.all(), days)) == figures(afresh)
     [waiting] = add(org, "Inn", 1, days_ago(1))
-    assert recent_rates(org, ids, 30).overall.share == Share(4, 9)
+    assert pooled_rates(org, Hotel.objects.all(), 30).overall.share == Share(4, 9)
     record_reply(waiting, "Thanks", None)
-    assert recent_rates(org, ids, 30).overall.share == Share(5, 9)
+    assert pooled_rates(org, Hotel.objects.all(), 30).overall.share == Share(5, 9)
