@@ -11,6 +11,7 @@ import io
 from collections import defaultdict
 
 from django.core.management import call_command
+from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Count, Max
 from django.utils import timezone
@@ -19,6 +20,7 @@ from hotelplatform.accounts.models import Member
 from hotelplatform.common.bulk import update_rows
 from hotelplatform.hotels.models import Hotel
 from hotelplatform.hotels.services import mark_changed
+from listings.models import Market
 from reviews.actions.services import open_action
 from reviews.changes import relist
 from reviews.models import KeywordTopic, ListEntry, Review, Score
@@ -26,8 +28,10 @@ from reviews.results.active_models import active_models_of
 from reviews.results.queries import basis_of
 from reviews.scoring.chunks import score_reviews
 from reviews.sources.connectors.models import Source
+from reviews.storing.erasing import delete_reviews
 
 SCORED = 1500
+MARKET, OFFERS = "mornington", 5
 
 
 def fill_originals(data):
@@ -50,6 +54,19 @@ def fill_originals(data):
     for hotel in Hotel.objects.order_by("pk")[:50]:
         open_action(hotel, {"problem": "wifi", "due_on": timezone.localdate()})
     Source.objects.create(organisation=organisation, kind="channex", name="Idle", is_paused=True)
+
+
+def add_market(data):
+    """Import two snapshots of a market, train on it, and claim a few of its listings."""
+    common, quiet = ("--org=bench", f"--market={MARKET}"), {"stdout": io.StringIO()}
+    for year in (2022, 2023):
+        file = data / f"listings/{MARKET}-{year}.csv.gz"
+        call_command("import_listings", str(file), *common, f"--date={year}-09-01", **quiet)
+    call_command("train_offers", *common, **quiet)
+    listings = Market.objects.get().snapshot.order_by("pk").values_list("external_id", flat=True)
+    hotel = Hotel.objects.order_by("pk").first()
+    for external_id in listings[:OFFERS]:
+        call_command("claim_listing", external_id, *common, f"--hotel={hotel.name}", **quiet)
 
 
 def _lend_scores(reviews):
@@ -82,6 +99,15 @@ def _move_dates():
         reply = "Thank you for staying with us." if replied else ""
         rows.append((str(date + later), adapt(arrived), adapt(replied), reply, pk))
     update_rows("reviews_review", ["date", "created_at", "replied_at", "reply"], rows)
+
+
+def remove_posted():
+    """Delete the reviews that the last run posted, whose ids further copies would need."""
+    organisation = Member.objects.get().organisation
+    posted = Review.objects.filter(hotel=gather_large_hotel(), source="benchmark")
+    with transaction.atomic():
+        organisation.lock()
+        delete_reviews(organisation, list(posted.values_list("pk", flat=True)))
 
 
 def adopt_scores():
@@ -127,6 +153,9 @@ def copy_hotels(size):
                 },
                 f"WHERE old.review_id <= {reviews}",
             )
+    with connection.cursor() as cursor:  # Postgres must learn of the ids that the copies took.
+        for statement in connection.ops.sequence_reset_sql(no_style(), [Hotel, Review]):
+            cursor.execute(statement)
     return len(missing)
 
 

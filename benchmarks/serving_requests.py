@@ -1,102 +1,115 @@
-"""Lists the requests that serving.py times. A name in braces is drawn anew for each request."""
+"""Lists the requests that serving.py times. A name in braces is drawn anew for each request.
 
-import json
-from urllib.parse import quote
+A test fails if a route is neither here nor in UNTIMED.
+"""
 
-from serving_data import gather_large_hotel
-
-from hotelplatform.dashboard.portfolio import SORTS
-from hotelplatform.hotels.models import Hotel
-from reviews.actions.models import Action
-from reviews.models import Alert, KeywordTopic, Review
-from reviews.sources.connectors.models import Source
-
-# They are common, less common, rare and absent. Three Latin letters are too few for the index.
-WORDS = ("房间", "隔音", "蟑螂", "臭虫 退款", "鳄鱼", "bedbugs", "鳄", "xqz")
+# They are common, less common, rare, absent and short.
+WORDS = ("房间", "隔音", "蟑螂", "臭虫 退款", "鳄鱼", "bedbugs", "鳄", "xqz", "rat")
 HOTEL_PAGES = ("", "change/", "fix-first/", "compare/", "reviews/", "report/")
 HOTEL_FIGURES = ("sentiment/", "aspects/", "problems/", "trend/", "comparison/", "responses/")
-ADDRESSES = (
+
+
+def under(start, *ends):
+    return [start + end for end in ends]
+
+
+FIGURES = (
     "/",
-    "/group-report/",
-    "/group-report/?months=12",
-    "/portfolio/?sort={sort}",
-    "/portfolio/?start=2020-01-01&end=2199-01-01",
-    *(f"/hotels/{{hotel}}/{page}" for page in (*HOTEL_PAGES, "target/", "reply-style/", "merge/")),
-    *(f"/hotels/{{largest}}/{page}?start=" for page in HOTEL_PAGES if page != "change/"),
-    "/hotels/{largest}/change/",
-    "/hotels/{hotel}/reviews/?aspect=room&polarity=negative",
+    *under("/group-report/", "", "?months=12", "?month={month}"),
+    *under("/portfolio/", "?sort={sort}", "?start={start}&end={end}"),
+    *under("/hotels/{hotel}/", *HOTEL_PAGES, "reviews/?aspect=room&polarity=negative"),
+    *under("/hotels/{largest}/", *(f"{page}?start=" for page in HOTEL_PAGES)),
     "/hotels/{largest}/reviews/?start=&q=蟑螂",
-    "/reviews/{review}/",
-    "/inbox/",
-    "/inbox/?page=500",
-    "/inbox/?hotel={hotel}",
-    *(f"/inbox/?state={state}" for state in ("new", "in_progress", "done", "all")),
-    *(f"/inbox/?sentiment={sentiment}" for sentiment in ("urgent", "low_rated")),
-    "/inbox/?assignee=0",
-    "/inbox/?tab=unanswered",
-    "/inbox/?tab=mine",
-    *(f"/inbox/?{tab}q={word}" for tab in ("", "state=all&") for word in WORDS),
-    "/inbox/response-rate/",
-    "/inbox/response-rate/?days=365",
-    "/inbox/response-rate/?hotel={hotel}",
-    "/alerts/",
-    "/topics/",
-    "/topics/{topic}/",
-    "/actions/",
-    "/actions/{action}/",
-    "/actions/new/",
-    "/sources/",
-    "/sources/{source}/",
-    "/reply-phrases/",
-    "/models/",
-    "/runs/",
-    *(
-        f"/api/v1/{address}"
-        for address in (
-            *("today/", "group-report/", "hotels/", "hotels/{hotel}/", "alerts/", "models/"),
-            *(f"hotels/{{hotel}}/{figure}" for figure in (*HOTEL_FIGURES, "reply-style/")),
-            "hotels/{largest}/problems/?start=2000-01-01",
-            *("reviews/", "reviews/?hotel={hotel}", "reviews/?external_id={external_id}"),
-            *(f"reviews/?sentiment={sentiment}" for sentiment in ("negative", "urgent")),
-            *(f"reviews/?status={status}" for status in ("pending", "failed")),
-            *(
-                "reviews/?problem=wifi",
-                "reviews/?aspect=room&polarity=negative",
-                "reviews/?answered=false",
-                "reviews/?language=fr",
-            ),
-            *(f"reviews/?q={word}" for word in WORDS),
-            *("reviews/{review}/", "reviews/{review}/reply/", "reviews/{review}/draft/"),
-            *("alerts/{alert}/", "actions/", "actions/{action}/", "actions/{action}/reviews/"),
-            *("sources/", "sources/{source}/", "sources/{source}/properties/"),
-        )
-    ),
+    *under("/api/v1/", "today/", "group-report/", "hotels/{largest}/problems/?start=2000-01-01"),
+    *under("/api/v1/hotels/{hotel}/", *HOTEL_FIGURES),
 )
+INBOX = (
+    *under("/inbox/", "", "?page=500", "?hotel={hotel}", "?assignee=0", "?end={end}"),
+    *under("/inbox/?state=", "new", "in_progress", "done", "all"),
+    *under("/inbox/?sentiment=", "urgent", "low_rated", "failed"),
+    *under("/inbox/?tab=", "unanswered", "mine", "unanswered&q=蟑螂"),
+    *under("/inbox/?q=", "房间", "蟑螂", "xqz"),
+    *under("/inbox/?state=all&q=", *WORDS),
+    *under("/inbox/response-rate/", "", "?days=365", "?hotel={hotel}"),
+)
+REVIEW_FILTERS = (
+    *("", "limit=1", "hotel={hotel}", "hotel={largest}", "external_id={external_id}"),
+    *("sentiment=negative", "sentiment=urgent", "answered=false", "counts_as=negative"),
+    *("status=pending", "status=failed", "status=no_text"),
+    *("problem=wifi", "aspect=room&polarity=negative", "aspect=room&topic=none"),
+    *("language=fr", "language=xx", "source=nowhere", "trip_type=none"),
+    *("start={end}&end={end}", "start={start}&end={end}", "start=2199-01-01"),
+    *("language=en&problem=wifi", "status=no_text&answered=true", "language=fr&q=房间"),
+    *under("q=", *WORDS),
+)
+OTHER_PAGES = (
+    *("/reviews/{review}/", "/alerts/", "/account/", "/runs/", "/models/"),
+    *under("/hotels/{hotel}/", "target/", "reply-style/", "edit/", "merge/", "delete/"),
+    *("/hotels/new/", "/hotels/names/?q=1"),
+    *under("/topics/", "", "new/", "{topic}/", "{topic}/edit/"),
+    *under("/actions/", "", "new/", "new/?review={review}", "{action}/", "{action}/edit/"),
+    *under("/sources/", "", "{source}/", "connect/?kind=channex"),
+    *under("/reply-phrases/", "", "edit/?language=en&key=warm.sign_off"),
+    *under("/settings/", "", "delete/", "keys/", "members/", "members/{member}/hotels/"),
+    *("/imports/", "/imports/{file_import}/", "/reviews/import/"),
+    *under("/markets/", "", "import/", "import-reviews/"),
+    *under("/markets/{market}/", "", "listings/", "history/", "model/", "offers/new/"),
+    *("/markets/{market}/listings/?q=beach", "/offers/{offer}/"),
+    *("/hotels/{offered}/", "/api/docs/", "/healthz", "/readyz"),
+)
+OTHER_ENDPOINTS = (
+    *under("hotels/", "", "{hotel}/", "{hotel}/reply-style/", "{offered}/positioning/"),
+    *under("reviews/{review}/", "", "reply/", "draft/"),
+    *("alerts/", "alerts/{alert}/", "models/", "models/{version_name}/", "key/", "schema/"),
+    *under("actions/", "", "{action}/", "{action}/reviews/"),
+    *under("sources/", "", "{source}/", "{source}/properties/"),
+    *under("markets/", "", "{market}/", "{market}/history/"),
+    *("offers/", "offers/{offer}/", "imports/", "imports/{file_import}/", "runs/", "runs/{run}/"),
+    *("events/", "webhooks/", "webhooks/{webhook}/", "webhooks/{webhook}/deliveries/"),
+)
+PAGES = (
+    *FIGURES,
+    *INBOX,
+    *OTHER_PAGES,
+    *under("/api/v1/reviews/?", *REVIEW_FILTERS),
+    *under("/api/v1/", *OTHER_ENDPOINTS),
+    "/metrics",
+)
+# These are timed to their first byte.
+EXPORTS = ("/reviews/export/", "/hotels/{largest}/export/", "/markets/{market}/export/")
+# These come last, as most of them outdate caches. The pages' forms are sent as htmx sends them.
+POSTS = {
+    "/api/v1/analyze/": {"texts": ["{text}"]},
+    "/api/v1/offers/{offer}/what-if/": {"price": "{number}"},
+    "/reviews/{review}/handle/?place=inbox": {"move_to": "{state}"},
+    "/reviews/{review}/handle/": {"label": "{label}"},
+    "/reviews/{review}/correct/": {"was_text": "{digest}", "clause": "0-2", "add": "problem:wifi"},
+    "/reviews/{unanswered}/reply/?place=inbox": {"do": "record", "text": "Thank you."},
+    "/api/v1/reviews/": {"hotel": "{largest}", "source": "benchmark", "text": "{text} {number}"},
+}
 
-
-def requests(rng):
-    """Return, by name, functions that each draw a path and a body."""
-    originals = Hotel.objects.exclude(name__contains=" #")
-    sample = Review.objects.filter(hotel__in=originals).exclude(language="").order_by("identity")
-    reviews, external_ids, texts = zip(
-        *sample.values_list("pk", "external_id", "text")[:200], strict=True
-    )
-    models = {"hotel": Hotel, "topic": KeywordTopic, "action": Action, "source": Source}
-    choices = {
-        name: list(model.objects.order_by("pk").values_list("pk", flat=True))
-        for name, model in (models | {"alert": Alert}).items()
-    }
-    largest = gather_large_hotel().pk
-    choices |= {"largest": [largest], "review": reviews, "external_id": external_ids, "sort": SORTS}
-
-    def get(address):
-        drawn = {name: rng.choice(values) for name, values in choices.items() if values}
-        return quote(address.format(**drawn), safe="/?&="), None
-
-    return {
-        **{address: lambda address=address: get(address) for address in ADDRESSES},
-        "POST /api/v1/analyze/": lambda: (
-            "/api/v1/analyze/",
-            json.dumps({"texts": [rng.choice(texts)]}),
-        ),
-    }
+UNTIMED = {
+    "Logging in and joining hash a password, or read only one user's rows": (
+        *("account_*", "mfa_*", "join", "set-language", "switch-organisation"),
+    ),
+    "These call another server": (
+        *("model_draft", "connect-google", "google-callback", "test-source", "replace-secret"),
+    ),
+    "These take as long as the rows that they are given": (
+        *("import-preview", "rejected-rows", "close-all", "handle-selected", "map-properties"),
+        *("set-boundaries", "claim-listing", "delete-review", "remove-source"),
+        *under("api:", "batch", "rejected-rows", "predict", "property", "claim"),
+    ),
+    "These change a few rows, or only request a run": (
+        *("change-member", "withdraw-invitation", "revoke-key", "score-now", "delete-topic"),
+        *("*cancel-run", "retry-run", "resume-import", "*undo-import", "*sync-source"),
+        *("pause-source", "finish-action", "reopen-action", "delete-action", "release-listing"),
+        *("train-model", "train-market", "activate-market", "api:train", "api:replay"),
+        *("api:assumptions", "edit-assumptions", "*comparables"),
+    ),
+    "These switch models, and so go through all of a language's reviews": (
+        *("activate-model", "models-back"),
+    ),
+    "These do the work of a timed twin": ("what-if", "edit-offer"),
+    "This shows the card of an own model, which would have to be trained first": ("model",),
+}
