@@ -356,16 +356,17 @@ class SearchSegment(Owned):
 
     @classmethod
     def forget(cls, organisation_id: int, review_ids: Iterable[int]) -> None:
-        """Drop the words of reviews that are reworded or deleted. Call it under the lock."""
+        """Empty the segments of reviews that are reworded or deleted. Call it under the lock."""
         numbers = {pk >> SEGMENT_BITS for pk in review_ids}
         segments = cls.objects.filter(organisation=organisation_id, number__in=numbers)
         if segments.update(
             has_words=False,
+            has_facets=False,
             revision=models.F("revision") + 1,
             changed_at=timezone.now(),
             changes=models.F("changes") + 1,
         ):
-            SearchShard.objects.filter(segment__in=segments, number__gte=0).delete()
+            SearchShard.objects.filter(segment__in=segments).delete()
 
     @classmethod
     def forget_facets(cls, organisation_id: int) -> None:

@@ -159,7 +159,9 @@ class HotelFilterField(HotelField):
         super().__init__(hotels, others, label=_("Hotel"), required=False)
 
     def to_python(self, value: Any) -> Any:
-        return ids[0] if (ids := _ids_in([value])) else super().to_python(value)
+        if isinstance(value, _Typed):
+            return super().to_python(value)
+        return forms.IntegerField(required=False).clean(value)
 
 
 class HotelsField(forms.Field):

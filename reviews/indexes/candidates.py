@@ -4,20 +4,21 @@ The index only rules reviews out. The database still tests the others, called ca
 reviews that are not indexed. So a result never depends on how much of the index is built.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.api.paging import Window
 from hotelplatform.common.bulk import listed
+from reviews.indexes.facets import shard_of
 from reviews.indexes.segments import newest_id
 from reviews.indexes.shards import EVERY_PLACE, LAST_PLACE, PLACES, Clue, places_in, unpacked
-from reviews.models import SEGMENT_BITS, Review, SearchSegment, SearchShard
+from reviews.models import SEGMENT_BITS, ListEntry, Review, SearchSegment, SearchShard
 
 FEW = 100  # So many candidates are tested sooner than another clue is read.
 MANY_UNKNOWN = PLACES // 8  # With more, a segment is read sooner as a range than id by id.
@@ -78,6 +79,23 @@ def candidates_for(organisation: Organisation, clues: Sequence[Clue]) -> Candida
     return Candidates(_narrowed(_segments_of(organisation) if clues else [], clues))
 
 
+def list_sizes(organisation: Organisation, names: Collection[str]) -> Counter[str]:
+    """Count whole lists, mostly in the index. It misses that entries go with their assignee."""
+    segments = [segment for segment in _segments_of(organisation) if segment.has_facets]
+    changed = {segment.pk: unpacked(segment.changed) for segment in segments}
+    lists, sizes = {shard_of("list", name): name for name in names}, Counter[str]()
+    shards = SearchShard.objects.filter(segment__in=listed(changed), number__in=listed(lists))
+    for segment, number, content in shards.values_list("segment", "number", "content"):
+        sizes[lists[number]] += (unpacked(content) & ~changed[segment]).bit_count()
+    others = Candidates({segment.number: changed[segment.pk] for segment in segments})
+    entries = ListEntry.objects.of(organisation).filter(list__in=names)
+    if segments and others.count <= MAX_BATCH and _intact(segments) == segments:
+        entries = entries.filter(others.condition("review__pk"))
+    else:
+        sizes.clear()
+    return sizes + Counter(dict(entries.values_list("list").annotate(count=Count("*"))))
+
+
 def passing(reviews: QuerySet[Review], ids: Iterable[int], count: int) -> list[int]:
     """Return the first `count` of the ids that are among the reviews, testing few others."""
     found: list[int] = []
@@ -136,16 +154,18 @@ def _narrowed(segments: list[_Segment], clues: Sequence[Clue]) -> dict[int, int]
             left[segment.pk] &= having[segment.pk] | places
         if sum(bitmap.bit_count() for bitmap in left.values()) <= FEW:
             break
-    # A segment that was emptied while its shards were read does not count as indexed.
-    intact: dict[int, Any] = dict(
-        SearchSegment.objects.filter(pk__in=listed(left)).values_list("pk", "revision")
-    )
     return {
         segment.number: left[segment.pk]
-        for segment in segments
-        if intact.get(segment.pk) == segment.revision
-        and (left[segment.pk] & unknown[segment.pk]).bit_count() <= MANY_UNKNOWN
+        for segment in _intact(segments)
+        if (left[segment.pk] & unknown[segment.pk]).bit_count() <= MANY_UNKNOWN
     }
+
+
+def _intact(segments: list[_Segment]) -> list[_Segment]:
+    """Leave out the segments that were emptied while their shards were read."""
+    stored = SearchSegment.objects.filter(pk__in=listed([segment.pk for segment in segments]))
+    revisions = dict(stored.values_list("pk", "revision"))
+    return [segment for segment in segments if revisions.get(segment.pk) == segment.revision]
 
 
 def _read(clue: Clue, segments: list[int]) -> dict[int, int]:

@@ -9,7 +9,6 @@ import datetime as dt
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -74,19 +73,21 @@ def facet_shards(results: QuerySet[Review], entries: QuerySet[ListEntry]) -> lis
             found["tag", tag].append(place)
             if tag[:1] in SIGNS.values():
                 found["sign", tag[0]].append(place)
+    own = set(ids)
     for name, pk in entries.values_list("list", "review"):
-        found["list", name].append(pk & LAST_PLACE)
+        if pk in own:
+            found["list", name].append(pk & LAST_PLACE)
     bitmaps: dict[int, int] = defaultdict(int)
     for facet, having in found.items():
-        bitmaps[_number(*facet)] |= bitmap_of(having)
+        bitmaps[shard_of(*facet)] |= bitmap_of(having)
     keys = [
         (shard << VALUE_BITS | value) << SEGMENT_BITS | place
         for place, hotel, date in zip(places, hotels, dates, strict=True)
         for shard, value in ([_of_hotel(hotel), _of_day(date)] if date else [_of_hotel(hotel)])
     ]
-    shards = posting_shards(np.sort(np.array(keys, np.uint64)))
-    shards += [(number, packed(bitmap)) for number, bitmap in bitmaps.items() if bitmap]
-    return [(-1 - number, content) for number, content in shards]
+    postings = posting_shards(np.sort(np.array(keys, np.uint64)))
+    shards = [(-1 - number, content) for number, content in postings]
+    return shards + [(number, packed(bitmap)) for number, bitmap in bitmaps.items() if bitmap]
 
 
 def clues_for(filters: Mapping[str, Any], hotel_ids: Collection[int] | None = None) -> list[Clue]:
@@ -119,9 +120,9 @@ def _facets_in(given: Mapping[str, Any]) -> Iterator[tuple[str, list[Any]]]:
             yield name, [value]
 
 
-@lru_cache(maxsize=1000)
-def _number(name: str, value: Any) -> int:
-    return _FIRST_BITMAP + (zlib.crc32(ascii(folded(f"{name}={value}")).encode()) >> 2)
+def shard_of(name: str, value: Any) -> int:
+    """Return the number of the shard that holds a facet's bitmap."""
+    return -1 - _FIRST_BITMAP - (zlib.crc32(ascii(folded(f"{name}={value}")).encode()) >> 2)
 
 
 def _of_day(day: dt.date) -> tuple[int, int]:
@@ -134,7 +135,7 @@ def _of_hotel(pk: int) -> tuple[int, int]:
 
 
 def _any_of(name: str, values: list[Any]) -> Clue:
-    numbers = [-1 - _number(name, value) for value in values]
+    numbers = [shard_of(name, value) for value in values]
     return Clue(Q(number__in=numbers), lambda _, content: unpacked(content))
 
 

@@ -38,6 +38,7 @@ class ListedReviews:
 
     organisation: Organisation
     entries: QuerySet[ListEntry]
+    size: int | None = None  # It saves counting the entries.
 
     @property
     def ids(self) -> QuerySet[ListEntry, Any]:
@@ -49,7 +50,7 @@ class ListedReviews:
         return reviews_with_scores(self.organisation, on_list, with_expiring=True)
 
     def count(self) -> int:
-        return self.entries.count()
+        return self.entries.count() if self.size is None else self.size
 
     def page(self, request: HttpRequest, size: int) -> "Page[Review]":
         return paged(request, self, size)

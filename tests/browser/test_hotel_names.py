@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from hotelplatform.accounts.models import ApiKey
@@ -11,7 +13,8 @@ def test_one_of_many_hotels_is_chosen_by_keyboard(org, page, check):
     page.get_by_label("Hotel", exact=True).press_sequentially("inn 177")
     expect(page.locator("datalist option")).to_have_count(1)
     page.keyboard.press("Enter")
-    expect(page.get_by_label("Hotel", exact=True)).to_have_value("Inn 177")
+    expect(page.get_by_label("Hotel", exact=True)).to_have_value("inn 177")
+    expect(page).to_have_url(re.compile("hotel-name=inn.177"))
     check()
 
     page.goto("/settings/keys/")

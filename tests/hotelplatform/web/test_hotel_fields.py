@@ -1,5 +1,7 @@
 """Where hotels are too many to list, they are chosen by name."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -50,7 +52,8 @@ def test_several_hotels_are_ticked_or_named_and_a_mistake_loses_none(org, hotels
     browser, address = login(org), reverse("key-list")
     form = {"name": "Key", "hotels": [hotels["1"]], "hotels-name": ["grand inn", "Grand", ""]}
     refused = browser.post(address, form).text
-    assert 'value="grand inn"' in refused and f'value="{hotels["1"]}" id=' in refused
+    assert 'value="grand inn"' in refused
+    assert re.search(f'value="{hotels["1"]}"[^>]* checked', refused)
     browser.post(address, {"name": "Key", "hotels": [hotels["Grand Secret"]]})
     assert not ApiKey.objects.exists()
     browser.post(address, form | {"hotels-name": ["grand inn", "1", ""]})

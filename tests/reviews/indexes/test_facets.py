@@ -16,6 +16,7 @@ from reviews.models import SEGMENT_BITS, Review, SearchSegment
 from reviews.results.active_models import activate
 from reviews.results.filtersets import PageSearchFilters, PeriodFilters
 from reviews.results.queries import SENTIMENTS, reviews_with_scores
+from reviews.storing.erasing import erase_review
 from tests.figures import add, days_ago
 from tests.reviews.indexes.test_lists import Changes
 
@@ -99,6 +100,21 @@ def test_no_change_hides_a_review_from_a_filter(org, reviews, drain, monkeypatch
             assert all(pk in left for pk in found), (step, given)
     segments.build_search_index(NOW)
     assert candidates_for(org, clues_for({"status": "scored"})).bitmaps == {100: 0, 101: 0, 103: 0}
+
+
+def test_a_list_is_counted_rightly_whatever_the_index_holds(org, reviews):
+    def count():
+        size = candidates.list_sizes(org, ["unanswered", "urgent"])["unanswered"]
+        assert size == reading.entries_on(org, "unanswered").count()
+        return size
+
+    before, waiting = count(), reading.entries_on(org, "unanswered").order_by("review")
+    segments.build_search_index()
+    assert count() == before
+    handle(waiting.first().review, state="done")
+    assert count() == before - 1
+    erase_review(waiting.first().review)
+    assert count() == before - 2
 
 
 def test_a_changed_review_stays_a_candidate_until_its_segment_is_quiet(org, reviews):

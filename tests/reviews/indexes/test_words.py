@@ -102,7 +102,7 @@ def test_a_build_that_a_deletion_overtakes_stores_nothing(org, indexed):
     segment = SearchSegment.objects.get(has_words=False)
     erase_review(indexed["音乐隔壁"])
     segments._index_words(segment)
-    assert not SearchShard.objects.filter(segment=segment, number__gte=0).exists()
+    assert not SearchShard.objects.filter(segment=segment).exists()
 
 
 def test_a_search_counts_only_a_few_pages_ahead(org, login):
