@@ -8,20 +8,19 @@ from dataclasses import dataclass
 from django.db.models import Q, Window
 from django.db.models.functions import RowNumber
 
+from hotelplatform.accounts.models import Organisation
 from listings.market_reviews.queries import first_day_read, own_topics_in
 from listings.models import Listing, Market, MarketReview
 from mlcore.sentiment.results import NEGATIVE, POSITIVE
 from mlcore.statistics.exact import holm, p_value
 from mlcore.statistics.intervals import Share
 from reviews.keywords.matching import KeywordFinder, keyword_findings
+from reviews.models import Review, Score
+from reviews.results.active_models import active_models_of
 from reviews.results.editing import Clause
-from reviews.results.findings import findings_of
+from reviews.results.findings import Findings, findings_of
 from reviews.results.queries import (
     NEWEST_FIRST,
-    handling_of,
-    labelled,
-    reviews_with_scores,
-    score_of,
 )
 
 OWN_REVIEWS = 300
@@ -133,21 +132,27 @@ def _guest(review: MarketReview, finder: KeywordFinder) -> Guest:
 def _hotel_guests(
     offer: Listing, which: Q, since: dt.date
 ) -> dict[tuple[dt.date | None, str], Guest]:
-    reviews = reviews_with_scores(offer.organisation, labelled("scored"))
-    recent = reviews.filter(which, hotel=offer.hotel_id or 0, date__gte=since)
-    guests = {}
-    for review in recent.order_by(*NEWEST_FIRST)[:OWN_REVIEWS]:
-        if scored := score_of(review):
-            found = findings_of(scored[0], handling_of(review))
-            guests[review.date, review.traits.wording] = Guest(
-                review.date,
-                review.language,
-                review.full_text,
-                found.topics,
-                found.problems,
-                review.pk,
-            )
-    return guests
+    reviews = Review.objects.filter(which, hotel=offer.hotel_id or 0, date__gte=since)
+    newest = reviews.exclude(language="").order_by(*NEWEST_FIRST).values_list("pk", flat=True)
+    return {
+        (review.date, review.traits.wording): Guest(
+            review.date, review.language, review.full_text, found.topics, found.problems, review.pk
+        )
+        for review, found in with_findings(offer.organisation, list(newest[:OWN_REVIEWS]))
+    }
+
+
+def with_findings(organisation: Organisation, ids: list[int]) -> list[tuple[Review, Findings]]:
+    """Return those of the organisation's reviews that are scored, in the order of `ids`."""
+    if not ids:
+        return []
+    is_active = active_models_of(organisation).serves("model_version", "review__language")
+    scores = Score.objects.filter(is_active, review__in=ids).select_related("review__handling")
+    by_id = {score.review_id: score for score in scores}
+    return [
+        (score.review, findings_of(score, getattr(score.review, "handling", None)))
+        for score in filter(None, map(by_id.get, ids))
+    ]
 
 
 def _sayings(guests: Sequence[Guest]) -> dict[tuple[str, str], list[Saying]]:

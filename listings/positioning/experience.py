@@ -4,11 +4,12 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.db.models import Q
 
 from hotelplatform.accounts.models import in_hotels
-from listings.market_reviews.comparison import Guest, Saying, guests_of
+from listings.market_reviews.comparison import Guest, Saying, guests_of, with_findings
 from listings.models import Listing
 from listings.positioning.comparables import our_amenities
 from mlcore.sentiment.taxonomy import MATTERS, OTHER_PROBLEM
@@ -19,12 +20,8 @@ from reviews.figures.scored_reviews import ScoredReview, ScoredReviews, read_sco
 from reviews.keywords.matching import keyword_findings
 from reviews.models import Review
 from reviews.results.active_models import active_models_of
-from reviews.results.findings import findings_of
 from reviews.results.queries import (
     NEWEST_FIRST,
-    handling_of,
-    reviews_with_scores,
-    score_of,
 )
 from reviews.results.tags import SIGNS, topic_in
 
@@ -65,16 +62,45 @@ class Complaint:
 
 @dataclass(frozen=True)
 class Experience:
-    reviews: int  # The hotel's, from which the last two lists come.
+    listing: Listing
+    scored: list[ScoredReview]  # The hotel's reviews, from which the findings come.
     has_guests: bool  # Whether any review was read, the hotel's or the market's.
     is_of_hotel: bool  # Whether the complaints are mostly from reviews that name no listing.
     complaints: list[Complaint]  # The commonest named problems.
-    complained_of: list[Finding]  # Listed as an amenity.
-    unmentioned: list[Finding]  # Praised, and not in the title or the description.
+
+    @property
+    def reviews(self) -> int:
+        return len(self.scored)
+
+    @property
+    def complained_of(self) -> list[Finding]:
+        """Return what draws complaints, and is listed as an amenity."""
+        return sorted(self._findings[0], key=lambda finding: -finding.complaints)
+
+    @property
+    def unmentioned(self) -> list[Finding]:
+        """Return what is praised, and is not in the title or the description."""
+        return sorted(self._findings[1], key=lambda finding: -finding.praise)
+
+    @cached_property
+    def _findings(self) -> tuple[list[Finding], list[Finding]]:
+        return _findings(self.listing, self.scored)
 
 
 def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Experience:
     reviews, naming_it = _reviews_of(listing, hotels)
+    in_market = listing.market.reviews.filter(listing=listing.external_id).exclude(language="")
+    guests = guests_of(listing) if in_market[:NEWEST_REVIEWS].count() > naming_it else []
+    return Experience(
+        listing,
+        reviews,
+        bool(reviews or guests),
+        not guests and naming_it < len(reviews) / 2,
+        _guests_complaints(guests) if guests else _complaints(listing, reviews),
+    )
+
+
+def _findings(listing: Listing, reviews: list[ScoredReview]) -> tuple[list[Finding], list[Finding]]:
     said: dict[tuple[str, str], list[int]] = defaultdict(list)
     for review in reviews:
         for tag in review.tags.split("|"):
@@ -102,16 +128,7 @@ def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Ex
             unmentioned.append(Finding(topic, listed[topic], bad, good))
     quoted = [(finding, "negative") for finding in complained_of]
     _add_quotes(listing, said, quoted + [(finding, "positive") for finding in unmentioned])
-    in_market = listing.market.reviews.filter(listing=listing.external_id).exclude(language="")
-    guests = guests_of(listing) if in_market[:NEWEST_REVIEWS].count() > naming_it else []
-    return Experience(
-        len(reviews),
-        bool(reviews or guests),
-        not guests and naming_it < len(reviews) / 2,
-        _guests_complaints(guests) if guests else _complaints(listing, reviews),
-        sorted(complained_of, key=lambda finding: -finding.complaints),
-        sorted(unmentioned, key=lambda finding: -finding.praise),
-    )
+    return complained_of, unmentioned
 
 
 def _complaints(listing: Listing, reviews: list[ScoredReview]) -> list[Complaint]:
@@ -152,17 +169,13 @@ def _add_quotes(
 ) -> None:
     """Give each finding its newest quotes, and read no other review's text."""
     chosen = [list(dict.fromkeys(said[found.topic, side]))[:QUOTES] for found, side in findings]
-    if not (wanted := {pk for ids in chosen for pk in ids}):
-        return
-    reviews = reviews_with_scores(listing.organisation).in_bulk(wanted)
+    read = with_findings(listing.organisation, list({pk for ids in chosen for pk in ids}))
+    by_id = {review.pk: (review, found) for review, found in read}
     for (finding, side), ids in zip(findings, chosen, strict=True):
-        for review in filter(None, map(reviews.get, ids)):
-            scored = score_of(review)
+        for review, found in filter(None, map(by_id.get, ids)):
             clauses = [
                 review.full_text[mention["start"] : mention["end"]]
-                for mention in (
-                    findings_of(scored[0], handling_of(review)).topics if scored else ()
-                )
+                for mention in found.topics
                 if (mention["topic"], mention["polarity"]) == (finding.topic, side)
             ]
             if clauses:
