@@ -161,8 +161,10 @@ def main(arguments, folder):
     django.setup()
     from django.core.management import call_command
 
+    from hotelplatform.common.plugins import import_plugins
     from hotelplatform.runs.nights import start_night_if_due
 
+    import_plugins()  # Once, so that the workers share them.
     call_command("migrate", verbosity=0)
     start_night_if_due()  # Now, or it would start in the middle of a measurement.
     instrument(arguments.sleep, log := folder / "times")
@@ -181,8 +183,8 @@ def main(arguments, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--workers", type=int, nargs="+", default=[2, 4, 8, 16, 32])
-    parser.add_argument("--sleep", type=float, default=2.5, help="seconds for each chunk")
-    parser.add_argument("--rounds", type=int, default=8, help="chunks for each worker")
+    parser.add_argument("--workers", type=int, nargs="+", default=[4, 16, 32])
+    parser.add_argument("--sleep", type=float, default=10, help="seconds for each chunk")
+    parser.add_argument("--rounds", type=int, default=4, help="chunks for each worker")
     with tempfile.TemporaryDirectory() as name:
         main(parser.parse_args(), Path(name))
