@@ -100,7 +100,7 @@ class Engine:
                 self.precision = torch.int8
                 return packed
         return PackedEncoder(
-            encoder, lambda _, *weights: Linear(*weights, self.precision), only_first
+            encoder, lambda _, weight, bias: Linear(weight, bias, self.precision), only_first
         )
 
     def budget(self) -> int:

@@ -53,6 +53,6 @@ def quantised(
     sizes: dict[str, torch.Tensor] = {}
     exact = read(PackedEncoder(encoder, partial(_Watched, sizes), first_token_only))
     quick = PackedEncoder(
-        encoder, lambda name, *weights: Int8Linear(*weights, sizes[name]), first_token_only
+        encoder, lambda name, weight, bias: Int8Linear(weight, bias, sizes[name]), first_token_only
     )
     return quick, float((read(quick) - exact).norm() / (exact - exact.mean(0)).norm())

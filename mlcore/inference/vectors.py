@@ -5,16 +5,18 @@ Arrays must be contiguous float32, and are read by a flat index, whose bounds ar
 """
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16 if torch.cpu.get_capabilities().get("avx512_f") else 8
 
+# Callers leave out the first parameter of such a function.
+_intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 _REGISTER = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -44,12 +46,12 @@ def _shuffled(builder: Any, left: Any, right: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(left, right, ir.VectorType(ir.IntType(32), LANES)(lanes))
 
 
-@intrinsic
+@_intrinsic
 def zeros(_: Any) -> Any:
     return _VECTOR(), lambda *_: _REGISTER(None)
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_vector_address(context, builder, array, *values), align=4)
@@ -57,7 +59,7 @@ def load(_: Any, array: Any, at: Any) -> Any:
     return _VECTOR(array, types.intp), code
 
 
-@intrinsic
+@_intrinsic
 def repeat(_: Any, array: Any, at: Any) -> Any:
     """Read one float into every lane."""
 
@@ -69,7 +71,7 @@ def repeat(_: Any, array: Any, at: Any) -> Any:
     return _VECTOR(array, types.intp), code
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _vector_address(context, builder, array, *values[:2]), align=4)
@@ -77,7 +79,7 @@ def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
     return types.void(array, types.intp, _VECTOR), code
 
 
-@intrinsic
+@_intrinsic
 def transpose(_: Any, source: Any, at: Any, step: Any, out: Any, out_at: Any, out_step: Any) -> Any:
     """Copy a square of `LANES` vectors, `step` floats apart, with its rows as columns."""
 
@@ -102,7 +104,7 @@ def transpose(_: Any, source: Any, at: Any, step: Any, out: Any, out_at: Any, ou
     return types.void(source, types.intp, types.intp, out, types.intp, types.intp), code
 
 
-@intrinsic
+@_intrinsic
 def larger(_: Any, left: Any, right: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *values), *values)
@@ -115,9 +117,10 @@ def _define(operation: Any, instruction: str) -> None:
     def result_type(context: Any) -> Any:
         return lambda left, right: _VECTOR if left == right == _VECTOR else None
 
-    @lower_builtin(operation, _VectorType, _VectorType)
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return getattr(builder, instruction)(*values, flags=["contract"])
+
+    lower_builtin(operation, _VectorType, _VectorType)(code)
 
 
 _define(operator.add, "fadd")

@@ -68,7 +68,7 @@ def _cuts(
         if first > last:
             continue
         if stop - start > LONGEST + SHORTEST:
-            cut = best_cut(start + USUAL // 2, last, -np.inf) or last
+            cut: int | None = best_cut(start + USUAL // 2, last, -np.inf) or last
         else:
             cut = best_cut(first, last, -max(stop - start - USUAL, 0) * LOGIT_PER_TOKEN)
         if cut is None and min(peaks := [max(side[start:stop]) for side in sides]) > -1:
