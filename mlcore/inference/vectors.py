@@ -30,7 +30,7 @@ _VECTOR = _VectorType("Vector")
 @register_model(_VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _REGISTER)
+        super().__init__(manager, numba_type, _REGISTER)  # type: ignore[no-untyped-call]
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, at: Any) -> Any:
