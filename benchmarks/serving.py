@@ -28,6 +28,7 @@ from tables import head, row
 
 MIN_REQUESTS = 3
 SECONDS_EACH = 2  # A slow address gets fewer requests.
+EXPORTED_BYTES = 2000  # An export's header comes at once, so this waits for its first rows.
 WARM_UP = ("/inbox/", "/portfolio/", "/markets/", "/api/v1/reviews/?q=warm") * 4
 
 
@@ -113,7 +114,7 @@ def milliseconds(port, headers, address, values):
     started, server = time.perf_counter(), http.client.HTTPConnection("127.0.0.1", port)
     server.request("POST" if body else "GET", path, body, headers)
     with server.getresponse() as response:
-        response.read(1 if address in EXPORTS else None)
+        response.read(EXPORTED_BYTES if address in EXPORTS else None)
         spent = time.perf_counter() - started
     server.close()
     if response.status not in (200, 201):

@@ -75,7 +75,7 @@ PAGES = (
     *under("/api/v1/", *OTHER_ENDPOINTS),
     "/metrics",
 )
-# These are timed to their first byte.
+# These are timed to their first rows.
 EXPORTS = ("/reviews/export/", "/hotels/{largest}/export/", "/markets/{market}/export/")
 # These come last, as most of them outdate caches. The pages' forms are sent as htmx sends them.
 POSTS = {

@@ -23,7 +23,6 @@ def test_one_of_many_hotels_is_chosen_by_keyboard(org, page, check):
     page.keyboard.press("Tab")
     page.keyboard.type("Inn 6")
     check()
-    page.screenshot(path="/tmp/l20/keys.png")
     page.keyboard.press("Enter")
     expect(page.get_by_role("row", name="Two inns")).to_be_visible()
     assert sorted(ApiKey.objects.get().hotel_ids) == [hotels[5].pk, hotels[6].pk]
