@@ -52,11 +52,16 @@ def measure(installation, offer, reviews):
             samples.append(gigabytes(server))
         row(state, *(f"{max(figure):.2f} GB" for figure in zip(*samples, strict=True)))
 
+    installation.run("score")
     head("State, at its peak", "Resident memory, added up", "With shared pages counted once")
     with installation.serving() as (server, api), ThreadPoolExecutor(4) as clients:
         show("Idle", 10)
         installation.run("import_reviews", reviews.resolve(), ORG, "--hotel=Scored")
-        show("Scoring", 15)
+        hotel = api.get("hotels/").json()["results"][0]["id"]
+        api.post("reviews/", json={"hotel": hotel, "text": "Sending a review starts a run."})
+        while not api.get("reviews/?sentiment=negative").json()["results"]:
+            time.sleep(0.5)
+        show("Scoring", 10)
         calls = clients.map(use_models, range(ROUNDS))
         show("Scoring, while the API also answers `analyze/` and what-if edits", 15)
         list(calls)
