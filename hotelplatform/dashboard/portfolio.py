@@ -179,7 +179,7 @@ def portfolio_of(
     ids, revisions, stored, names, is_competitor = columns_of(rows, 5)
     headlines = np.frombuffer(b"".join(stored), HEADLINE)
     if isinstance(period, Period):
-        totals = HotelTotals(organisation, active_models, dict(zip(ids, revisions, strict=True)))
+        totals = HotelTotals(organisation, active_models, ids, revisions)
         figures = period_figures(totals.by_hotel(period))
     else:
         figures = headlines[period].copy()

@@ -7,7 +7,7 @@ from mlcore.sentiment.taxonomy import OTHER_PROBLEM, PROBLEMS
 from mlcore.statistics.contrasts import shifts
 from mlcore.statistics.intervals import Share
 from mlcore.statistics.sample import Sample
-from reviews.figures.scored_reviews import ScoredReview, ScoredReviews
+from reviews.figures.scored_reviews import ScoredReviews
 from reviews.results.filters import Period
 from reviews.results.tags import problem_tag
 
@@ -35,9 +35,8 @@ class ProblemChange:
         return (self.after.value or 0) - (self.before.value or 0)
 
 
-def by_problem(reviews: ScoredReviews | list[ScoredReview]) -> dict[str, Share]:
+def by_problem(reviews: ScoredReviews) -> dict[str, Share]:
     """Return the share of scored reviews that complain of each problem, the commonest first."""
-    reviews = ScoredReviews.of(reviews) if isinstance(reviews, list) else reviews
     read = reviews.marked("read")
     counts = read.tag_counts()
     shares = {name: Share(counts.get(problem_tag(name), 0), len(read)) for name in NAMED_PROBLEMS}

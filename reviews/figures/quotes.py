@@ -16,7 +16,7 @@ from hotelplatform.common.bulk import listed
 from mlcore.sentiment.own.splits import wording
 from mlcore.sentiment.results import SPECIFIC_ASPECTS
 from mlcore.text.reading import join_parts
-from reviews.figures.scored_reviews import ScoredReview, ScoredReviews
+from reviews.figures.scored_reviews import ScoredReviews
 from reviews.models import TEXT_FIELDS, Score
 from reviews.results.editing import Clause
 from reviews.results.findings import findings_of
@@ -81,15 +81,11 @@ def quotes_by_aspect(
 
 
 def quotes_by_problem(
-    organisation: Organisation,
-    scored_reviews: ScoredReviews | list[ScoredReview],
-    problems: Sequence[str],
+    organisation: Organisation, scored_reviews: ScoredReviews, problems: Sequence[str]
 ) -> dict[str, list[Quote]]:
     """Return each problem's most telling quotes: those that the model is surest of, and that read
     well. The candidates are spread evenly over the period.
     """
-    if isinstance(scored_reviews, list):
-        scored_reviews = ScoredReviews.of(scored_reviews)
     chosen, tagged = {}, _tagged(scored_reviews, [problem_tag(problem) for problem in problems])
     for place, (problem, ids) in enumerate(zip(problems, tagged, strict=True)):
         most = CANDIDATES if place < LEADING_PROBLEMS else 2 * QUOTES

@@ -147,9 +147,7 @@ def group_report(
     found = list(hotels.values_list("pk", "revision", "name", "is_competitor", "target_rating"))
     ids, revisions, names, is_competitor, targets = columns_of(found, 5)
     is_own = ~np.array(is_competitor, bool)
-    source = HotelTotals(
-        organisation, active_models_of(organisation), dict(zip(ids, revisions, strict=True))
-    )
+    source = HotelTotals(organisation, active_models_of(organisation), ids, revisions)
     totals, (now, before) = source.by_hotel(period), source.by_group([period, earlier])
     own_now, own_before = (cells.compress(is_own[places_of(cells)]) for cells in (now, before))
     choices, chosen = _chosen_competitors(organisation, ids, is_own)

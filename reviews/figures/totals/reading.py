@@ -7,8 +7,7 @@ never depends on how current the blocks are.
 import datetime as dt
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +33,7 @@ from reviews.models import RunningTotal
 from reviews.results.active_models import ActiveModels
 from reviews.results.filters import Period
 
+BLOCK_SIZE = 128  # In hotel ids. Larger blocks would be quicker to read, but slower to rewrite.
 UNUSED = -1  # The place of a block's hotel that is not wanted, or has changed.
 
 
@@ -42,16 +42,23 @@ class _Block(NamedTuple):
     through: dict[int, tuple[Any, Any]]  # By day: the totals to its month's end, and its entries.
 
 
-@dataclass(frozen=True)
 class HotelTotals:
-    organisation: Organisation
-    active_models: ActiveModels
-    revisions: Mapping[int, int]  # By hotel. Its order gives each hotel its place.
+    """Counts the hotels with these ascending ids, whose order gives each its place."""
+
+    def __init__(
+        self,
+        organisation: Organisation,
+        active_models: ActiveModels,
+        ids: Sequence[int],
+        revisions: Sequence[int],
+    ) -> None:
+        self._organisation, self._active_models = organisation, active_models
+        self._ids, self._revisions = np.array(ids, int), np.array(revisions, int)
 
     def by_hotel(self, period: Period) -> np.ndarray:
         """Return each hotel's TOTALS, of the reviews that are dated in the period."""
         before, last = _ends(period)
-        blocks, totals = self._blocks("by_hotel", [period]), np.zeros((len(self.revisions), WIDTH))
+        blocks, totals = self._blocks("by_hotel", [period]), np.zeros((len(self._ids), WIDTH))
 
         def through(block: _Block, day: int) -> np.ndarray:
             stored, entries = block.through[day]
@@ -97,9 +104,9 @@ class HotelTotals:
         spans = [Q(first_day__lte=day, last_day__gte=day) for day in days]
         rows = RunningTotal.objects.filter(
             Q(*spans, _connector=Q.OR),
-            block__organisation=self.organisation,
-            block__key=summary_key(self.active_models),
-            block__number__in={block_of(hotel) for hotel in self.revisions},
+            block__organisation=self._organisation,
+            block__key=summary_key(self._active_models),
+            block__number__in=np.unique(self._ids // BLOCK_SIZE).tolist(),
         )
         entries = "entries" if not all(map(_ends_month, days)) else Value(0)
         stamps, through = {}, defaultdict[int, dict[int, tuple[Any, Any]]](dict)
@@ -110,35 +117,31 @@ class HotelTotals:
             for day in days:
                 if first <= day <= last:
                     through[block][day] = totals, None if _ends_month(day) else month
-        places = {stamp: place for place, stamp in enumerate(self.revisions.items())}
-        return [
-            _Block(
-                np.array([places.get(stamp, UNUSED) for stamp in stamps_in(stored)]), through[pk]
-            )
-            for pk, stored in stamps.items()
-        ]
+        return [_Block(self._places(stored), through[pk]) for pk, stored in stamps.items()]
+
+    def _places(self, stamps: bytes) -> np.ndarray:
+        ids, revisions = stamps_in(stamps).T
+        places = np.minimum(np.searchsorted(self._ids, ids), len(self._ids) - 1)
+        is_current = (self._ids[places] == ids) & (self._revisions[places] == revisions)
+        return np.where(is_current, places, UNUSED)
 
     def _changed(
         self, blocks: list[_Block], periods: Sequence[Period]
     ) -> Iterator[tuple[int, list[np.ndarray]]]:
         """Yield the place of each hotel that no block serves, and its entries in each period."""
-        served = {place for block in blocks for place in block.places.tolist()}
-        places = {pk: place for place, pk in enumerate(self.revisions) if place not in served}
+        is_changed = np.ones(len(self._ids), bool)
+        for block in blocks:
+            is_changed[block.places[block.places != UNUSED]] = False
+        places = {int(self._ids[place]): int(place) for place in np.flatnonzero(is_changed)}
         for pk, _, reviews in stored_reviews_by_hotel(
-            self.organisation, self.active_models, list(places)
+            self._organisation, self._active_models, list(places)
         ):
             yield places[pk], [entries_of(reviews.during(period)) for period in periods]
 
 
-def block_of(hotel: int) -> int:
-    """Return a hotel's block. Larger blocks would be quicker to read, but slower to rewrite."""
-    return hotel // 128
-
-
-def stamps_in(stored: bytes | memoryview) -> list[tuple[int, int]]:
+def stamps_in(stored: bytes | memoryview) -> np.ndarray:
     """Return the id and the revision of each of a block's hotels."""
-    numbers = unpacked(stored, "<i8").tolist()
-    return list(zip(numbers[::2], numbers[1::2], strict=True))
+    return unpacked(stored, "<i8").reshape(-1, 2)
 
 
 def packed(array: np.ndarray) -> bytes:

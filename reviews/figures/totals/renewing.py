@@ -26,7 +26,7 @@ from reviews.figures.totals.counting import (
     entries_of,
     summed,
 )
-from reviews.figures.totals.reading import block_of, packed, stamps_in
+from reviews.figures.totals.reading import BLOCK_SIZE, packed, stamps_in
 from reviews.models import RunningTotal, TotalsBlock
 from reviews.results.active_models import ActiveModels, active_models_of
 
@@ -63,10 +63,10 @@ def renew_figures(organisation: Organisation) -> None:
     renew_summaries(organisation, active_models)
     wanted = defaultdict(list)
     for pk, revision in Hotel.objects.of(organisation).order_by("pk").values_list("pk", "revision"):
-        wanted[block_of(pk)].append((pk, revision))
+        wanted[pk // BLOCK_SIZE].append([pk, revision])
     blocks = TotalsBlock.objects.of(organisation)
     current = blocks.filter(key=summary_key(active_models)).values_list("number", "revisions")
-    stamps = {number: stamps_in(stored) for number, stored in current}
+    stamps = {number: stamps_in(stored).tolist() for number, stored in current}
     for number, hotels in wanted.items():
         if stamps.get(number) != hotels:
             _write_block(organisation, active_models, number, [pk for pk, _ in hotels])

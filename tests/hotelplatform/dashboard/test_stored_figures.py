@@ -42,7 +42,7 @@ AGES = [0, 1, 17, 40, 41, 75, 200, 366, 380, 420, 900]
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
     for module in (reading, renewing):
-        monkeypatch.setattr(module, "block_of", lambda hotel: hotel // 2)
+        monkeypatch.setattr(module, "BLOCK_SIZE", 2)
 
 
 def add_varied(org, rng, hotel):
@@ -246,9 +246,9 @@ def test_the_schedule_renews_an_organisation_once_its_runs_have_ended(org, monke
     def is_ready_after_a_turn():
         renewing._renew_changed.cache_clear()
         renewing.renew_changed_figures()
-        stamps = [reading.stamps_in(block.revisions) for block in TotalsBlock.objects.all()]
+        hotel, stamps = Hotel.objects.get(), reading.stamps_in(TotalsBlock.objects.get().revisions)
         outdated = hotel_summaries.outdated_hotels(org, active_models_of(org))
-        return stamps == [list(Hotel.objects.values_list("pk", "revision"))] and not outdated
+        return stamps.tolist() == [[hotel.pk, hotel.revision]] and not outdated
 
     add(org, "Inn")
     assert is_ready_after_a_turn()
