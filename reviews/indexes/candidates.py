@@ -172,5 +172,5 @@ def _read(clue: Clue, segments: list[int]) -> dict[int, int]:
     having: dict[int, int] = defaultdict(int)
     shards = SearchShard.objects.filter(clue.shards, segment__in=listed(segments))
     for segment, number, content in shards.values_list("segment", "number", "content"):
-        having[segment] |= clue.read(number, content)
+        having[segment] |= clue.read(number, bytes(content))
     return having

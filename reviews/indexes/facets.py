@@ -9,6 +9,7 @@ import datetime as dt
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ from reviews.results.filtersets import opinion_tags
 from reviews.results.queries import NOT_DONE, SENTIMENTS, STATUSES, labelled, with_status
 from reviews.results.tags import SIGNS, problem_tag
 
-_CONDITIONS = {
+_CONDITIONS: dict[tuple[str, Any], Q] = {
     **{("sentiment", name): labelled(name) for name in SENTIMENTS},
     **{("status", name): with_status(name) for name in STATUSES},
     **{("state", name): Q(state=name) for name in Handling.State.values},
@@ -140,12 +141,14 @@ def _any_of(name: str, values: list[Any]) -> Clue:
 
 
 def _at_hotels(ids: Collection[int]) -> Clue:
-    wanted = defaultdict(list)
-    for shard, value in map(_of_hotel, ids):
-        wanted[-1 - shard].append(value)
+    keys = list(map(_of_hotel, ids))
+    size = max((value for _, value in keys), default=0) + 2  # The last stands for all higher ones.
+    wanted: dict[int, Any] = defaultdict(lambda: np.zeros(size, np.bool_))
+    for shard, value in keys:
+        wanted[-1 - shard][value] = True
 
     def read(number: int, content: bytes) -> int:
-        return bitmap_where(content, lambda values: np.isin(values, wanted[number]))
+        return bitmap_where(content, partial(wanted[number].take, mode="clip"))
 
     return Clue(Q(number__in=list(wanted)), read)
 

@@ -42,7 +42,7 @@ def grams_in(texts: Sequence[str]) -> tuple[Numbers, Numbers]:
         starts, mixed = starts[goes_on], (mixed + codes[ends])[goes_on] * _MIX
         found.append((mixed, owners[starts]))
     mixed, owners = map(np.concatenate, zip(*found, strict=True))
-    return (mixed ^ (mixed >> 32)) * _MIX >> (64 - HASH_BITS), owners
+    return ((mixed ^ (mixed >> 32)) * _MIX >> (64 - HASH_BITS)).view(np.uint64), owners
 
 
 def longest_grams(word: str) -> list[int]:

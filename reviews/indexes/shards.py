@@ -44,7 +44,7 @@ def packed(bitmap: int) -> bytes:
     return zlib.compress(_bytes(bitmap), 1) if bitmap else b""
 
 
-def unpacked(content: bytes) -> int:
+def unpacked(content: bytes | memoryview) -> int:
     return int.from_bytes(zlib.decompress(content), "little") if content else 0
 
 

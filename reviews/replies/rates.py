@@ -39,7 +39,8 @@ class ResponseRate:
     @cached_property
     def waits(self) -> NDArray[np.float64]:
         """Return the seconds that each reply with a known time took."""
-        waits = np.concatenate([np.empty(0), *(tally["wait"] for tally in self.tallies)])
+        parts = [tally["wait"] for tally in self.tallies]
+        waits: NDArray[np.float64] = np.concatenate([np.empty(0), *parts])
         return waits[~np.isnan(waits)]
 
     @property

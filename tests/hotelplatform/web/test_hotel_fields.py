@@ -7,6 +7,9 @@ from django.urls import reverse
 
 from hotelplatform.accounts.models import ApiKey, Member
 from hotelplatform.hotels.models import Hotel
+from hotelplatform.web.hotel_fields import HotelChoices
+from reviews.sources.connectors.models import Property
+from reviews.sources.connectors.web.forms import MappingForm
 from tests.figures import add, days_ago
 
 
@@ -58,6 +61,16 @@ def test_several_hotels_are_ticked_or_named_and_a_mistake_loses_none(org, hotels
     assert not ApiKey.objects.exists()
     browser.post(address, form | {"hotels-name": ["grand inn", "1", ""]})
     assert sorted(ApiKey.objects.get().hotel_ids) == sorted([hotels["1"], hotels["Grand Inn"]])
+
+
+def test_a_typed_name_overrules_the_hotel_that_a_property_had(org, hotels):
+    rows = [Property(pk=pk, name="Loft", hotel_id=hotels["Grand Inn"]) for pk in (1, 2, 3)]
+    choices = HotelChoices(Hotel.objects.of(org))
+    shown = str(MappingForm(rows, choices, None)["property-1"])
+    assert " selected>Grand Inn<" in shown and "Grand Rival" not in shown
+    data = {"property-1": hotels["Grand Inn"], "property-1-name": "1"}
+    form = MappingForm(rows, choices, data | {"property-2": "new", "property-3": ""})
+    assert form.is_valid() and list(form.chosen.values()) == [hotels["1"], "new", None]
 
 
 def test_only_hotels_that_the_member_sees_are_suggested(org, hotels, login):
