@@ -24,7 +24,7 @@ def family(pid):
 
 
 def gigabytes(server):
-    """Return the resident memory of its processes, and the same with shared pages counted once.
+    """Return its processes' resident memory: added up, counted once, and that without files.
 
     A file's pages count in full, even if other programs share them.
     """
@@ -37,7 +37,7 @@ def gigabytes(server):
         for name, resident, written in MAPPING.findall(Path(f"/proc/{pid}/smaps").read_text()):
             mapped[name] += int(resident) - int(written)
         files |= mapped
-    return added / 2**20, (anonymous + files.total()) / 2**20
+    return added / 2**20, (anonymous + files.total()) / 2**20, anonymous / 2**20
 
 
 def measure(installation, offer, reviews):
@@ -53,7 +53,7 @@ def measure(installation, offer, reviews):
         row(state, *(f"{max(figure):.2f} GB" for figure in zip(*samples, strict=True)))
 
     installation.run("score")
-    head("State, at its peak", "Resident memory, added up", "With shared pages counted once")
+    head("State, at its peak", "Added up", "With shared pages counted once", "Without mapped files")
     with installation.serving() as (server, api), ThreadPoolExecutor(4) as clients:
         show("Idle", 10)
         installation.run("import_reviews", reviews.resolve(), ORG, "--hotel=Scored")
