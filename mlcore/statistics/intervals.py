@@ -20,7 +20,8 @@ def wilson(hits: Numbers, count: Numbers) -> tuple[Numbers, Numbers]:
 
 def _six_places(value: Numbers) -> Numbers:
     """Round a number or an array. `round` takes no array, and `np.round` is slow on a number."""
-    return (value * 1e6 + 0.5) // 1 / 1e6
+    rounded: Numbers = (value * 1e6 + 0.5) // 1 / 1e6
+    return rounded
 
 
 def exact(sums: Any) -> Any:
