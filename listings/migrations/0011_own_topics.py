@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_unread(apps, schema_editor):
+def mark_unread(apps: Any, schema_editor: Any) -> None:
     """Have them read again, since own topics take their polarity from the opinions."""
     apps.get_model("listings", "MarketReview").objects.exclude(basis="").update(basis="")
 
