@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from django.db.models import Q
 
-from hotelplatform.accounts.models import in_hotels
+from hotelplatform.accounts.models import Organisation, in_hotels
+from hotelplatform.common import bulk
 from listings.market_reviews.comparison import Guest, Saying, guests_of, with_findings
 from listings.models import Listing
 from listings.positioning.comparables import our_amenities
@@ -87,8 +89,24 @@ class Experience:
         return _findings(self.listing, self.scored)
 
 
-def experience_of(listing: Listing, hotels: Collection[int] | None = None) -> Experience:
-    reviews, naming_it = _reviews_of(listing, hotels)
+def experiences_of(
+    organisation: Organisation, listings: Sequence[Listing], hotels: Collection[int] | None
+) -> dict[Listing, Experience]:
+    """Read the offers' reviews together, since the offers of one hotel share most of theirs."""
+    newest = {listing: _newest_ids(listing, hotels) for listing in listings}
+    scored: dict[int, ScoredReview] = {}
+    if ids := list({pk for own in newest.values() for pk in own}):
+        wanted = Q(pk__in=bulk.listed(ids))
+        read = read_scored_reviews(organisation, active_models_of(organisation), wanted)
+        scored = {review.review: review for review in read if review.positive is not None}
+    return {listing: _experience(listing, own, scored) for listing, own in newest.items()}
+
+
+def _experience(
+    listing: Listing, newest: dict[int, bool], scored: dict[int, ScoredReview]
+) -> Experience:
+    reviews = [scored[pk] for pk in newest if pk in scored]
+    naming_it = sum(newest[review.review] for review in reviews)
     in_market = listing.market.reviews.filter(listing=listing.external_id).exclude(language="")
     guests = guests_of(listing) if in_market[:NEWEST_REVIEWS].count() > naming_it else []
     return Experience(
@@ -182,10 +200,10 @@ def _add_quotes(
                 finding.quotes.append(Quote(review.pk, review.date, review.language, clauses[0]))
 
 
-def _reviews_of(listing: Listing, hotels: Collection[int] | None) -> tuple[list[ScoredReview], int]:
-    """Return the newest scored reviews that name this listing, or are its hotel's and name none.
+def _newest_ids(listing: Listing, hotels: Collection[int] | None) -> dict[int, bool]:
+    """Return the newest reviews that name this listing, or are its hotel's and name none.
 
-    The count is of those that name it.
+    Each id maps to whether the review names the listing.
     """
     reviews = Review.objects.of(listing.organisation).filter(in_hotels(hotels))
     reviews = reviews.exclude(language="").order_by(*NEWEST_FIRST)
@@ -199,10 +217,4 @@ def _reviews_of(listing: Listing, hotels: Collection[int] | None) -> tuple[list[
     rows.sort(key=lambda row: (row[0] or dt.date.min, row[1]), reverse=True)
     # One file imported under two hotels holds each review twice.
     distinct = {(of, source, given or pk): pk for _, pk, of, source, given in rows}
-    if not (ids := list(distinct.values())[:NEWEST_REVIEWS]):
-        return [], 0
-    organisation = listing.organisation
-    read = read_scored_reviews(organisation, active_models_of(organisation), Q(pk__in=ids))
-    by_id = {review.review: review for review in read if review.positive is not None}
-    naming_it = sum(1 for (of, *_), pk in distinct.items() if of and pk in by_id)
-    return [by_id[pk] for pk in ids if pk in by_id], naming_it
+    return {pk: bool(of) for (of, *_), pk in islice(distinct.items(), NEWEST_REVIEWS)}

@@ -2,9 +2,9 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from hotelplatform.accounts.models import Organisation
@@ -13,7 +13,7 @@ from listings.models import Listing, Prediction
 from listings.offers.queries import own_offers
 from listings.positioning.advice import believable
 from listings.positioning.comparables import Comparison, comparison_of
-from listings.positioning.experience import Experience, experience_of
+from listings.positioning.experience import Experience, experiences_of
 from listings.positioning.outlook import Outlook, outlook_of
 from listings.positioning.priorities import Priority, is_badly_rated, priorities_of
 from listings.prediction.queries import condition_of, lacks_price_and_demand, market_versions
@@ -44,6 +44,7 @@ class Position:
     version: ModelVersion | None
     prediction: Prediction | None
     summary: Summary  # Of its market.
+    experiences: Callable[[], dict[Listing, Experience]]  # Of all offers in the same list.
     hotels: Collection[int] | None = None  # Those that its reader may see. None for all.
 
     @property
@@ -91,7 +92,7 @@ class Position:
 
     @cached_property
     def experience(self) -> Experience:
-        return experience_of(self.listing, self.hotels)
+        return self.experiences()[self.listing]
 
     @cached_property
     def priorities(self) -> list[Priority]:
@@ -161,12 +162,14 @@ def positions_of(
     predictions = _active_predictions(own, versions.values())
     markets = {listing.market_id: listing.market for listing in own}
     summaries = {pk: summary_of(market, versions.get(pk)) for pk, market in markets.items()}
+    experiences = cache(partial(experiences_of, organisation, own, hotels))
     return [
         Position(
             listing,
             versions.get(listing.market_id),
             predictions.get(listing.pk),
             summaries[listing.market_id],
+            experiences,
             hotels,
         )
         for listing in own
