@@ -1,15 +1,19 @@
 """Exports reviews with their results, in columns that import back unchanged."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
+from django.db.models import QuerySet
+
 from hotelplatform.accounts.models import Organisation, in_hotels
+from hotelplatform.common.bulk import listed
 from hotelplatform.intake.exports.writers import Export
 from reviews.models import Review
 from reviews.results.fields import review_fields
 from reviews.results.queries import reviews_with_scores
 from reviews.sources.files.reader import SUB_RATINGS
 
+IDS_AT_ONCE, BATCH = 10_000, 500
 COLUMNS = (
     *("hotel", "external_id", "source", "listing_id", "date", "stay_date", "rating", "scale"),
     *("title", "body", "liked", "disliked", "reply", "trip_type", "room_type", *SUB_RATINGS),
@@ -21,7 +25,15 @@ COLUMNS = (
 
 def review_export(organisation: Organisation, hotel_ids: Collection[int] | None = None) -> Export:
     reviews = reviews_with_scores(organisation).filter(in_hotels(hotel_ids)).order_by("pk")
-    return Export(map(_row, reviews.iterator(chunk_size=500)), COLUMNS, _flat)
+    return Export(map(_row, _in_batches(reviews)), COLUMNS, _flat)
+
+
+def _in_batches(reviews: QuerySet[Review]) -> Iterator[Review]:
+    """Given a cursor, Postgres would copy all the reviews before it returned the first."""
+    ids = [0]
+    while ids := list(reviews.filter(pk__gt=ids[-1]).values_list("pk", flat=True)[:IDS_AT_ONCE]):
+        for start in range(0, len(ids), BATCH):
+            yield from reviews.filter(pk__in=listed(ids[start : start + BATCH]))
 
 
 def _row(review: Review) -> dict[str, Any]:
