@@ -50,7 +50,7 @@ class Int8Linear(Linear):
         input_sizes = (input_sizes + input_sizes.median() / 2).clamp(min=1e-6)
         weight_sizes = weight.square().mean(0).sqrt().clamp(min=1e-6)
         balance = (weight_sizes / input_sizes).sqrt()
-        weight = weight / balance
+        weight = (weight / balance).contiguous()  # Some checkpoints hold theirs transposed.
         kernels.mix(weight.numpy())
         scales = weight.abs().amax(1).clamp(min=1e-12) / 127
         weight = weight.div_(scales[:, None]).round_()

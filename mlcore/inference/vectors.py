@@ -34,6 +34,8 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, at: Any) -> Any:
+    if (array_type.dtype, array_type.layout) != (types.float32, "C"):
+        raise TypeError(f"Vectors cannot be read from an {array_type}.")
     floats = context.make_array(array_type)(context, builder, array).data
     return builder.gep(floats, [at], inbounds=True)
 

@@ -224,3 +224,24 @@ def test_a_cards_budget_follows_its_free_memory():
     small, large = (engine.gpu_budget(transformers.BertConfig(), gb * 10**9) for gb in (1, 80))
     assert 4000 < small < 10_000
     assert large == engine.MOST_GPU_BUDGET
+
+
+@pytest.mark.parametrize("precision", [torch.float32, torch.int8])
+def test_weights_that_are_stored_transposed_give_the_same_result(tiny_encoder, precision):
+    """Checkpoints that were converted from TensorFlow hold them so, and loading keeps that."""
+    torch.manual_seed(0)
+    base = load_encoder(tiny_encoder)
+    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 2}
+    config = transformers.BertConfig(
+        vocab_size=base.module.config.vocab_size,
+        num_hidden_layers=1,
+        initializer_range=0.125,
+        **sizes,
+    )
+    network, sequences = PaperNetwork(transformers.BertModel(config), "bert"), some_sequences()[:9]
+    expected = torch.stack(engine.Engine(network, base, precision).run(sequences))
+    for layer in network.encoder.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.weight.data = layer.weight.data.T.contiguous().T
+    found = torch.stack(engine.Engine(network, base, precision).run(sequences))
+    assert torch.allclose(found, expected, atol=0.01)
