@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
 from rest_framework.exceptions import APIException, Throttled, ValidationError
 
+from hotelplatform.registry.delegating import ModelProcessLost
 from hotelplatform.web.pages import is_api
 from mlcore.errors import UserError
 
@@ -65,9 +66,9 @@ def handle_error(error: Exception, context: dict[str, Any]) -> HttpResponse | No
         error = Problem(400, "parse_error", "The request has too many parts, or too large ones.")
     elif isinstance(error, OperationalError | InterfaceError):
         logger.error("Cannot use the database: %s", error)
-        error = Problem(
-            503, "unavailable", "The database is not answering.", **{"Retry-After": "5"}
-        )
+        error = _unavailable("The database is not answering.")
+    elif isinstance(error, ModelProcessLost):
+        error = _unavailable(str(error))
     if not isinstance(error, UserError | APIException):
         return None
     body = problem_of(error)
@@ -97,6 +98,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
             500, "server_error", "The fault is ours. The server's log has more."
         )
     return defaults.server_error(request)
+
+
+def _unavailable(detail: str) -> Problem:
+    return Problem(503, "unavailable", detail, **{"Retry-After": "5"})
 
 
 def _flattened(detail: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:

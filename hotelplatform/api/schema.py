@@ -17,7 +17,7 @@ ALWAYS = {
     403: "The key can only read, or is limited to some hotels.",
     404: "No such object, or none that this key can reach.",
     429: "Over the rate limit. Wait for `Retry-After` seconds.",
-    503: "The database is not answering. Try again.",
+    503: "The database or the model process is not answering. Try again.",
 }
 WITH_BODY = {
     411: "The body has no Content-Length.",

@@ -25,6 +25,10 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
+class ModelProcessLost(UserError):
+    pass
+
+
 def uses_models(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Have a web process hand this function's calls to the model process. It must store nothing."""
 
@@ -35,9 +39,13 @@ def uses_models(function: Callable[Arguments, Result]) -> Callable[Arguments, Re
                 return function(*args, **kwargs)
         with socket.socket(socket.AF_UNIX) as peer, peer.makefile("rb") as replies:
             peer.settimeout(WAIT_SECONDS)
-            peer.connect(path)
-            peer.sendall(pickle.dumps((call, args, kwargs)))
-            reply: Result | Exception = pickle.load(replies)
+            try:
+                peer.connect(path)
+                peer.sendall(pickle.dumps((call, args, kwargs)))
+                reply: Result | Exception = pickle.load(replies)
+            except (OSError, EOFError) as error:
+                logger.error("The model process did not answer, and may lack memory: %r", error)
+                raise ModelProcessLost("The models are not answering. Try again.") from error
         if isinstance(reply, Exception):
             raise reply
         return reply

@@ -22,6 +22,7 @@ from mlcore.errors import UserError
 
 LOOPBACK = "127.0.0.1"
 RESTART_SECONDS = 5
+MAX_SOCKET_FOLDER = 70  # Bytes. A socket's whole path may have about 100.
 
 
 class Child:
@@ -127,8 +128,9 @@ def work_on_gpus(gpus: Sequence[str], name: str, queues: Sequence[str]) -> None:
 
 @contextmanager
 def _private_listener() -> Iterator[socket.socket]:
+    parent = None if len(os.fsencode(tempfile.gettempdir())) <= MAX_SOCKET_FOLDER else "/tmp"
     with (
-        tempfile.TemporaryDirectory(prefix="hotelplatform-") as folder,
+        tempfile.TemporaryDirectory(prefix="hotelplatform-", dir=parent) as folder,
         socket.create_server(f"{folder}/models", family=socket.AF_UNIX) as listener,
     ):
         yield listener

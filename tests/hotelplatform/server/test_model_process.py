@@ -1,9 +1,10 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
 
-from hotelplatform.registry.delegating import SOCKET_VARIABLE
+from hotelplatform.registry.delegating import SOCKET_VARIABLE, ModelProcessLost
 from hotelplatform.server import supervisor
 from mlcore.errors import UserError
 from tests.delegated import die, greet
@@ -33,5 +34,24 @@ def test_the_model_process_returns_results_and_errors_and_its_death_hangs_no_one
                 greet(7)
             pid, greeting = greet(name="ann")
             assert (pid, greeting.values) == (process.pid, {"name": "Ann"})
-            with pytest.raises(EOFError):
+            with pytest.raises(ModelProcessLost):
                 die()
+
+
+@pytest.mark.parametrize("length", [supervisor.MAX_SOCKET_FOLDER, 150])
+def test_the_socket_is_made_however_long_the_temporary_folders_path_is(monkeypatch, length):
+    with tempfile.TemporaryDirectory(dir="/tmp") as parent:
+        Path(folder := f"{parent}/".ljust(length, "x")).mkdir()
+        monkeypatch.setattr(tempfile, "tempdir", folder)
+        with supervisor._private_listener() as listener:
+            assert (path := Path(listener.getsockname())).is_socket()
+        assert not path.parent.exists()
+
+
+def test_the_api_asks_for_another_try_if_the_model_process_is_lost(
+    org, partner, monkeypatch, tmp_path
+):
+    monkeypatch.setenv(SOCKET_VARIABLE, str(tmp_path / "gone"))
+    reply = partner(org).post("/api/v1/analyze/", {"texts": ["Clean"]}, "application/json")
+    assert (reply.status_code, reply["Retry-After"]) == (503, "5")
+    assert reply.json()["code"] == "unavailable"
