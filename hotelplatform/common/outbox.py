@@ -29,9 +29,12 @@ class Outbox(ABC):
         """Send what is due to the receiver, if anything still is. An error brings a later retry."""
 
 
-def send_mail(message: EmailMessage, user_id: int) -> None:
-    """Send a message to a user. It raises OSError only if a later attempt may succeed."""
-    message.extra_headers["Message-ID"] = _message_id(message)
+def send_mail(message: EmailMessage, user_id: int, occasion: str = "") -> None:
+    """Send a message to a user. It raises OSError only if a later attempt may succeed.
+
+    `occasion` tells apart two messages of one day that may have the same words.
+    """
+    message.extra_headers["Message-ID"] = _message_id(message, occasion)
     try:
         message.send()
     except SMTPRecipientsRefused as error:
@@ -44,12 +47,12 @@ def send_mail(message: EmailMessage, user_id: int) -> None:
         logger.warning("The mail server refuses a message to user %s", user_id)
 
 
-def _message_id(message: EmailMessage) -> str:
+def _message_id(message: EmailMessage, occasion: str) -> str:
     """Return the same id for the same mail on the same day.
 
     A crash between sending a mail and recording that repeats it. The id marks the repeat as a copy.
     """
-    contents = repr((timezone.localdate(), message.to, message.subject, message.body))
+    contents = repr((timezone.localdate(), occasion, message.to, message.subject, message.body))
     digest = salted_hmac(__name__, contents, algorithm="sha256").hexdigest()[:32]
     domain = parseaddr(message.from_email)[1].rpartition("@")[2]
     return f"<{digest}@{punycode(domain)}>"

@@ -61,7 +61,7 @@ def _send(owner: Member, actions: list[Action]) -> bool:
     if not (actions and settings.SENDS_MAIL and owner.user.is_active and owner.user.email):
         return True
     try:
-        send_mail(_message(owner, actions), owner.user_id)
+        send_mail(_message(owner, actions), owner.user_id, str(actions[0].mail_due_at))
     except OSError as error:
         logger.error("Cannot send actions by mail: %s", error)
         return False

@@ -68,6 +68,16 @@ def test_a_new_owner_is_told_but_not_one_who_chose_it(org, hotel, ana, mailed):
     assert mailed(40) == []
 
 
+def test_an_action_that_is_handed_back_is_not_taken_for_a_copy(hotel, ana, smtp):  # noqa: F811
+    action = open_action(hotel, {"problem": "wifi"})
+    for owner in (ana, None, ana):
+        change_action(action, {"owner": owner})
+        empty_outbox("action_mail")
+    first, second = smtp.messages
+    assert first.get_content() == second.get_content()
+    assert first["Message-ID"] != second["Message-ID"]
+
+
 def test_an_owner_who_can_no_longer_see_the_hotel_gets_nothing(hotel, ana, mailed):
     open_action(hotel, {"problem": "wifi", "owner": ana})
     ana.limit_to([])
