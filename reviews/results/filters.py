@@ -44,11 +44,6 @@ class Period:
         ends = {"date__gte": self.start, "date__lte": self.end}
         return Q(**{lookup: day for lookup, day in ends.items() if day})
 
-    def holds(self, day: dt.date | None) -> bool:
-        if day is None:
-            return self == Period()
-        return (self.start or day) <= day <= (self.end or day)
-
     def overlaps(self, other: "Period") -> bool:
         start = max(self.start or dt.date.min, other.start or dt.date.min)
         return start <= min(self.end or dt.date.max, other.end or dt.date.max)
@@ -116,11 +111,7 @@ class ReviewFilter:
 
     @property
     def condition(self) -> Q:
-        return Q(hotel=self.hotel) & self.condition_at_any_hotel
-
-    @property
-    def condition_at_any_hotel(self) -> Q:
-        return self.period.condition & splits_condition(self.splits)
+        return Q(hotel=self.hotel) & self.period.condition & splits_condition(self.splits)
 
     def during(self, period: Period) -> "ReviewFilter":
         return replace(self, period=period)
