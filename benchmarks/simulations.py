@@ -10,7 +10,15 @@ from mlcore.statistics.change import explain_change
 from mlcore.statistics.contrasts import concentration, shifts
 from mlcore.statistics.costs import complaint_costs
 from mlcore.statistics.fixes import Trial
-from tests.simulated import PENALTIES, alert_days, guests, problem_guests, ratings
+from tests.simulated import (
+    GROUPS,
+    PENALTIES,
+    alert_days,
+    guests,
+    problem_guests,
+    ratings,
+    sample_from,
+)
 from tests.simulated_fixes import NO_CHANGE, Scenario, first_days, only, stays_of
 
 ROUNDS = 2000
@@ -72,7 +80,9 @@ def false_alert_in_a_year(a_month):
     all_guests = guests(rng, 24 * a_month)
 
     def during(start, end):
-        return all_guests[int(start * a_month) : int(end * a_month)]
+        window = slice(int(start * a_month), int(end * a_month))
+        columns = all_guests.codes(GROUPS), all_guests.positive, all_guests.complaints
+        return sample_from(*(column[window] for column in columns))
 
     changes = (
         explain_change(during(month - 11, month - 2), during(month - 2, month + week / 4))

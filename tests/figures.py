@@ -1,7 +1,4 @@
-"""Reviews whose scores are given, so that every figure is known.
-
-So does each of `problems`, a name or a (name, confidence), with the complaints that it implies.
-"""
+"""Reviews whose scores are given, so that every figure is known."""
 
 import datetime as dt
 import uuid

@@ -15,6 +15,12 @@ PROBLEM_RATES = 0.1 / np.arange(1, 43) ** 0.7  # From 10% of reviews down to 0.7
 PROBLEM_NAMES = [f"problem {number}" for number in range(len(PROBLEM_RATES))]
 
 
+def sample_from(codes, positive, complaints, names=SPECIFIC_ASPECTS):
+    """`codes` are positions in GROUPS."""
+    used, codes = np.unique(codes, return_inverse=True)
+    return Sample([GROUPS[code] for code in used], codes, positive, complaints, names)
+
+
 def guests(rng, count, mix=EVEN, **rates):
     """Complaints come together, on a bad stay, and each one may turn the review negative."""
     codes = rng.choice(len(GROUPS), count, p=mix)
@@ -24,7 +30,7 @@ def guests(rng, count, mix=EVEN, **rates):
     mood = rng.choice([0.5, 2.5], count, p=[0.75, 0.25]) * HARSHNESS[codes]
     complaints = rng.random((count, len(SPECIFIC_ASPECTS))) < chances * mood[:, None]
     positive = rng.random(count) < 0.98 * 0.75 ** (complaints @ (2 * PENALTIES))
-    return Sample.of([GROUPS[code] for code in codes], positive, complaints)
+    return sample_from(codes, positive, complaints)
 
 
 def ratings(rng, sample):
@@ -41,7 +47,7 @@ def problem_guests(rng, count, first=PROBLEM_RATES[0], mix=EVEN):
     chances[:, 0] = first
     mood = rng.choice([0.5, 2.5], count, p=[0.75, 0.25]) * HARSHNESS[codes] / (HARSHNESS @ EVEN)
     complaints = rng.random(chances.shape) < chances * mood[:, None]
-    return Sample.of([GROUPS[code] for code in codes], mood < 1, complaints, PROBLEM_NAMES)
+    return sample_from(codes, mood < 1, complaints, PROBLEM_NAMES)
 
 
 def alert_days(sample, days, name):

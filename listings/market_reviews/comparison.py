@@ -19,9 +19,7 @@ from reviews.models import Review, Score
 from reviews.results.active_models import active_models_of
 from reviews.results.editing import Clause
 from reviews.results.findings import Findings, findings_of
-from reviews.results.queries import (
-    NEWEST_FIRST,
-)
+from reviews.results.queries import NEWEST_FIRST
 
 OWN_REVIEWS = 300
 REVIEWS_EACH = 60  # So that one busy comparable does not speak for all.

@@ -157,12 +157,11 @@ def test_a_rare_dear_complaint_outranks_a_common_harmless_one(rng):
 
 
 def test_a_harsh_source_is_not_taken_for_a_complaints_cost():
-    groups = [("harsh", "en")] * 50 + [("kind", "en")] * 50
+    groups = [("harsh", "en"), ("kind", "en")]
     complaints = np.zeros((100, len(SPECIFIC_ASPECTS)), bool)
     complaints[:40, 0] = complaints[90:, 0] = True
-    [cost] = complaint_costs(
-        Sample.of(groups, np.ones(100, bool), complaints), np.repeat([3, 5], 50)
-    )
+    sample = Sample(groups, np.repeat([0, 1], 50), np.ones(100, bool), complaints)
+    [cost] = complaint_costs(sample, np.repeat([3, 5], 50))
     assert cost.cost.value == pytest.approx(0)
 
 
