@@ -4,7 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from email.utils import parseaddr
-from smtplib import SMTPDataError, SMTPRecipientsRefused
+from smtplib import SMTPRecipientsRefused
 
 from django.core.mail import EmailMessage
 from django.utils import timezone
@@ -30,8 +30,9 @@ class Outbox(ABC):
 
 
 def send_mail(message: EmailMessage, user_id: int, occasion: str = "") -> None:
-    """Send a message to a user. It raises OSError only if a later attempt may succeed.
+    """Send a message to a user. It raises OSError if a later attempt may succeed.
 
+    That includes any refusal of the message itself, since some servers give 550 for a full quota.
     `occasion` tells apart two messages of one day that may have the same words.
     """
     message.extra_headers["Message-ID"] = _message_id(message, occasion)
@@ -41,10 +42,6 @@ def send_mail(message: EmailMessage, user_id: int, occasion: str = "") -> None:
         if any(code < 500 for code, _ in error.recipients.values()):
             raise  # 4xx asks for a later attempt, as greylisting does.
         logger.warning("The mail server refuses the address of user %s", user_id)
-    except SMTPDataError as error:
-        if error.smtp_code < 500:
-            raise
-        logger.warning("The mail server refuses a message to user %s", user_id)
 
 
 def _message_id(message: EmailMessage, occasion: str) -> str:

@@ -11,6 +11,8 @@ from pathlib import Path
 from django.conf import settings
 from django.db import OperationalError, connection, transaction
 
+from hotelplatform.common.patience import lock_patience
+
 PATIENCE_MS = 2000  # Writers wait as long as the checkpoint does.
 CHECKPOINT_DUE, REBUILD_DUE = "checkpoint-due", "rebuild-due"  # Empty files in the data folder.
 
@@ -61,15 +63,11 @@ def _checkpoint(patience_ms: int) -> None:
 
 
 def _empty_log(patience_ms: int) -> bool:
-    with connection.cursor() as cursor:
-        [usual_ms] = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {patience_ms}")
+    with lock_patience(patience_ms), connection.cursor() as cursor:
         try:
             is_busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         except OperationalError:  # This connection is itself in the middle of a read.
             return False
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout = {usual_ms}")
     return not is_busy
 
 

@@ -6,15 +6,17 @@ ones that it was made from. Workers renew outdated summaries, and so does a page
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import Case, F, Min, Q, QuerySet, When
 
 from hotelplatform.accounts.models import Organisation
 from hotelplatform.common.bulk import listed
+from hotelplatform.common.patience import lock_patience
 from hotelplatform.hotels.models import Hotel
 from reviews.figures.headlines import headline_record
 from reviews.figures.problem_counts import NAMED_PROBLEMS
@@ -25,6 +27,7 @@ from reviews.results.filters import latest_possible_date
 
 FORMAT_VERSION = 5  # Raise it when the summaries or the totals change in form or in meaning.
 HOTELS_AT_ONCE = 50
+PATIENCE_MS = 20
 
 
 def summary_key(active_models: ActiveModels) -> str:
@@ -84,7 +87,10 @@ def _summary_column(
         found = {row[0]: row for row in current.values_list("pk", "revision", f"summary__{column}")}
         if len(found) < len(batch):
             made = make_summaries(organisation, active_models, hotels.exclude(pk__in=list(found)))
-            for summary in store_summaries(organisation, made):
+            # A page does not wait behind a long write merely to save what it has counted.
+            with suppress(OperationalError), lock_patience(PATIENCE_MS):
+                store_summaries(organisation, made)
+            for summary in made:
                 pk = summary.hotel_id
                 found[pk] = pk, summary.revision, getattr(summary, column)
         yield from (found[pk] for pk in batch if pk in found)
@@ -93,8 +99,9 @@ def _summary_column(
 def renew_summaries(organisation: Organisation, active_models: ActiveModels) -> None:
     outdated = outdated_hotels(organisation, active_models).order_by("pk")
     ids = list(outdated.values_list("pk", flat=True))
-    for _ in _summary_column(organisation, active_models, ids, "figures"):
-        pass
+    for start in range(0, len(ids), HOTELS_AT_ONCE):
+        hotels = outdated.filter(pk__in=ids[start : start + HOTELS_AT_ONCE])
+        store_summaries(organisation, make_summaries(organisation, active_models, hotels))
 
 
 def make_summaries(

@@ -3,11 +3,13 @@
 import datetime as dt
 import random
 import statistics
+import threading
 from collections import Counter, defaultdict
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Q
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -26,7 +28,7 @@ from reviews.figures.scored_reviews import read_scored_reviews
 from reviews.figures.summaries import summarise
 from reviews.figures.totals import reading, renewing
 from reviews.figures.totals.renewing import renew_figures
-from reviews.models import RunningTotal, Score, TotalsBlock
+from reviews.models import HotelSummary, Review, RunningTotal, Score, TotalsBlock
 from reviews.replies.rates import response_rates
 from reviews.results.active_models import activate, active_models_of, roll_back
 from reviews.results.filters import DAY, Period, ReviewFilter, month_start
@@ -258,3 +260,24 @@ def test_the_schedule_renews_an_organisation_once_its_runs_have_ended(org, monke
     busy.delete()
     Run.objects.create(organisation=org, kind="train_sentiment")
     assert is_ready_after_a_turn()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_page_does_not_wait_for_a_long_write_to_save_a_summary(org):
+    hotel = Hotel.objects.create(organisation=org, name="Busy")
+    Review.objects.create(organisation=org, hotel=hotel, text="Fine.", rating=4, scale=5)
+    has_lock, is_done = threading.Event(), threading.Event()
+
+    def long_write():
+        with closing(connection), transaction.atomic():
+            org.lock()
+            has_lock.set()
+            return is_done.wait(30)
+
+    with ThreadPoolExecutor(1) as pool:
+        ended_in_time = pool.submit(long_write)
+        assert has_lock.wait(30)
+        counted = len(stored_reviews(hotel))
+        is_done.set()
+    assert (counted, ended_in_time.result(), HotelSummary.objects.count()) == (1, True, 0)
+    assert (len(stored_reviews(hotel)), HotelSummary.objects.count()) == (1, 1)

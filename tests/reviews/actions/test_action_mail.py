@@ -87,9 +87,11 @@ def test_an_owner_who_can_no_longer_see_the_hotel_gets_nothing(hotel, ana, maile
     assert Action.objects.get().owner is None
 
 
-@pytest.mark.parametrize("of", ["refusals", "content_refusals"])
-@pytest.mark.parametrize(("code", "delivered"), [(451, 1), (550, 0)])
-def test_only_a_temporary_refusal_is_tried_again(hotel, ana, smtp, mailed, of, code, delivered):  # noqa: F811
+@pytest.mark.parametrize(
+    ("of", "code", "delivered"),
+    [("refusals", 451, 1), ("refusals", 550, 0), ("content_refusals", 550, 1)],
+)
+def test_only_a_bad_address_is_not_tried_again(hotel, ana, smtp, mailed, of, code, delivered):  # noqa: F811
     open_action(hotel, {"problem": "wifi", "owner": ana})
     (refusals := getattr(smtp, of)).append(code)
     assert mailed() == mailed() == refusals == []
