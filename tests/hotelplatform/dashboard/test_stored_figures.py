@@ -266,6 +266,7 @@ def test_the_schedule_renews_an_organisation_once_its_runs_have_ended(org, monke
 def test_a_page_does_not_wait_for_a_long_write_to_save_a_summary(org):
     hotel = Hotel.objects.create(organisation=org, name="Busy")
     Review.objects.create(organisation=org, hotel=hotel, text="Fine.", rating=4, scale=5)
+    active_models = active_models_of(org)
     has_lock, is_done = threading.Event(), threading.Event()
 
     def long_write():
@@ -277,7 +278,7 @@ def test_a_page_does_not_wait_for_a_long_write_to_save_a_summary(org):
     with ThreadPoolExecutor(1) as pool:
         ended_in_time = pool.submit(long_write)
         assert has_lock.wait(30)
-        counted = len(stored_reviews(hotel))
+        counted = len(stored_reviews(hotel, active_models))
         is_done.set()
     assert (counted, ended_in_time.result(), HotelSummary.objects.count()) == (1, True, 0)
     assert (len(stored_reviews(hotel)), HotelSummary.objects.count()) == (1, 1)
