@@ -22,7 +22,7 @@ from mlcore.inference.hardware import (
     within_memory,
 )
 
-CPU_BUDGET = 512
+CPU_BUDGET = 1024
 MOST_INT8_ERROR = 0.05  # A model that int8 disturbs more runs in floating point.
 MOST_GPU_BUDGET = 8192  # Larger batches hold more padding, and were slower on an H100.
 GPU_SHARE = 0.5  # The share of its free memory that one batch may use.
@@ -74,8 +74,10 @@ class Engine:
         self.int8_error: float | None = None
         if can_pack(self.config):
             self.network = copy.copy(network)  # The original may still be saved.
-            packed = self._packed(encoder, base, precision)
-            self.network._modules = network._modules | {"encoder": packed}
+            self.network._modules = network._modules | {
+                "encoder": self._packed(encoder, base, precision),
+                **_quick_heads(network),
+            }
         else:
             with gpu_memory_explained():
                 encoder.to(self.device, self.precision)
@@ -128,6 +130,13 @@ class Engine:
         results = each(forward, padded_batches(sequences, budget, self.device))
         rows = {index: row for batch_rows in results for index, row in batch_rows.items()}
         return [rows[index] for index in range(len(sequences))]
+
+
+def _quick_heads(network: torch.nn.Module) -> dict[str, torch.nn.Module]:
+    from mlcore.inference.products import QuickHead
+
+    children = network.named_children()
+    return {name: QuickHead(part) for name, part in children if type(part) is torch.nn.Linear}
 
 
 def _one_for_each_core(

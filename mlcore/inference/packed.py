@@ -72,7 +72,8 @@ class PackedEncoder(torch.nn.Module):
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> Any:
         lengths, (_, positions) = attention_mask.sum(1).numpy(), attention_mask.nonzero().T
-        hidden = (self.words[input_ids[attention_mask]] + self.positions[positions]).numpy()
+        words = self.words.index_select(0, input_ids[attention_mask])
+        hidden = (words + self.positions.index_select(0, positions)).numpy()
         heads, epsilon = self.config.num_attention_heads, self.config.layer_norm_eps
         rows = self.layers[0].project.blank_rows(len(hidden))
         kernels.normalise(hidden, self.first_norm, epsilon, rows)

@@ -60,3 +60,19 @@ class Int8Linear(Linear):
 
     def _multiply(self, values: torch.Tensor) -> torch.Tensor:
         return torch._int_mm(values, self.weight)
+
+
+class QuickHead(torch.nn.Module):
+    """Stands in for a linear layer. torch's own uses MKL, which is a third as fast on AMD."""
+
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        self.linear = Linear(layer.weight.detach(), layer.bias.detach(), torch.float32)
+
+    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
+        flat = hidden.flatten(0, -2)
+        rows = self.linear.blank_rows(len(flat))
+        rows.values[: len(flat)] = flat.numpy()
+        product = self.linear(rows)
+        scores = torch.from_numpy(product.sums[: len(flat)] + product.bias)
+        return scores.view(*hidden.shape[:-1], -1)
