@@ -92,7 +92,8 @@ def serve(listener: socket.socket, ready: Callable[[str], object], *, web_only: 
             *("--graceful-timeout", str(STOP_SECONDS // 2)),
             "--no-control-socket",  # Nothing uses it, and its thread can deadlock a forked worker.
             shared=[listener.fileno()],
-            environment={SOCKET_VARIABLE: models.getsockname()},
+            # On the small arrays of a page, waking more threads for numpy costs up to 30 ms.
+            environment={SOCKET_VARIABLE: models.getsockname(), "OPENBLAS_NUM_THREADS": "1"},
         )
         model_process = Child(
             *("hotelplatform.server.model_process", str(models.fileno())),

@@ -22,9 +22,7 @@ from reviews.figures.scored_reviews import ScoredReview, ScoredReviews, read_sco
 from reviews.keywords.matching import keyword_findings
 from reviews.models import Review
 from reviews.results.active_models import active_models_of
-from reviews.results.queries import (
-    NEWEST_FIRST,
-)
+from reviews.results.queries import NEWEST_FIRST, in_organisation
 from reviews.results.tags import SIGNS, topic_in
 
 NEWEST_REVIEWS = 300
@@ -205,7 +203,7 @@ def _newest_ids(listing: Listing, hotels: Collection[int] | None) -> dict[int, b
 
     Each id maps to whether the review names the listing.
     """
-    reviews = Review.objects.of(listing.organisation).filter(in_hotels(hotels))
+    reviews = Review.objects.filter(in_organisation(listing.organisation), in_hotels(hotels))
     reviews = reviews.exclude(language="").order_by(*NEWEST_FIRST)
     named = Q(listing=listing.external_id) & ~Q(listing="")  # To match the partial index.
     columns = ("date", "pk", "listing", "source", "external_id")

@@ -51,6 +51,11 @@ class _MostlyEqual(Exact):
         return f"likely({sql})", parameters
 
 
+def in_organisation(organisation: Organisation) -> Exact:
+    """Return the condition for a query of reviews that has a better index than the organisation."""
+    return _MostlyEqual(F("organisation"), organisation.pk)
+
+
 def basis_of(active_models: ActiveModels) -> str:
     """Return a hash of the bundled model, on which every score depends."""
     return active_models.bundled.digest[:16]
@@ -85,7 +90,7 @@ def review_results(
     """
     is_active = active_models.serves("scores__model_version", "language")
     reviews = (Review.with_expiring if with_expiring else Review.objects).filter(
-        _MostlyEqual(F("organisation"), organisation.pk)
+        in_organisation(organisation)
     )
     return (
         reviews.alias(score=FilteredRelation("scores", condition=is_active))
