@@ -8,6 +8,7 @@ import gc
 import sys
 from typing import Any
 
+from django.db import connection
 from django.urls import get_resolver
 
 preload_app = True
@@ -16,6 +17,8 @@ _frozen_modules = 0
 
 
 def on_starting(server: Any) -> None:
+    if connection.vendor == "postgresql":  # A new connection would add 20 ms or more to each page.
+        connection.settings_dict.update(CONN_MAX_AGE=300, CONN_HEALTH_CHECKS=True)
     gc.set_threshold(10_000)
     get_resolver().url_patterns  # noqa: B018  # This imports every view.
     freeze_new_modules()
