@@ -121,7 +121,9 @@ class Drill:
                 "hotel": "Inn",
                 "date": today,
                 "rating": one["rating"],
-                "text": f"{one['text']} ({n})" if n % URGENT_EVERY else f"We found {n} bedbugs.",
+                "text": f"{one['text']} ({n})"
+                if n % URGENT_EVERY
+                else f"We found {n + 2} bedbugs.",
             }
             for n, one in zip(range(size), plain, strict=False)
         ]
