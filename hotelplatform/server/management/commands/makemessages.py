@@ -9,6 +9,7 @@ class Command(makemessages.Command):
         "--keyword=Message",
         "--keyword=UserError",
         "--keyword=ModelFailed",
+        "--keyword=ModelProcessLost",
         "--keyword=OtherTable",
         "--keyword=ReplyRefused",
         "--keyword=WrongKeyError",
