@@ -45,15 +45,15 @@ class Command(PlatformCommand):
         ):
             rows = [row for table in tables for row in _read_rows(table)]
         print_remarks(self, report)
+        if rows:
+            with ThreadPoolExecutor(1) as other_core:  # It unpacks the detector meanwhile.
+                other_core.submit(detect_language, Reading.of(rows[0]).words)
+                bundled_model()
         for start in range(0, len(rows), CHUNK_SIZE):
             self._analyze(rows[start : start + CHUNK_SIZE], prior)
 
     def _analyze(self, rows: list[dict[str, str]], prior: float) -> None:
-        readings = [Reading.of(parts) for parts in rows]
-        with ThreadPoolExecutor(1) as other_core:  # The detector is unpacked while the model loads.
-            other_core.submit(detect_language, readings[0].words)
-            model = bundled_model()
-        analyses = model.predict(readings)
+        analyses = bundled_model().predict([Reading.of(parts) for parts in rows])
         for parts, analysis in zip(rows, analyses, strict=True):
             text, result = join_parts(parts), {"language": None, **no_result()}
             if analysis:
